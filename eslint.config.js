@@ -6,9 +6,9 @@ import ts from "typescript-eslint";
 const layers = [
   ["core"],
   ["formats", "graph", "text", "templates", "store", "backends"],
-  ["reading", "verify", "bdmg", "corpora", "scoring"],
+  ["reading", "verify", "bdmg", "mrg", "corpora", "scoring"],
   ["engine", "training"],
-  ["http", "jobs", "evaluation"],
+  ["http", "mcp", "jobs", "evaluation"],
   ["cli"],
 ];
 

@@ -12,6 +12,7 @@ export type {
   VerifyRequest,
 } from "./core/schemas.js";
 export type { ScoreRequest, Scores } from "./core/scores.js";
+export type { StoryEvent, StoryRequest, StoryResult } from "./core/story.js";
 export { createEngine } from "./engine/index.js";
 export { readGraph, type Graph, type GraphSource, type ReadOptions } from "./reading/index.js";
 export { score } from "./scoring/index.js";

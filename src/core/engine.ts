@@ -1,11 +1,16 @@
 import type { GpuSetting } from "./model.js";
 import type { KgToTextEvent, KgToTextRequest, KgToTextResult, ModelInfo, Verdict, VerifyRequest } from "./schemas.js";
+import type { StoryEvent, StoryRequest, StoryResult } from "./story.js";
 
 export interface EngineOptions {
   /** A preset (`base`, the default), a GGUF file, a model folder or `hf:owner/name`. */
   model?: string;
   /** A shipped adapter's name, an adapter folder, or `none`. Default: the one shipped for the model. */
   adapter?: string;
+  /** Folders that `graphtell train story` wrote. A story request may name these, besides the shipped domains. */
+  domains?: string[];
+  /** ConceptNet's assertions file, or a head-relation-tail list. Default: the one that was last named. */
+  conceptNet?: string;
   /** Default: all cores. */
   threads?: number;
   /** Default "auto". */
@@ -38,12 +43,21 @@ export interface CallOptions {
   signal?: AbortSignal;
 }
 
+/** A domain's models are fetched and loaded when its first story is asked for. */
+export interface Storyteller {
+  story(request: StoryRequest, options?: CallOptions): Promise<StoryResult>;
+  /** A bad request fails the first `next()`, before any event. */
+  streamStory(request: StoryRequest, options?: CallOptions): AsyncGenerator<StoryEvent, void>;
+  /** Of the domain and concept graph that such a request would use. Work is reused only under the same one. */
+  storyDigest(request: Pick<StoryRequest, "domain" | "conceptGraph">): Promise<string>;
+  close(): Promise<void>;
+}
+
 /** Requests are validated here, and concurrent ones share batches. */
-export interface Engine {
+export interface Engine extends Storyteller {
   readonly model: EngineModel;
   kgToText(request: KgToTextRequest, options?: CallOptions): Promise<KgToTextResult>;
   /** A bad request fails the first `next()`, before any event. */
   streamKgToText(request: KgToTextRequest, options?: CallOptions): AsyncGenerator<KgToTextEvent, void>;
   verify(request: VerifyRequest, options?: CallOptions): Promise<Verdict>;
-  close(): Promise<void>;
 }

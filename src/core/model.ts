@@ -26,7 +26,9 @@ export interface WriteOptions {
   maxTokens: number;
   /** Writing ends before the first of these, or at the model's own end token. */
   stop: readonly string[];
-  /** Beams; greedy when absent or 1. */
+  /** Absent means the likeliest text. Only decoder models sample. */
+  sampling?: { temperature: number; seed: number };
+  /** Beams, or samples when sampling. Default 1. */
   candidates?: number;
   /** A guess at the output; changes only the speed. */
   draft?: string;

@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { KgToTextResult, Span } from "./schemas.js";
+
+export const STORY_LIMITS = { topicLength: 500, sentences: 50, concepts: 50, conceptLength: 50 } as const;
+export const CONCEPT_GRAPHS = ["pmi", "conceptnet"] as const;
+
+const Concepts = z.array(z.string().min(1).max(STORY_LIMITS.conceptLength)).max(STORY_LIMITS.concepts);
+
+export const StoryRequest = z.strictObject({
+  /** An opening sentence, or a few words. */
+  topic: z.string().min(1).max(STORY_LIMITS.topicLength),
+  /** How many to write after the topic. Default 4. */
+  sentences: z.int().min(1).max(STORY_LIMITS.sentences).optional(),
+  /** A shipped domain (`story`, the default), or one that the engine was started with. */
+  domain: z.string().optional(),
+  /** Default "pmi", the domain's own. */
+  conceptGraph: z.enum(CONCEPT_GRAPHS).optional(),
+  /** Concepts to walk towards. */
+  include: Concepts.optional(),
+  /** Concepts never to reach. */
+  avoid: Concepts.optional(),
+  temperature: z.number().min(0).max(2).optional(),
+  /** Default: a random one, which the result gives. */
+  seed: z.int().min(0).optional(),
+  stream: z.boolean().optional(),
+});
+export type StoryRequest = z.infer<typeof StoryRequest>;
+
+/** From a concept of the text so far to a target. `relations[i]` joins `concepts[i]` and `concepts[i + 1]`. */
+export const ConceptPath = z.object({ concepts: z.array(z.string()), relations: z.array(z.string()) });
+export type ConceptPath = z.infer<typeof ConceptPath>;
+
+/** `used` says whether the sentence holds the path's target. */
+export const StorySentence = Span.extend({ paths: z.array(ConceptPath.extend({ used: z.boolean() })) });
+export type StorySentence = z.infer<typeof StorySentence>;
+
+export const StoryResult = z.object({
+  /** The new sentences only. */
+  text: z.string(),
+  sentences: z.array(StorySentence),
+  seed: z.int(),
+  ...KgToTextResult.pick({ warnings: true, model: true, usage: true }).shape,
+});
+export type StoryResult = z.infer<typeof StoryResult>;
+
+/** What a stream yields: each final sentence, then the whole result. */
+export type StoryEvent = { event: "sentence"; data: StorySentence } | { event: "done"; data: StoryResult };
+
+/** A text of a corpus: its opening or title, and the sentences that follow. */
+export interface Story {
+  source: string;
+  target: string[];
+}
+
+/** What an evaluation may take away: the labeller's labels, the paths' intermediates, or the paths altogether. */
+export const STORY_ABLATIONS = ["labels", "intermediates", "paths"] as const;
+export type StoryAblation = (typeof STORY_ABLATIONS)[number];
