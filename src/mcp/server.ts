@@ -1,0 +1,47 @@
+import { readFileSync } from "node:fs";
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ErrorCode,
+  ListToolsRequestSchema,
+  McpError,
+} from "@modelcontextprotocol/sdk/types.js";
+import { packagePath } from "../core/package.js";
+import { quote } from "../core/parse.js";
+import { type ToolEngine, TOOLS } from "./tools.js";
+
+const { name, version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
+
+export type Log = (message: string) => void;
+
+/** The SDK's `McpServer` would check arguments itself, and answer with zod's messages instead of ours. */
+export function createMcpServer(engine: ToolEngine, log: Log): Server {
+  const server = new Server({ name, version }, { capabilities: { tools: {} } });
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOLS.map(({ listing }) => listing) }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }): Promise<CallToolResult> => {
+    const tool = TOOLS.find(({ listing }) => listing.name === params.name);
+    if (!tool) {
+      const names = TOOLS.map(({ listing }) => listing.name).join(", ");
+      throw new McpError(ErrorCode.InvalidParams, `There is no tool ${quote(params.name)}. The tools are ${names}.`);
+    }
+    try {
+      const result = await tool.call(engine, params.arguments ?? {}, { signal });
+      return { content: [{ type: "text", text: JSON.stringify(result) }], structuredContent: result };
+    } catch (error) {
+      signal.throwIfAborted();
+      return { content: [{ type: "text", text: explain(error, log) }], isError: true };
+    }
+  });
+  return server;
+}
+
+/** A fault of ours is logged, and the client learns only that there was one. */
+function explain(error: unknown, log: Log): string {
+  // The engine's errors and the service's refusals have lower-case codes, and Node's have not.
+  if (error instanceof Error && "code" in error && /^[a-z_]+$/.test(String(error.code))) {
+    return `${error.code}: ${error.message}`;
+  }
+  log(error instanceof Error ? (error.stack ?? error.message) : String(error));
+  return "internal: The server failed. Its log has the cause.";
+}
