@@ -3,7 +3,7 @@ import type { Cited, Fact } from "../core/fact.js";
 import { packagePath } from "../core/package.js";
 import { dateInWords } from "../text/dates.js";
 import { INVENT } from "./invent.js";
-import type { Random } from "./random.js";
+import type { Random } from "../core/random.js";
 import type { Sample } from "./samples.js";
 
 type Phrased = [predicate: string, values: string | string[], ...phrases: string[]];

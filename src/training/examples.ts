@@ -4,7 +4,7 @@ import { tokenise } from "../text/tokens.js";
 import { asListed } from "../verify/lists.js";
 import { composeRecord, joinSingles, readPhrasebook } from "./compose.js";
 import { corrupt, type Pair } from "./negatives.js";
-import { Random } from "./random.js";
+import { Random } from "../core/random.js";
 import { agreesWith, byAgreement, isFaithful, passageOf, sampleOf, type Sample } from "./samples.js";
 import { disguised, reordered, withGlossary, withOtherNames, wordingOf } from "./vary.js";
 

@@ -1,4 +1,4 @@
-import type { Random } from "./random.js";
+import type { Random } from "../core/random.js";
 
 const split = (words: string): string[] => words.split(" ");
 const STARTS = split(

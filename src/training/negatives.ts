@@ -1,7 +1,7 @@
 import { isFlag, isSymmetric, type Fact } from "../core/fact.js";
 import { holdsWords } from "../text/fold.js";
 import { stemsOf } from "../text/tokens.js";
-import type { Random } from "./random.js";
+import type { Random } from "../core/random.js";
 
 /** A text and a fact that the text may or may not state. */
 export interface Pair {

@@ -8,7 +8,7 @@ import { readWebnlg } from "../corpora/webnlg.js";
 import { wikiFact } from "../text/wording.js";
 import { joinSingles } from "./compose.js";
 import type { Corpora, Described } from "./examples.js";
-import { Random } from "./random.js";
+import { Random } from "../core/random.js";
 import { byAgreement, isFaithful, sampleOf, type Sample } from "./samples.js";
 import { disguised } from "./vary.js";
 

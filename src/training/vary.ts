@@ -3,7 +3,7 @@ import { isFlag, mapValues, valuesOf, type Fact } from "../core/fact.js";
 import { holdsWords, replaceWords } from "../text/fold.js";
 import { Disguise, STAND_INS } from "../text/stand-ins.js";
 import { INVENT } from "./invent.js";
-import type { Random } from "./random.js";
+import type { Random } from "../core/random.js";
 import { isFaithful, type Sample } from "./samples.js";
 
 /** The values that the text holds letter for letter, and that are no part of another. */

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 
-/** Seeded, so that a resumed run builds the very same examples. */
+/** Seeded, so that a story or a set of examples can be made again. */
 export class Random {
   private block = Buffer.alloc(0);
   private blocks = 0;
