@@ -1,10 +1,52 @@
-import { fork } from "node:child_process";
+import { type ChildProcess, fork, type ForkOptions } from "node:child_process";
+import { createRequire } from "node:module";
 import { extname } from "node:path";
+import { pathToFileURL } from "node:url";
 import { type ErrorCode, GraphtellError } from "../core/errors.js";
+import { Refusal, type RefusalCode } from "./errors.js";
 
-type Reply<Result> = { result: Result } | { code: ErrorCode; message: string; details?: unknown };
+/** Cloning keeps a plain error's type and stack, but would lose the codes of ours. */
+export type SentError =
+  | { code: ErrorCode; message: string; details?: unknown }
+  | { refusal: RefusalCode; message: string }
+  | { fault: Error };
+
+type Reply<Result> = { result: Result } | { error: SentError };
 
 const EXTENSION = extname(import.meta.url);
+
+export function packError(error: unknown): SentError {
+  if (error instanceof GraphtellError) return { code: error.code, message: error.message, details: error.details };
+  if (error instanceof Refusal) return { refusal: error.code, message: error.message };
+  const fault = new Error(String(error));
+  return {
+    fault: error instanceof Error ? Object.assign(fault, { message: error.message, stack: error.stack }) : fault,
+  };
+}
+
+export function unpackError(sent: SentError): Error {
+  if ("fault" in sent) return sent.fault;
+  if ("refusal" in sent) return new Refusal(sent.refusal, sent.message);
+  return new GraphtellError(sent.code, sent.message, { details: sent.details });
+}
+
+/** Starts a module of this folder. What it prints could quote a user's text, so that never reaches the log. */
+export function forkSibling(module: string, options: ForkOptions = {}): ChildProcess {
+  const loader = () => pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
+  return fork(new URL(`./${module}${EXTENSION}`, import.meta.url), {
+    execArgv: EXTENSION === ".ts" ? ["--import", loader()] : [],
+    // In a group of its own, it is safe from the group's signals even while it starts.
+    detached: process.platform !== "win32",
+    serialization: "advanced",
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+    ...options,
+  });
+}
+
+/** A service manager may signal every process of the service, whose requests must still finish. */
+export function ignoreStopSignals(): void {
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
+}
 
 /** Work that takes seconds has a process of its own, which an abort kills. Its module calls `answerOnce`. */
 export function runApart<Result>(
@@ -13,31 +55,27 @@ export function runApart<Result>(
   signal: AbortSignal,
 ): Promise<Result> {
   return new Promise((resolve, reject) => {
-    const execArgv = EXTENSION === ".ts" ? ["--import", "tsx"] : [];
-    // In a group of its own, it is safe from the group's signals even while it starts.
-    const detached = process.platform !== "win32";
-    fork(new URL(`./${module}${EXTENSION}`, import.meta.url), { execArgv, detached, signal, killSignal: "SIGKILL" })
-      .on("message", (reply: Reply<Result>) => {
-        if ("result" in reply) resolve(reply.result);
-        else reject(new GraphtellError(reply.code, reply.message, { details: reply.details }));
-      })
+    forkSibling(module, { signal, killSignal: "SIGKILL" })
+      .on("message", (reply: Reply<Result>) =>
+        "result" in reply ? resolve(reply.result) : reject(unpackError(reply.error)),
+      )
       .on("error", reject)
-      .on("close", (status, killer) => reject(new Error(`The ${module} ended with ${killer ?? status}.`)))
+      .on("close", (status, killer) => {
+        const code = `${module} ended with ${killer ?? status}`;
+        reject(Object.assign(new Error(code), { code }));
+      })
       .send(job);
   });
 }
 
 /** Makes this process answer one job and exit. */
 export function answerOnce<Job, Result>(work: (job: Job) => Promise<Result>): void {
-  async function reply(job: Job): Promise<Reply<Result>> {
-    try {
-      return { result: await work(job) };
-    } catch (error) {
-      if (!(error instanceof GraphtellError)) throw error;
-      return { code: error.code, message: error.message, details: error.details };
-    }
-  }
-  // A service manager may signal every process of the service, which lets its requests finish.
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
-  process.once("message", async (job: Job) => process.send!(await reply(job), () => process.exit()));
+  ignoreStopSignals();
+  process.once("message", async (job: Job) => {
+    const reply: Reply<Result> = await work(job).then(
+      (result) => ({ result }),
+      (error: unknown) => ({ error: packError(error) }),
+    );
+    process.send!(reply, () => process.exit());
+  });
 }

@@ -1,16 +1,14 @@
 import { Hono } from "hono";
 import type { Engine } from "../core/engine.js";
-import { parseRequest } from "../core/parse.js";
-import { ModelInfo, VerifyRequest } from "../core/schemas.js";
+import { ModelInfo } from "../core/schemas.js";
 import type { Scores } from "../core/scores.js";
-import { parseJson } from "../formats/json.js";
 import { eventsWithSkipped, withSkipped } from "../reading/with-skipped.js";
 import { admission, admitted } from "./admission.js";
 import { runApart } from "./apart.js";
+import { bodyOf, readBody } from "./body.js";
 import { failureOf, Refusal } from "./errors.js";
 import { sendEvents } from "./events.js";
-import { readGraphBody } from "./graph-body.js";
-import { bodyText, jsonOnly, sameSiteOnly, withinLimit } from "./guards.js";
+import { jsonOnly, sameSiteOnly, withinLimit } from "./guards.js";
 
 /** Enough requests at once to fill the model's batches. */
 const RUNNING = 16;
@@ -53,7 +51,7 @@ export function createApp({ state, loopback, maxQueue, paraphrases, log }: AppOp
   app.get("/health", (c) => c.json({ status: "ready", model: ModelInfo.parse(readyEngine().model) }));
 
   app.post("/kg-to-text", withinLimit, async (c) => {
-    const { request, skipped } = await readGraphBody(c, toReader);
+    const { request, skipped } = await readBody(c, "kgToText", toReader);
     const engine = readyEngine();
     const { signal } = c.req.raw;
     if (!request.stream) {
@@ -64,15 +62,17 @@ export function createApp({ state, loopback, maxQueue, paraphrases, log }: AppOp
     return sendEvents(c, eventsWithSkipped(engine.streamKgToText(request, { signal }), skipped), { onEnd, log });
   });
 
+  app.post("/triples", withinLimit, async (c) => c.json(await readBody(c, "triples", toReader)));
+
   app.post("/verify", jsonOnly, async (c) => {
-    const request = parseRequest(VerifyRequest, parseJson(await bodyText(c), "The body"));
+    const request = await readBody(c, "verify", toReader);
     const engine = readyEngine();
     const { signal } = c.req.raw;
     return c.json(await admitted(toModel, signal, () => engine.verify(request, { signal })));
   });
 
   app.post("/score", jsonOnly, async (c) => {
-    const job = { body: await bodyText(c), options: { paraphrases } };
+    const job = { body: await bodyOf(c), options: { paraphrases } };
     if (state().status === "draining") throw new Refusal("not_ready", NOT_READY.draining);
     const { signal } = c.req.raw;
     return c.json(await admitted(toScorer, signal, () => runApart<Scores>("score-process", job, signal)));

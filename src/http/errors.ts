@@ -1,7 +1,7 @@
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { type ErrorCode, GraphtellError } from "../core/errors.js";
 
-type RefusalCode =
+export type RefusalCode =
   | "forbidden"
   | "not_found"
   | "method_not_allowed"

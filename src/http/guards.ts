@@ -1,8 +1,6 @@
-import type { Context, MiddlewareHandler } from "hono";
+import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { GraphtellError } from "../core/errors.js";
 import { MEBIBYTE } from "../formats/limits.js";
-import { decodeText } from "../formats/text.js";
 import { Refusal } from "./errors.js";
 
 const MAX_BODY_BYTES = 8 * MEBIBYTE;
@@ -42,14 +40,3 @@ export const jsonOnly: MiddlewareHandler = (c, next) => {
   if (/^application\/json\s*(;|$)/i.test(c.req.header("content-type") ?? "")) return withinLimit(c, next);
   throw new Refusal("unsupported_media_type", "Send JSON, with the header Content-Type: application/json.");
 };
-
-export async function bodyText(c: Context): Promise<string> {
-  const bytes = new Uint8Array(await c.req.arrayBuffer());
-  try {
-    return decodeText(bytes, "The body");
-  } catch (cause) {
-    throw new GraphtellError("invalid_request", "The body is not UTF-8 text. Send it as UTF-8, uncompressed.", {
-      cause,
-    });
-  }
-}

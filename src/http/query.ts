@@ -8,11 +8,14 @@ import { ReadOptions } from "../reading/options.js";
 /** A string would be a path, and a request never names a file. */
 const Reading = ReadOptions.extend({ labels: z.record(z.string(), z.string()).optional() });
 const Fields = KgToTextRequest.omit({ triples: true });
-const KEYS = [...Object.keys(Reading.shape), ...Object.keys(Fields.shape)];
+const Hint = z.object({ filename: z.string().optional() });
+const KEYS = [Reading, Hint, Fields].flatMap(({ shape }) => Object.keys(shape));
 
 export interface QueryOptions {
   reading: z.infer<typeof Reading>;
   fields: z.infer<typeof Fields>;
+  /** Only its extension is looked at. */
+  filename?: string;
 }
 
 /** `label-column`, as the flag is spelt, is `labelColumn`. */
@@ -31,7 +34,7 @@ export function queryOptions(query: Record<string, string[]>): QueryOptions {
   });
   const part = <Schema extends z.ZodObject>(schema: Schema) =>
     parseRequest(schema, Object.fromEntries(entries.filter(([key]) => key in schema.shape)));
-  return { reading: part(Reading), fields: part(Fields) };
+  return { reading: part(Reading), fields: part(Fields), ...part(Hint) };
 }
 
 function valueOf(key: string, values: string[]): unknown {

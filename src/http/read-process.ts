@@ -1,5 +1,5 @@
-// A child process that reads one graph and exits.
+// A child process that reads one large body and exits.
 import { answerOnce } from "./apart.js";
-import { readGraphJob } from "./graph-job.js";
+import { type Body, type Reader, READERS } from "./readers.js";
 
-answerOnce(readGraphJob);
+answerOnce(async ({ reader, body }: { reader: Reader; body: Body }) => READERS[reader](body));

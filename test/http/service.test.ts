@@ -173,6 +173,30 @@ describe("graph files", () => {
   });
 });
 
+describe("/triples", () => {
+  test.each(["graph.ttl", "graph.jsonld", "graph.graphml", "edges.csv", "webnlg.txt", "graphology.json"])(
+    "%s is recognised by its content, with no model",
+    async (name) => {
+      const { post } = await serve(() => new Promise(() => {}));
+      for (const type of ["text/plain", "application/octet-stream"]) {
+        const response = await post("/triples", readFileSync(form(name)), { headers: { "content-type": type } });
+        expect(lines(await response.json())).toEqual(SEVEN_FACTS);
+      }
+    },
+  );
+
+  test("a file name gives the format, and is never opened", async () => {
+    const { post } = await ready();
+    const send = async (filename) => {
+      const response = await post(`/triples?filename=${filename}`, "a,b,c", { headers: { "content-type": "" } });
+      return response.json();
+    };
+    expect(lines(await send(form("edges.csv")))).toEqual(["a | b | c"]);
+    expect((await send("graph.TTL")).error.message).toContain("Expected Turtle");
+    expect((await send("book.xlsx")).error.message).toContain("Save its sheet as CSV");
+  });
+});
+
 describe("refusals", () => {
   const huge = " ".repeat(8 * 2 ** 20 + 1);
   test.each([

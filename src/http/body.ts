@@ -1,0 +1,23 @@
+import type { Context } from "hono";
+import { type Admit, admitted } from "./admission.js";
+import { runApart } from "./apart.js";
+import { type Body, type Reader, READERS } from "./readers.js";
+
+/** Up to here, parsing holds up other requests for only a moment. */
+const SMALL_BODY_BYTES = 32 * 1024;
+
+type Read<Name extends Reader> = Awaited<ReturnType<(typeof READERS)[Name]>>;
+
+export const bodyOf = async (c: Context): Promise<Body> => ({
+  bytes: new Uint8Array(await c.req.arrayBuffer()),
+  contentType: c.req.header("content-type") ?? "",
+  query: c.req.queries(),
+});
+
+/** A large body is read in a process of its own. */
+export async function readBody<Name extends Reader>(c: Context, reader: Name, toReader: Admit): Promise<Read<Name>> {
+  const body = await bodyOf(c);
+  if (body.bytes.length <= SMALL_BODY_BYTES) return (await READERS[reader](body)) as Read<Name>;
+  const { signal } = c.req.raw;
+  return admitted(toReader, signal, () => runApart<Read<Name>>("read-process", { reader, body }, signal));
+}

@@ -1,0 +1,94 @@
+import type { z } from "zod";
+import { GraphtellError } from "../core/errors.js";
+import { checkTripleCount, parseRequest } from "../core/parse.js";
+import { KgToTextRequest, VerifyRequest } from "../core/schemas.js";
+import { StoryRequest } from "../core/story.js";
+import { syntaxOf } from "../formats/index.js";
+import { parseJson } from "../formats/json.js";
+import { isJsonLines } from "../formats/json/index.js";
+import { isGraphFile } from "../formats/json/shapes.js";
+import { formatOf } from "../formats/kinds.js";
+import { decodeText } from "../formats/text.js";
+import { type Graph, graphOf } from "../reading/index.js";
+import { fromSources, read } from "../reading/read.js";
+import { type GraphRequest, readRequest } from "../reading/requests.js";
+import { Refusal } from "./errors.js";
+import { hasOptions, queryOptions } from "./query.js";
+
+/** As much of a request as reading it needs. It may travel to another process. */
+export interface Body {
+  bytes: Uint8Array;
+  contentType: string;
+  query: Record<string, string[]>;
+}
+
+export const READERS = {
+  kgToText,
+  triples,
+  json,
+  verify: (body: Body): z.output<typeof VerifyRequest> => parseRequest(VerifyRequest, json(body)),
+  story: (body: Body): z.output<typeof StoryRequest> => parseRequest(StoryRequest, json(body)),
+};
+export type Reader = keyof typeof READERS;
+
+const unsupported = () =>
+  new Refusal(
+    "unsupported_media_type",
+    "Send a request with Content-Type: application/json, or a graph file under its own media type, such as text/turtle or text/csv. ?format= overrides it.",
+  );
+
+/** A request, or a graph file whose options are in the query. */
+async function kgToText(body: Body): Promise<GraphRequest<KgToTextRequest>> {
+  const { bytes, query } = body;
+  const { declared, encoding = "utf-8" } = typeOf(body);
+  if (declared === "json" && !hasOptions(query) && /^utf-?8$/i.test(encoding)) {
+    const text = textOf(body);
+    const value = isJsonLines(text) ? [] : parseJson(text, "The body");
+    if (!isGraphFile(value)) return { request: parseRequest(KgToTextRequest, value), skipped: [] };
+  }
+  // fetch() calls any string text/plain, so JSON under that type is a forgotten header.
+  const isForgotten = declared === "text" && syntaxOf(new TextDecoder().decode(bytes.subarray(0, 1024))) === "json";
+  if ((!declared || isForgotten) && !query.format && !query.filename) throw unsupported();
+  const { source, reading, fields } = fileOf(body);
+  return readRequest(KgToTextRequest, [source], reading, fields);
+}
+
+async function triples(body: Body): Promise<Graph> {
+  const { source, reading, fields } = fileOf(body);
+  const graph = graphOf(await read(fromSources([source]), reading, fields));
+  checkTripleCount(graph.triples.length);
+  return graph;
+}
+
+function json(body: Body): unknown {
+  return parseJson(textOf(body), "The body");
+}
+
+/** The format is the query's, else the media type's, else the file name's, else detected. */
+function fileOf(body: Body) {
+  const { declared, encoding } = typeOf(body);
+  const { reading, fields, filename = "" } = queryOptions(body.query);
+  const extension = /\.(\w+)$/.exec(filename.toLowerCase())?.[1];
+  return {
+    source: { name: "The body", extension, chunks: () => [body.bytes] },
+    reading: { format: declared === "text" ? undefined : declared, encoding, ...reading },
+    fields,
+  };
+}
+
+function typeOf({ contentType }: Body) {
+  const [mediaType = "", ...parameters] = contentType.split(";").map((part) => part.trim());
+  return {
+    declared: mediaType.includes("/") ? formatOf(mediaType) : undefined,
+    encoding: parameters.map((parameter) => /^charset="?([^"]+)/i.exec(parameter)?.[1]).find(Boolean),
+  };
+}
+
+function textOf({ bytes }: Body): string {
+  try {
+    return decodeText(bytes, "The body");
+  } catch (cause) {
+    const message = "The body is not UTF-8 text. Send it as UTF-8, uncompressed.";
+    throw new GraphtellError("invalid_request", message, { cause });
+  }
+}
