@@ -13,6 +13,7 @@ const STATUSES: Record<ErrorCode, number> = {
   not_verified: EXIT.notVerified,
   model_unavailable: EXIT.failed,
   output_failed: EXIT.failed,
+  jobs_unavailable: EXIT.failed,
   training_failed: EXIT.failed,
 };
 

@@ -13,6 +13,8 @@ export type ErrorCode =
   | "model_unavailable"
   /** A results file is locked, or its disk is full. */
   | "output_failed"
+  /** The jobs' folder or Redis cannot be used. */
+  | "jobs_unavailable"
   | "training_failed";
 
 /** Programs read `code`; people read the message, which says what is wrong, where, and what to do. */

@@ -1,18 +1,27 @@
+import type { Context } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { z } from "zod";
 import { type ErrorCode, GraphtellError } from "../core/errors.js";
+import { type Env, logFault, REQUEST_ID } from "./log.js";
+import { inQueryTerms } from "./query.js";
 
 export type RefusalCode =
+  | "unauthorized"
   | "forbidden"
   | "not_found"
   | "method_not_allowed"
   | "body_too_large"
   | "unsupported_media_type"
+  | "key_reused"
   | "overloaded"
-  | "not_ready";
+  | "internal"
+  | "not_ready"
+  | "timed_out";
 
-const STATUSES: Record<ErrorCode | RefusalCode | "internal", ContentfulStatusCode> = {
+const STATUSES: Record<ErrorCode | RefusalCode, ContentfulStatusCode> = {
   invalid_request: 400,
   invalid_file: 400,
+  unauthorized: 401,
   forbidden: 403,
   not_found: 404,
   method_not_allowed: 405,
@@ -22,12 +31,15 @@ const STATUSES: Record<ErrorCode | RefusalCode | "internal", ContentfulStatusCod
   input_too_long: 422,
   not_verified: 422,
   invalid_adapter: 422,
+  key_reused: 422,
   overloaded: 429,
   output_failed: 500,
   training_failed: 500,
   internal: 500,
   not_ready: 503,
   model_unavailable: 503,
+  jobs_unavailable: 503,
+  timed_out: 504,
 };
 
 /** A request that the service itself turns away. */
@@ -40,18 +52,28 @@ export class Refusal extends Error {
   }
 }
 
-export interface Failure {
-  status: ContentfulStatusCode;
-  body: { error: { code: string; message: string; details?: unknown } };
-}
+export const Failure = z.object({
+  error: z.object({
+    code: z.string().describe("For programs."),
+    message: z.string().describe("What is wrong, where, and what to do."),
+    details: z.unknown().optional().describe("Such as the `path` of a bad field, or the `line` of a bad file."),
+  }),
+});
+export type Failure = z.infer<typeof Failure>;
 
 /** A fault of ours is logged, and the client learns only that there was one. */
-export function failureOf(error: unknown, log: (message: string) => void): Failure {
-  if (error instanceof GraphtellError || error instanceof Refusal) {
-    const details = error instanceof GraphtellError ? error.details : undefined;
-    return { status: STATUSES[error.code], body: { error: { code: error.code, message: error.message, details } } };
-  }
-  log(error instanceof Error ? (error.stack ?? error.message) : String(error));
-  const message = "The service failed. Its log has the cause.";
-  return { status: STATUSES.internal, body: { error: { code: "internal", message } } };
+export function shownError(c: Context<Env>, error: unknown): GraphtellError | Refusal {
+  if (error instanceof GraphtellError || error instanceof Refusal) return error;
+  // A client that leaves aborts its work, which is no fault.
+  if (!c.req.raw.signal.aborted) logFault(c.var.logger, error);
+  return new Refusal("internal", `The service failed. Its log says where, under this reply's ${REQUEST_ID}.`);
+}
+
+export function failureOf(c: Context<Env>, thrown: unknown): { status: ContentfulStatusCode; body: Failure } {
+  const error = shownError(c, thrown);
+  const { code } = error;
+  const status = STATUSES[code];
+  c.set("code", code);
+  const message = status < 500 ? inQueryTerms(error.message) : error.message;
+  return { status, body: { error: { code, message, details: "details" in error ? error.details : undefined } } };
 }
