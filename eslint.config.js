@@ -28,6 +28,7 @@ export default ts.config(
   js.configs.recommended,
   ts.configs.recommended,
   { languageOptions: { globals: globals.node } },
+  { files: ["playground/**"], languageOptions: { globals: globals.browser } },
   { files: ["src/**"], rules: { "@typescript-eslint/explicit-module-boundary-types": "error" } },
   layering,
 );
