@@ -2,6 +2,7 @@ import { open, rename, rm, stat, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 import { z } from "zod";
+import { Architecture } from "./families.js";
 import { hashFile, readJson } from "./files.js";
 
 /** Part of every converted model's name. Raise it when the converter's output changes. */
@@ -23,6 +24,7 @@ export const sourceFolder = (key = ""): string => join(cacheFolder(), "sources",
 const ModelRecord = z.object({
   format: z.literal(FORMAT),
   name: z.string(),
+  architecture: Architecture.default("t5"),
   revision: z.string().nullable(),
   license: z.string().nullable(),
   fingerprint: z.string(),

@@ -1,10 +1,11 @@
 import { GraphtellError } from "../core/errors.js";
-import type { GgufTensor, GgufValue, WriteGguf } from "../core/gguf.js";
+import type { GgufTensor, WriteGguf } from "../core/gguf.js";
+import { FAMILIES } from "./families.js";
 import type { FetchOptions } from "./files.js";
+import { CONFIG, type Layout, type Metadata } from "./layout.js";
+import { inRotaryOrder } from "./rotary.js";
 import { listTensors, type SourceTensor } from "./safetensors.js";
-import { CONFIG, type Source, TOKENIZER } from "./source.js";
-import { readT5Config, type T5Config, t5Tensors } from "./t5-layout.js";
-import { readVocabulary } from "./vocabulary.js";
+import type { Source } from "./source.js";
 
 export interface ConvertOptions extends FetchOptions {
   writeGguf: WriteGguf;
@@ -14,11 +15,11 @@ const Q8_0_BLOCK = 32;
 const FILE_TYPE_MOSTLY_Q8_0 = 7;
 const QUANTIZATION_VERSION = 2;
 
-/** Writes a Flan-T5 as the Q8_0 GGUF that llama.cpp expects. */
+/** Writes a model as the Q8_0 GGUF that llama.cpp expects. */
 export async function convertModel(source: Source, outFile: string, options: ConvertOptions): Promise<void> {
-  const config = await readT5Config(source.files.get(CONFIG)!);
-  const tensors = await matchTensors(source, config);
-  const vocabulary = await readVocabulary(source.files.get(TOKENIZER)!, config);
+  const layout = await FAMILIES[source.architecture].readLayout(source.files.get(CONFIG)!);
+  const tensors = await matchTensors(source, layout);
+  const vocabulary = await layout.readVocabulary(source.files);
 
   const total = tensors.reduce(
     (sum, { shape }) => sum + shape.reduce((a, b) => a * b, Float32Array.BYTES_PER_ELEMENT),
@@ -34,28 +35,29 @@ export async function convertModel(source: Source, outFile: string, options: Con
     }
   }
   await options.writeGguf(outFile, {
-    metadata: { ...describe(source, config), ...vocabulary },
+    metadata: { ...describe(source), ...layout.metadata, ...vocabulary },
     tensors: tensors.map((tensor) => ({ ...tensor, read: () => readWithProgress(tensor) })),
   });
 }
 
 /** Checks every shape now, since a wrong one would abort the process that runs the model. */
-async function matchTensors({ name: model, files }: Source, config: T5Config): Promise<GgufTensor[]> {
+async function matchTensors({ name: model, architecture, files }: Source, layout: Layout): Promise<GgufTensor[]> {
   const stored = new Map<string, SourceTensor>();
   for (const [file, path] of files) {
     if (!file.endsWith(".safetensors")) continue;
     for (const [name, tensor] of await listTensors(path, "model_unavailable")) {
-      // The three embedding tables are one, and a file may keep it under any of their names.
+      // T5's three embedding tables are one, and a file may keep it under any of their names.
       stored.set(name.replace(/^(en|de)coder\.embed_tokens\./, "shared."), tensor);
     }
   }
-  return t5Tensors(config).map(({ source, name, shape }) => {
+  return layout.tensors.map(({ source, name, shape, rotaryHead }) => {
     const tensor = stored.get(source);
-    if (tensor?.shape.join() === shape.join()) return { name, shape, type: typeOf(name, shape), read: tensor.read };
+    if (tensor?.shape.join() === shape.join())
+      return { name, shape, type: typeOf(name, shape), read: inRotaryOrder(tensor, rotaryHead) };
     const problem = tensor ? `is ${tensor.shape.join("×")}, not ${shape.join("×")}` : "is missing";
     throw new GraphtellError(
       "model_unavailable",
-      `The weights of ${model} do not fit its ${CONFIG}: ${source} ${problem}. Use a whole T5ForConditionalGeneration checkpoint.`,
+      `The weights of ${model} do not fit its ${CONFIG}: ${source} ${problem}. Use a whole ${FAMILIES[architecture].checkpoint} checkpoint.`,
     );
   });
 }
@@ -65,25 +67,13 @@ function typeOf(name: string, [, columns]: readonly number[]): GgufTensor["type"
   return name.endsWith("rel_b.weight") || columns % Q8_0_BLOCK !== 0 ? "F16" : "Q8_0";
 }
 
-function describe({ name, license }: Source, config: T5Config): Record<string, GgufValue> {
+function describe({ name, architecture, license }: Source): Metadata {
   return {
-    "general.architecture": "t5",
+    "general.architecture": architecture,
     "general.type": "model",
     "general.name": name,
     ...(license && { "general.license": license }),
     "general.file_type": { uint32: FILE_TYPE_MOSTLY_Q8_0 },
     "general.quantization_version": { uint32: QUANTIZATION_VERSION },
-    "t5.context_length": { uint32: config.n_positions },
-    "t5.embedding_length": { uint32: config.d_model },
-    "t5.feed_forward_length": { uint32: config.d_ff },
-    "t5.block_count": { uint32: config.num_layers },
-    "t5.decoder_block_count": { uint32: config.num_decoder_layers ?? config.num_layers },
-    "t5.decoder_start_token_id": { uint32: config.decoder_start_token_id },
-    "t5.attention.head_count": { uint32: config.num_heads },
-    "t5.attention.key_length": { uint32: config.d_kv },
-    "t5.attention.value_length": { uint32: config.d_kv },
-    "t5.attention.layer_norm_epsilon": { float32: config.layer_norm_epsilon },
-    "t5.attention.layer_norm_rms_epsilon": { float32: config.layer_norm_epsilon },
-    "t5.attention.relative_buckets_count": { uint32: config.relative_attention_num_buckets },
   };
 }

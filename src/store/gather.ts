@@ -5,12 +5,13 @@ import { join } from "node:path";
 import { GraphtellError } from "../core/errors.js";
 import { sourceFolder, workFolder } from "./cache.js";
 import { download, isIntact } from "./download.js";
+import { type Architecture, FAMILIES } from "./families.js";
 import type { FetchOptions } from "./files.js";
 import { fetchSnapshot, HubUnreachable } from "./hub.js";
+import { CONFIG, SHARD_INDEX, TOKENIZER, WEIGHTS } from "./layout.js";
 import type { HubModel } from "./names.js";
 import type { HubFile, Snapshot } from "./presets.js";
-import { CONFIG, filesOfFolder, SHARD_INDEX, type Source, TOKENIZER, WEIGHTS } from "./source.js";
-import { ONLY_FLAN_T5, readT5Config } from "./t5-layout.js";
+import { filesOfFolder, type Source } from "./source.js";
 
 const SHARD = /^model-\d+-of-\d+\.safetensors$/;
 
@@ -18,42 +19,59 @@ const SHARD = /^model-\d+-of-\d+\.safetensors$/;
  * Finds or downloads each file that conversion reads, and any of `extras` that the model has.
  * The caller holds the model's lock.
  */
-export async function gather(model: HubModel, extras: readonly string[], options: FetchOptions): Promise<Source> {
+export async function gather(
+  model: HubModel,
+  architecture: Architecture,
+  extras: readonly string[],
+  options: FetchOptions,
+): Promise<Source> {
   let snapshot: Snapshot;
   try {
     snapshot = model.pinned ?? (await fetchSnapshot(model.repo, model.revision, options.signal));
   } catch (error) {
-    const copy = error instanceof HubUnreachable && (await offlineCopy(model));
+    const copy = error instanceof HubUnreachable && (await offlineCopy(model, architecture));
     if (copy) return copy;
     throw error;
   }
 
+  const { advice, optionalFiles, readLayout } = FAMILIES[architecture];
+  const { small, weights } = wantedFiles(snapshot, [...optionalFiles, ...extras], advice);
   const files = new Map<string, string>();
-  for (const file of wantedFiles(snapshot, extras)) {
-    const path = await obtain(model, snapshot, file, options);
-    // The config comes first, so that another kind of model is refused before its weights are fetched.
-    if (file.name === CONFIG) await requireFlanT5(model, path);
-    files.set(file.name, path);
+  const fetchAll = async (wanted: readonly HubFile[]) => {
+    for (const file of wanted) files.set(file.name, await obtain(model, snapshot, file, options));
+  };
+  // Another kind of model, or of tokenizer, is refused before its weights are fetched.
+  const refuse = (error: Error) => discard(model, files, error);
+  await fetchAll(small.slice(0, 1));
+  const layout = await readLayout(files.get(CONFIG)!).catch(refuse);
+  await fetchAll(small.slice(1));
+  await layout.readVocabulary(files).catch(refuse);
+  await fetchAll(weights);
+  return { name: snapshot.repo, architecture, revision: snapshot.revision, license: snapshot.license, files };
+}
+
+/** Deletes what was downloaded of a refused model, and names its files as the hub does. */
+async function discard({ key, repo }: HubModel, files: Source["files"], { message }: Error): Promise<never> {
+  for (const [name, path] of files) {
+    await rm(join(workFolder(key), name), { force: true });
+    message = message.replace(path, `the ${name} of hf:${repo}`);
   }
-  return { name: snapshot.repo, revision: snapshot.revision, license: snapshot.license, files };
+  throw new GraphtellError("model_unavailable", message);
 }
 
-async function requireFlanT5({ key, repo }: HubModel, configPath: string): Promise<void> {
-  await readT5Config(configPath).catch(async (error: Error) => {
-    await rm(join(workFolder(key), CONFIG), { force: true });
-    throw new GraphtellError("model_unavailable", error.message.replace(configPath, `the ${CONFIG} of hf:${repo}`));
-  });
-}
-
-function wantedFiles({ repo, files }: Snapshot, extras: readonly string[]): HubFile[] {
+/** The config is the first of the small files. */
+function wantedFiles({ repo, files }: Snapshot, extras: readonly string[], advice: string) {
   const byName = new Map(files.map((file) => [file.name, file]));
   const shards = [...byName.keys()].filter((name) => SHARD.test(name));
-  const weights = byName.has(WEIGHTS) || shards.length === 0 ? [WEIGHTS] : [SHARD_INDEX, ...shards];
-  return [CONFIG, TOKENIZER, ...extras.filter((name) => byName.has(name)), ...weights].map((name) => {
+  const find = (name: string) => {
     const file = byName.get(name);
-    if (!file) throw new GraphtellError("model_unavailable", `hf:${repo} has no ${name}. ${ONLY_FLAN_T5}`);
+    if (!file) throw new GraphtellError("model_unavailable", `hf:${repo} has no ${name}. ${advice}`);
     return file;
-  });
+  };
+  return {
+    small: [CONFIG, TOKENIZER, ...new Set(extras.filter((name) => byName.has(name)))].map(find),
+    weights: (byName.has(WEIGHTS) || shards.length === 0 ? [WEIGHTS] : [SHARD_INDEX, ...shards]).map(find),
+  };
 }
 
 async function obtain({ key }: HubModel, snapshot: Snapshot, file: HubFile, options: FetchOptions): Promise<string> {
@@ -67,11 +85,11 @@ async function obtain({ key }: HubModel, snapshot: Snapshot, file: HubFile, opti
 }
 
 /** With no hub to give hashes, a whole copy in Hugging Face's cache is taken as a local folder would be. */
-async function offlineCopy({ repo, revision: asked }: HubModel): Promise<Source | null> {
+async function offlineCopy({ repo, revision: asked }: HubModel, architecture: Architecture): Promise<Source | null> {
   const revision = (await readFile(join(huggingFaceFolder(repo), "refs", asked), "utf8").catch(() => asked)).trim();
   const folder = join(huggingFaceFolder(repo), "snapshots", revision);
   if (![WEIGHTS, SHARD_INDEX].some((name) => existsSync(join(folder, name)))) return null;
-  return { name: repo, revision, license: null, files: await filesOfFolder(folder) };
+  return { name: repo, architecture, revision, license: null, files: await filesOfFolder(folder, architecture) };
 }
 
 /** Where Hugging Face's own libraries keep a repository. We only read there. */

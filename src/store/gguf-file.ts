@@ -4,7 +4,7 @@ import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import type { GGUFTensorInfo } from "@huggingface/gguf";
 import { GraphtellError, messageOf } from "../core/errors.js";
-import { ONLY_FLAN_T5 } from "./t5-layout.js";
+import { type Architecture, FAMILIES, otherArchitecture } from "./families.js";
 
 const F32 = 0;
 /** Bytes a value for F32, F16, Q8_0 and BF16, by ggml's type number. For other types only the start is checked. */
@@ -14,11 +14,12 @@ const bytesOf = ({ shape, dtype }: GGUFTensorInfo) =>
   shape.reduce((bytes, length) => bytes * Number(length), VALUE_BYTES[dtype] ?? 0);
 
 /**
- * Checks that a file is a whole Flan-T5 GGUF, without native code. Its fingerprint is the SHA-256 of the norm tensors'
- * bytes in name order: every converter and quantiser leaves those in F32, and any full training changes them.
+ * Checks that a file is a whole GGUF of the architecture, without native code. Its fingerprint is the SHA-256 of the norm
+ * tensors' bytes in name order: every converter and quantiser leaves those in F32, and any full training changes them.
  */
 export async function describeGguf(
   path: string,
+  architecture: Architecture,
 ): Promise<{ name: string; fingerprint: string; license: string | null }> {
   const refusal = (why: string, cause?: unknown) =>
     new GraphtellError("model_unavailable", `Cannot use ${path}: ${why}`, { cause });
@@ -35,10 +36,10 @@ export async function describeGguf(
     throw refusal("it is cut short. Copy or convert it again.");
   if (text("general.type") === "adapter")
     throw refusal("it is an adapter, not a model. Give its folder with --adapter.");
-  const architecture = text("general.architecture");
-  if (architecture !== "t5") throw refusal(`its architecture is ${JSON.stringify(architecture)}. ${ONLY_FLAN_T5}`);
-  if (!tensors.some(({ name }) => name === "dec.blk.0.ffn_gate.weight"))
-    throw refusal(`it is another kind of T5. ${ONLY_FLAN_T5}`);
+  const found = text("general.architecture");
+  if (found !== architecture) throw refusal(otherArchitecture(found, architecture));
+  if (found === "t5" && !tensors.some(({ name }) => name === "dec.blk.0.ffn_gate.weight"))
+    throw refusal(`it is another kind of T5. ${FAMILIES.t5.advice}`);
 
   const hash = createHash("sha256");
   for (const norm of tensors

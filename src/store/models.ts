@@ -15,6 +15,7 @@ import {
   workFolder,
 } from "./cache.js";
 import { convertModel, type ConvertOptions } from "./convert-model.js";
+import { type Architecture, type ArchitectureOption, otherArchitecture } from "./families.js";
 import type { FetchOptions } from "./files.js";
 import { gather } from "./gather.js";
 import { describeGguf } from "./gguf-file.js";
@@ -26,6 +27,7 @@ export interface ResolvedModel {
   /** A GGUF file. */
   path: string;
   name: string;
+  architecture: Architecture;
   revision: string | null;
   /** Says which adapters fit. It is the same for every quantisation, and with a LoRA merged in. */
   fingerprint: string;
@@ -38,41 +40,58 @@ export interface ResolvedModel {
 const TRAINER_FILES = ["tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "spiece.model"];
 
 /** Turns a model's name into a GGUF file, downloading and converting on first use. Later calls only read. */
-export async function resolveModel(name: string, options: ConvertOptions): Promise<ResolvedModel> {
+export async function resolveModel(
+  name: string,
+  { architecture = "t5", ...options }: ConvertOptions & ArchitectureOption,
+): Promise<ResolvedModel> {
   const model = await parseModelName(name);
-  if (model.kind === "gguf") return ggufModel(model.path);
-  if (model.kind === "hub")
-    return converted(model.key, null, options, (signal) => gather(model, [], { ...options, signal }));
-  const files = await filesOfFolder(model.path);
-  const source = { name: basename(model.path), revision: null, license: null, files };
-  return converted(model.key, await stampOf(files.values()), options, async () => source);
+  if (model.kind === "gguf") return ggufModel(model.path, architecture);
+  if (model.kind === "hub") {
+    const record = await converted(model.key, null, options, (signal) =>
+      gather(model, architecture, [], { ...options, signal }),
+    );
+    return cachedModel(model.key, record, architecture);
+  }
+  const files = await filesOfFolder(model.path, architecture);
+  const source = { name: basename(model.path), architecture, revision: null, license: null, files };
+  const record = await converted(model.key, await stampOf(files.values()), options, async () => source);
+  return cachedModel(model.key, record, architecture);
 }
 
 /** The same without downloading or converting: null if either would be needed. */
-export async function findModel(name: string): Promise<ResolvedModel | null> {
+export async function findModel(
+  name: string,
+  { architecture = "t5" }: ArchitectureOption = {},
+): Promise<ResolvedModel | null> {
   const model = await parseModelName(name);
-  if (model.kind === "gguf") return ggufModel(model.path);
-  const stamp = model.kind === "folder" ? await stampOf((await filesOfFolder(model.path)).values()) : null;
+  if (model.kind === "gguf") return ggufModel(model.path, architecture);
+  const stamp =
+    model.kind === "folder" ? await stampOf((await filesOfFolder(model.path, architecture)).values()) : null;
   const record = await findConverted(model.key, stamp);
-  return record && cachedModel(model.key, record);
+  return record && cachedModel(model.key, record, architecture);
 }
 
-async function ggufModel(path: string): Promise<ResolvedModel> {
-  const described = await describeGguf(path);
+async function ggufModel(path: string, architecture: Architecture): Promise<ResolvedModel> {
+  const described = await describeGguf(path, architecture);
   // One of ours, named by its path, is the same model as by its name.
   const key = basename(path, MODEL_SUFFIX);
   const record = path === modelPath(key) ? await readRecord(key) : null;
   const stamp = await stampOf([path]);
   return {
     path,
+    architecture,
     revision: null,
     ...described,
     sha256: record?.sha256 ?? createHash("sha256").update(stamp).digest("hex"),
   };
 }
 
-function cachedModel(key: string, { name, revision, fingerprint, sha256, license }: ModelRecord): ResolvedModel {
-  return { path: modelPath(key), name, revision, fingerprint, sha256, license };
+function cachedModel(key: string, record: ModelRecord, wanted: Architecture): ResolvedModel {
+  const { name, architecture, revision, fingerprint, sha256, license } = record;
+  if (architecture !== wanted) {
+    throw new GraphtellError("model_unavailable", `Cannot use ${name}: ${otherArchitecture(architecture, wanted)}`);
+  }
+  return { path: modelPath(key), name, architecture, revision, fingerprint, sha256, license };
 }
 
 async function stampOf(paths: Iterable<string>): Promise<string> {
@@ -85,10 +104,10 @@ async function converted(
   stamp: string | null,
   options: ConvertOptions,
   getSource: (signal: AbortSignal) => Promise<Source>,
-): Promise<ResolvedModel> {
+): Promise<ModelRecord> {
   const build = async (signal: AbortSignal) =>
     (await findConverted(key, stamp)) ?? convertIntoCache(key, stamp, await getSource(signal), { ...options, signal });
-  return cachedModel(key, (await findConverted(key, stamp)) ?? (await withLock(key, options, build)));
+  return (await findConverted(key, stamp)) ?? withLock(key, options, build);
 }
 
 async function convertIntoCache(
@@ -103,9 +122,9 @@ async function convertIntoCache(
   const draft = join(workFolder(key), `${randomUUID()}.draft`);
   try {
     await convertModel(source, draft, options);
-    const { name, revision, license } = source;
-    const { fingerprint } = await describeGguf(draft);
-    const record = await publish(key, draft, { name, revision, license, fingerprint, stamp });
+    const { name, architecture, revision, license } = source;
+    const { fingerprint } = await describeGguf(draft, architecture);
+    const record = await publish(key, draft, { name, architecture, revision, license, fingerprint, stamp });
     await rm(workFolder(key), { recursive: true, force: true });
     return record;
   } finally {
@@ -120,7 +139,10 @@ async function removeDrafts(key: string): Promise<void> {
 }
 
 /** A folder that transformers can load, for training. Call it before `resolveModel`, which then reuses the download. */
-export async function fetchSource(name: string, options: FetchOptions = {}): Promise<string> {
+export async function fetchSource(
+  name: string,
+  { architecture = "t5", ...options }: FetchOptions & ArchitectureOption = {},
+): Promise<string> {
   const model = await parseModelName(name);
   if (model.kind === "gguf") {
     throw new GraphtellError(
@@ -128,16 +150,16 @@ export async function fetchSource(name: string, options: FetchOptions = {}): Pro
       `Training needs the original weights, and ${model.path} is not a model folder. Give a preset, a model folder or hf:owner/name.`,
     );
   }
-  if (model.kind === "folder") return filesOfFolder(model.path).then(() => model.path);
+  if (model.kind === "folder") return filesOfFolder(model.path, architecture).then(() => model.path);
 
   const kept = sourceFolder(model.key);
-  const isKept = () => filesOfFolder(kept).then(Boolean, () => false);
+  const isKept = () => filesOfFolder(kept, architecture).then(Boolean, () => false);
   if (await isKept()) return kept;
   return withLock(model.key, options, async (signal) => {
     if (await isKept()) return kept;
     // A branch may have moved since it was converted, and an adapter must be trained on the weights that will run it.
     const revision = (await readRecord(model.key))?.revision ?? model.revision;
-    const { files } = await gather({ ...model, revision }, TRAINER_FILES, { ...options, signal });
+    const { files } = await gather({ ...model, revision }, architecture, TRAINER_FILES, { ...options, signal });
     const work = workFolder(model.key);
     const [folder, ...others] = new Set([...files.values()].map((path) => dirname(path)));
     if (folder && folder !== work && others.length === 0) return folder;

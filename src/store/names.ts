@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { realpath, stat } from "node:fs/promises";
 import { basename, resolve } from "node:path";
 import { GraphtellError } from "../core/errors.js";
-import { PRESETS, type Snapshot } from "./presets.js";
+import { PINNED, PRESETS, type Snapshot } from "./presets.js";
 
 export interface HubModel {
   kind: "hub";
@@ -41,9 +41,7 @@ export async function parseModelName(name: string): Promise<ModelName> {
 }
 
 function hubModel(repo: string, asked: string | undefined): HubModel {
-  const pinned = [...PRESETS.values()].find(
-    (preset) => preset.repo === repo && preset.revision === (asked ?? preset.revision),
-  );
+  const pinned = PINNED.find((preset) => preset.repo === repo && preset.revision === (asked ?? preset.revision));
   const revision = pinned?.revision ?? asked ?? "main";
   return { kind: "hub", repo, revision, pinned, key: `${repo}@${revision}`.replaceAll("/", "--") };
 }

@@ -2,17 +2,14 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { GraphtellError } from "../core/errors.js";
+import { type Architecture, FAMILIES } from "./families.js";
 import { readJson } from "./files.js";
-import { readT5Config } from "./t5-layout.js";
-
-export const CONFIG = "config.json";
-export const TOKENIZER = "tokenizer.json";
-export const WEIGHTS = "model.safetensors";
-export const SHARD_INDEX = "model.safetensors.index.json";
+import { CONFIG, SHARD_INDEX, TOKENIZER, WEIGHTS } from "./layout.js";
 
 /** A model in Hugging Face's format. */
 export interface Source {
   name: string;
+  architecture: Architecture;
   revision: string | null;
   license: string | null;
   /** Paths by file name. They need not share a folder: some may be in Hugging Face's cache, and others in ours. */
@@ -20,8 +17,9 @@ export interface Source {
 }
 
 /** The files of a local model folder that conversion reads. */
-export async function filesOfFolder(folder: string): Promise<Source["files"]> {
-  await readT5Config(join(folder, CONFIG));
+export async function filesOfFolder(folder: string, architecture: Architecture): Promise<Source["files"]> {
+  const { readLayout, optionalFiles } = FAMILIES[architecture];
+  await readLayout(join(folder, CONFIG));
   const isSharded = !existsSync(join(folder, WEIGHTS)) && existsSync(join(folder, SHARD_INDEX));
   const names = [CONFIG, TOKENIZER, ...(isSharded ? await shardNames(join(folder, SHARD_INDEX)) : [WEIGHTS])];
   const missing = names.filter((name) => !existsSync(join(folder, name)));
@@ -31,7 +29,8 @@ export async function filesOfFolder(folder: string): Promise<Source["files"]> {
       `${folder} lacks ${missing.join(" and ")}. Save the model and its tokenizer there with \`save_pretrained\`, as safetensors.`,
     );
   }
-  return new Map(names.map((name) => [name, join(folder, name)]));
+  const present = optionalFiles.filter((name) => existsSync(join(folder, name)));
+  return new Map([...names, ...present].map((name) => [name, join(folder, name)]));
 }
 
 async function shardNames(indexPath: string): Promise<string[]> {

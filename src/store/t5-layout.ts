@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { readJson } from "./files.js";
+import { type Family, type LayoutTensor, type Metadata, TOKENIZER } from "./layout.js";
+import { readUnigramVocabulary } from "./vocabulary.js";
 
 const Count = z.int().positive();
 const Layers = Count.max(1024);
@@ -32,16 +34,41 @@ const T5Config = z
   });
 export type T5Config = z.infer<typeof T5Config>;
 
-export const ONLY_FLAN_T5 = "Only Flan-T5 models are supported, such as hf:google/flan-t5-small.";
+const ADVICE = "Only Flan-T5 models can describe facts, such as hf:google/flan-t5-small.";
 
-export const readT5Config = (path: string): Promise<T5Config> =>
-  readJson(path, T5Config, "model_unavailable", ONLY_FLAN_T5);
+export const T5: Family = {
+  advice: ADVICE,
+  checkpoint: "T5ForConditionalGeneration",
+  optionalFiles: [],
+  async readLayout(configPath) {
+    const config = await readJson(configPath, T5Config, "model_unavailable", ADVICE);
+    return {
+      tensors: t5Tensors(config),
+      metadata: describe(config),
+      readVocabulary: (files) => readUnigramVocabulary(files.get(TOKENIZER)!, config),
+    };
+  },
+};
 
-/** Every tensor of a Flan-T5: its names in Hugging Face's files and in GGUF, and its shape. */
-export function t5Tensors(config: T5Config): { source: string; name: string; shape: number[] }[] {
+const describe = (config: T5Config): Metadata => ({
+  "t5.context_length": { uint32: config.n_positions },
+  "t5.embedding_length": { uint32: config.d_model },
+  "t5.feed_forward_length": { uint32: config.d_ff },
+  "t5.block_count": { uint32: config.num_layers },
+  "t5.decoder_block_count": { uint32: config.num_decoder_layers ?? config.num_layers },
+  "t5.decoder_start_token_id": { uint32: config.decoder_start_token_id },
+  "t5.attention.head_count": { uint32: config.num_heads },
+  "t5.attention.key_length": { uint32: config.d_kv },
+  "t5.attention.value_length": { uint32: config.d_kv },
+  "t5.attention.layer_norm_epsilon": { float32: config.layer_norm_epsilon },
+  "t5.attention.layer_norm_rms_epsilon": { float32: config.layer_norm_epsilon },
+  "t5.attention.relative_buckets_count": { uint32: config.relative_attention_num_buckets },
+});
+
+function t5Tensors(config: T5Config): LayoutTensor[] {
   const { d_model: width, d_ff: hidden, vocab_size: vocabulary, num_heads: heads } = config;
   const inner = heads * config.d_kv;
-  const tensors: ReturnType<typeof t5Tensors> = [];
+  const tensors: LayoutTensor[] = [];
   const add = (module: string, shape: number[], name = blockTensorName(module)!) =>
     tensors.push({ source: `${module}.weight`, name, shape });
 

@@ -1,8 +1,8 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { GraphtellError, messageOf } from "../core/errors.js";
-import { CONFIG } from "./source.js";
-import { readT5Config, t5Tensors } from "./t5-layout.js";
+import { CONFIG, type LayoutTensor } from "./layout.js";
+import { T5 } from "./t5-layout.js";
 
 /** By ggml's type number. Both formats lay these out alike, so the bytes are copied as they are. */
 const TYPES: Record<number, { dtype: string; bytes: number }> = {
@@ -20,9 +20,9 @@ interface Factor {
   data: Buffer;
 }
 
-/** The reverse of `convertAdapter`: writes a LoRA GGUF as a PEFT folder for the Hugging Face model in `modelFolder`. */
+/** The reverse of `convertAdapter`: writes a LoRA GGUF as a PEFT folder for the Flan-T5 in `modelFolder`. */
 export async function unpackAdapter(file: string, modelFolder: string, peftFolder: string): Promise<void> {
-  const layers = t5Tensors(await readT5Config(join(modelFolder, CONFIG)));
+  const { tensors: layers } = await T5.readLayout(join(modelFolder, CONFIG));
   const { factors, rank, alpha } = await readLora(file, layers).catch((cause) => {
     const message = `Cannot train on from ${file}: ${messageOf(cause)}. Give another adapter, or --from none.`;
     throw new GraphtellError("invalid_adapter", message, { cause });
@@ -39,7 +39,7 @@ export async function unpackAdapter(file: string, modelFolder: string, peftFolde
   await writeFile(join(peftFolder, "adapter_model.safetensors"), asSafetensors(factors));
 }
 
-async function readLora(file: string, layers: ReturnType<typeof t5Tensors>) {
+async function readLora(file: string, layers: readonly LayoutTensor[]) {
   const { gguf } = await import("@huggingface/gguf");
   const { metadata, tensorInfos, tensorDataOffset } = await gguf(file, { allowLocalFile: true });
   const bytes = await readFile(file);

@@ -1,12 +1,14 @@
 import { z } from "zod";
 import { GraphtellError } from "../core/errors.js";
-import type { GgufValue } from "../core/gguf.js";
 import { readJson } from "./files.js";
+import type { Metadata } from "./layout.js";
 import type { T5Config } from "./t5-layout.js";
+
+export const AddedTokens = z.array(z.object({ id: z.int().nonnegative(), content: z.string(), special: z.boolean() }));
 
 const Step = z.object({ precompiled_charsmap: z.string().nullish() });
 const Tokenizer = z.object({
-  added_tokens: z.array(z.object({ id: z.int().nonnegative(), content: z.string(), special: z.boolean() })),
+  added_tokens: AddedTokens,
   normalizer: Step.extend({ normalizers: z.array(Step).default([]) }).nullable(),
   model: z.object({ type: z.literal("Unigram"), unk_id: z.int(), vocab: z.array(z.tuple([z.string(), z.number()])) }),
 });
@@ -14,23 +16,33 @@ const Tokenizer = z.object({
 /** llama.cpp's `llama_token_type`. */
 const TokenType = { normal: 1, unknown: 2, control: 3, userDefined: 4, unused: 5 };
 const UNUSED_SCORE = -10_000;
+const ADVICE = "Save the model's own tokenizer there with `AutoTokenizer.save_pretrained`.";
 
-/** A `tokenizer.json` as GGUF metadata, padded to the rows of the embedding matrix. */
-export async function readVocabulary(path: string, config: T5Config): Promise<Record<string, GgufValue>> {
-  const advice = "Save the model's own tokenizer there with `AutoTokenizer.save_pretrained`.";
-  const { model, normalizer, added_tokens } = await readJson(path, Tokenizer, "model_unavailable", advice);
-  const size = config.vocab_size;
-  if (model.vocab.length > size || added_tokens.some(({ id }) => id >= size)) {
-    throw new GraphtellError("model_unavailable", `${path} has more tokens than the model's ${size}. ${advice}`);
+/** The text and type of each of `size` tokens, from the tokenizer at `path`. */
+export function tokenTable(
+  path: string,
+  size: number,
+  pieces: ReadonlyMap<number, string>,
+  added: z.infer<typeof AddedTokens>,
+): { tokens: string[]; types: Int32Array } {
+  if ([...pieces.keys()].some((id) => id >= size) || added.some(({ id }) => id >= size)) {
+    throw new GraphtellError("model_unavailable", `${path} has more tokens than the model's ${size}. ${ADVICE}`);
   }
-
-  const tokens = Array.from({ length: size }, (_, id) => model.vocab[id]?.[0] ?? `[PAD${id}]`);
-  const scores = Float32Array.from(tokens, (_, id) => model.vocab[id]?.[1] ?? UNUSED_SCORE);
-  const types = Int32Array.from(tokens, (_, id) => (id < model.vocab.length ? TokenType.normal : TokenType.unused));
-  for (const { id, content, special } of added_tokens) {
+  const tokens = Array.from({ length: size }, (_, id) => pieces.get(id) ?? `[PAD${id}]`);
+  const types = Int32Array.from(tokens, (_, id) => (pieces.has(id) ? TokenType.normal : TokenType.unused));
+  for (const { id, content, special } of added) {
     tokens[id] = content;
     types[id] = special ? TokenType.control : TokenType.userDefined;
   }
+  return { tokens, types };
+}
+
+/** T5's `tokenizer.json` as GGUF metadata, padded to the rows of the embedding matrix. */
+export async function readUnigramVocabulary(path: string, config: T5Config): Promise<Metadata> {
+  const { model, normalizer, added_tokens } = await readJson(path, Tokenizer, "model_unavailable", ADVICE);
+  const pieces = new Map(model.vocab.map(([piece], id) => [id, piece]));
+  const { tokens, types } = tokenTable(path, config.vocab_size, pieces, added_tokens);
+  const scores = Float32Array.from(tokens, (_, id) => model.vocab[id]?.[1] ?? UNUSED_SCORE);
   types[model.unk_id] = TokenType.unknown;
   const charsmap = [normalizer, ...(normalizer?.normalizers ?? [])]
     .map((step) => step?.precompiled_charsmap)

@@ -12,6 +12,17 @@ export const smallModel = async (): Promise<string> => (await resolveModel(SMALL
 /** The same model as a Hugging Face folder. */
 export const smallSource = (): Promise<string> => fetchSource(SMALL_MODEL);
 
+export const SMALL_LLAMA = "hf:HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac";
+
+/** SmolLM2-135M-Instruct as a Hugging Face folder. */
+export const smallLlamaSource = (): Promise<string> => fetchSource(SMALL_LLAMA, { architecture: "llama" });
+
+/** The path of the same as a GGUF. The folder comes first, so that a machine downloads the model only once. */
+export async function smallLlama(): Promise<string> {
+  await smallLlamaSource();
+  return (await resolveModel(SMALL_LLAMA, { writeGguf, architecture: "llama" })).path;
+}
+
 /** Converts a PEFT folder, and gives the path of a temporary LoRA GGUF. */
 export async function convertPeft(folder: string): Promise<string> {
   const temporary = mkdtempSync(join(tmpdir(), "graphtell-lora-"));

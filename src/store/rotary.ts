@@ -1,0 +1,23 @@
+import type { SourceTensor } from "./safetensors.js";
+
+/**
+ * transformers rotates row i of a head with row i + head / 2, and llama.cpp rotates neighbours. So each head's two
+ * halves are interleaved: in the query and key weights, and in a LoRA's B factors for them.
+ */
+export function inRotaryOrder(tensor: SourceTensor, head: number | undefined): SourceTensor["read"] {
+  if (head === undefined) return tensor.read;
+  const [rows = 1, columns = 1] = tensor.shape;
+  const half = head / 2;
+  return async function* () {
+    const ordered = new Float32Array(rows * columns);
+    let row = 0;
+    for await (const values of tensor.read()) {
+      for (let start = 0; start < values.length; start += columns, row++) {
+        const inHead = row % head;
+        const place = row - inHead + 2 * (inHead % half) + Math.floor(inHead / half);
+        ordered.set(values.subarray(start, start + columns), place * columns);
+      }
+    }
+    yield ordered;
+  };
+}
