@@ -1,8 +1,13 @@
+import { expect } from "vitest";
 import type { Question, WriteOptions } from "../../src/core/model.js";
 import { openDevice } from "../../src/backends/ggml/device.js";
+import { writeGguf } from "../../src/backends/ggml/gguf-writer.js";
 import { Network } from "../../src/backends/t5/network.js";
 import { TokenTree } from "../../src/backends/t5/token-tree.js";
+import { convertModel } from "../../src/store/convert-model.js";
+import { filesOfFolder } from "../../src/store/source.js";
 import { smallModel } from "../support/models.js";
+import { tempFile } from "../support/temp-file.js";
 
 export const SOURCES = [
   "Describe: Alan Bean | birth place | Wheeler, Texas; Alan Bean | mission | Apollo 12",
@@ -13,9 +18,40 @@ export const SOURCES = [
 export const PLAIN: WriteOptions = { maxTokens: 24, stop: [] };
 export const YES_OR_NO: Question = { written: "", choices: ["yes", "no"] };
 
-/** flan-t5-small in this process. Set GRAPHTELL_TEST_GPU to test a GPU instead of the CPU. */
-export const smallNetwork = async (path?: string) =>
-  new Network(await openDevice(process.env.GRAPHTELL_TEST_GPU ?? "off", 1), path ?? (await smallModel()));
+export const failure = (code: string, message: RegExp) => ({ code, message: expect.stringMatching(message) });
+export const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
+
+/** Set GRAPHTELL_TEST_GPU to test a GPU instead of the CPU. */
+export const testDevice = () => openDevice(process.env.GRAPHTELL_TEST_GPU ?? "off", 1);
+
+/** A model without quantisation, whose noise could hide a small mistake. */
+export async function unquantised(folder: string, architecture) {
+  const path = tempFile("f32.gguf");
+  const files = await filesOfFolder(folder, architecture);
+  await convertModel({ name: "exact", architecture, revision: null, license: null, files }, path, {
+    writeGguf: (out, { metadata, tensors }) =>
+      writeGguf(out, { metadata, tensors: tensors.map((tensor) => ({ ...tensor, type: "F32" })) }),
+  });
+  return path;
+}
+
+/** A GGUF whose tensors have the given shapes and hold one value. */
+export async function ggufWith(metadata: Record<string, string>, tensors: Record<string, number[]>, value = 0.5) {
+  const path = tempFile("file.gguf");
+  const filled = Object.entries(tensors).map(([name, shape]) => ({
+    name,
+    shape,
+    type: "F16" as const,
+    async *read() {
+      yield new Float32Array(shape[0] * shape[1]).fill(value);
+    },
+  }));
+  await writeGguf(path, { metadata, tensors: filled });
+  return path;
+}
+
+/** flan-t5-small in this process. */
+export const smallNetwork = async (path?: string) => new Network(await testDevice(), path ?? (await smallModel()));
 
 /** Feeds a target to the decoder `stride` tokens a step, and collects `look` of each position's prediction. */
 export function force(network: Network, lora, source: string, target: string, stride: number, look) {
@@ -39,4 +75,12 @@ export function force(network: Network, lora, source: string, target: string, st
   cache.free();
   read.cross.free();
   return seen;
+}
+
+/** Runs a Llama search to its end. */
+export function finish(steps: Generator) {
+  for (;;) {
+    const { done, value } = steps.next();
+    if (done) return value;
+  }
 }

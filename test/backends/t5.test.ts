@@ -3,17 +3,15 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { writeGguf } from "../../src/backends/ggml/gguf-writer.js";
 import { describeDevice, openT5, type T5 } from "../../src/backends/t5/index.js";
 import type { LanguageModel } from "../../src/core/model.js";
 import { smallModel } from "../support/models.js";
 import { tempFile } from "../support/temp-file.js";
-import { PLAIN, SOURCES, YES_OR_NO } from "./support.js";
+import { failure, ggufWith, PLAIN, SOURCES, YES_OR_NO } from "./support.js";
 
 vi.mock("node:child_process", { spy: true });
 const latestChild = () => vi.mocked(fork).mock.results.at(-1)!.value;
 const { signal } = new AbortController();
-const failure = (code: string, message: RegExp) => ({ code, message: expect.stringMatching(message) });
 
 let t5: T5;
 let model: LanguageModel;
@@ -24,20 +22,6 @@ beforeAll(async () => {
   model = await t5.withAdapter(null);
 });
 afterAll(() => t5.close());
-
-async function ggufWith(metadata: Record<string, string>, tensors: Record<string, number[]>, value = 0.5) {
-  const path = tempFile("file.gguf");
-  const filled = Object.entries(tensors).map(([name, shape]) => ({
-    name,
-    shape,
-    type: "F16" as const,
-    async *read() {
-      yield new Float32Array(shape[0] * shape[1]).fill(value);
-    },
-  }));
-  await writeGguf(path, { metadata, tensors: filled });
-  return path;
-}
 
 test("a reading writes, chooses and counts its tokens", async () => {
   const source = "Answer yes or no. Is Paris in France?";
@@ -69,7 +53,12 @@ test("input past a limit, or senseless, is refused and spoils nothing", async ()
   const tooLong = failure("input_too_long", /1024/);
   await expect(reading.write(words(1010), PLAIN)).rejects.toMatchObject(tooLong);
   await expect(reading.choose([{ written: words(1030), choices: [" a", " b"] }])).rejects.toMatchObject(tooLong);
-  for (const options of [{ maxTokens: 0 }, { maxTokens: NaN }, { candidates: 99 }]) {
+  for (const options of [
+    { maxTokens: 0 },
+    { maxTokens: NaN },
+    { candidates: 99 },
+    { sampling: { temperature: 1, seed: 1 } },
+  ]) {
     await expect(reading.write("", { ...PLAIN, ...options })).rejects.toMatchObject({ code: "invalid_request" });
   }
   await expect(reading.choose([{ written: "", choices: [] }])).rejects.toMatchObject({ code: "invalid_request" });

@@ -2,16 +2,13 @@ import { execFileSync } from "node:child_process";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { writeGguf } from "../../src/backends/ggml/gguf-writer.js";
 import { choose } from "../../src/backends/t5/choose.js";
 import { Scheduler } from "../../src/backends/t5/scheduler.js";
 import { write } from "../../src/backends/t5/write.js";
-import { convertModel } from "../../src/store/convert-model.js";
-import { filesOfFolder } from "../../src/store/source.js";
 import { convertPeft, smallSource } from "../support/models.js";
 import { needPython } from "../support/python.js";
 import { tempFile } from "../support/temp-file.js";
-import { force, smallNetwork, SOURCES } from "./support.js";
+import { force, mean, smallNetwork, SOURCES, unquantised } from "./support.js";
 
 const COUNTING = Array.from({ length: 70 }, (_, i) => `${i},`).join(" ");
 const GRAPH = "Describe: [1] Aarhus | country | Denmark [2] Denmark | capital | Copenhagen";
@@ -40,19 +37,6 @@ const CASES = {
   beams: SOURCES[2],
 };
 
-const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
-
-/** The model without quantisation, whose noise could hide a small mistake in the graph. */
-async function unquantised(folder: string) {
-  const path = tempFile("f32.gguf");
-  const source = { name: "small", revision: null, license: null, files: await filesOfFolder(folder) };
-  await convertModel(source, path, {
-    writeGguf: (out, { metadata, tensors }) =>
-      writeGguf(out, { metadata, tensors: tensors.map((tensor) => ({ ...tensor, type: "F32" })) }),
-  });
-  return path;
-}
-
 test("token ids, logits, choices and beams agree with transformers, with and without an adapter", async (context) => {
   const python = needPython(context);
   const [folder, peft] = [await smallSource(), dirname(tempFile("adapter"))];
@@ -60,7 +44,7 @@ test("token ids, logits, choices and beams agree with transformers, with and wit
   const printed = execFileSync(python, [script, folder, peft], { input: JSON.stringify(CASES), stdio: "pipe" });
   const reference = JSON.parse(printed.toString());
   const adapter = await convertPeft(peft);
-  const [exact, quantised] = [await smallNetwork(await unquantised(folder)), await smallNetwork()];
+  const [exact, quantised] = [await smallNetwork(await unquantised(folder, "t5")), await smallNetwork()];
 
   expect.soft(CASES.texts.map((text) => exact.tokenizer.encode(text))).toEqual(reference.ids);
 

@@ -13,8 +13,12 @@ export interface DeviceReport {
 
 export interface Device extends Native {
   report: DeviceReport;
+  handle: Pointer;
   backend: Pointer;
   isCpu: boolean;
+  threads: number;
+  /** Those threads, on the CPU. */
+  pool?: Pointer;
 }
 
 const DEVICE_TYPE = { cpu: 0, gpu: 1 };
@@ -37,6 +41,8 @@ export async function openDevice(gpu: GpuSetting, threads: number): Promise<Devi
   const start = (kind: string, handle: Pointer): Device => ({
     ...native,
     report: { device: `${kind} (${ggml.backend_dev_description(handle).trim()})`, reasons },
+    handle,
+    threads,
     backend: ggml.backend_dev_init(handle, null),
     isCpu: kind === "cpu",
   });
@@ -53,8 +59,7 @@ export async function openDevice(gpu: GpuSetting, threads: number): Promise<Devi
   const cpu = registry.dev_by_type(DEVICE_TYPE.cpu);
   if (!cpu) throw new GraphtellError("model_unavailable", "No CPU build of ggml loaded. Reinstall node-llama-cpp.");
   const device = start("cpu", cpu);
-  keepThreads(device, cpu, threads);
-  return device;
+  return { ...device, pool: keepThreads(device) };
 }
 
 /** The plug-in's best device, or why there is none. */
@@ -68,15 +73,16 @@ function findGpu({ ggml }: Native, registration: Pointer, dedicatedOnly: boolean
 }
 
 /** Without a pool of its own, the CPU back end starts and joins its threads for every graph. */
-function keepThreads({ ggml, backend }: Device, cpu: Pointer, threads: number): void {
+function keepThreads({ ggml, backend, handle, threads }: Device): Pointer {
   const call = (name: string, result: string, types: string[], ...args: unknown[]): unknown => {
-    const address = ggml.backend_reg_get_proc_address(ggml.backend_dev_backend_reg(cpu), name);
+    const address = ggml.backend_reg_get_proc_address(ggml.backend_dev_backend_reg(handle), name);
     return koffi.call(address, koffi.proto(result, types), ...args);
   };
   const params = Buffer.alloc(koffi.sizeof(PoolParams));
   ggml.threadpool_params_init(params, threads);
   params.writeUInt32LE(POLL, koffi.offsetof(PoolParams, "poll"));
-  const pool = call("ggml_threadpool_new", "void*", ["void*"], params);
+  const pool = call("ggml_threadpool_new", "void*", ["void*"], params) as Pointer;
   call("ggml_backend_set_n_threads", "void", ["void*", "int"], backend, threads);
   call("ggml_backend_cpu_set_threadpool", "void", ["void*", "void*"], backend, pool);
+  return pool;
 }

@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import koffi from "koffi";
+import { type ErrorCode, GraphtellError, messageOf } from "../../core/errors.js";
 import { TYPE, type Native, type Pointer } from "./api.js";
 
 export interface StoredTensor {
@@ -98,5 +99,21 @@ export class GgufReader {
       if (!Number.isFinite(values[i])) throw new Error(`its tensor ${tensor.name} holds ${values[i]}`);
     }
     return values;
+  }
+}
+
+/** `GgufReader.using`, with any failure placed in a message that names the file. */
+export function useGguf<T>(
+  native: Native,
+  path: string,
+  code: ErrorCode,
+  advice: string,
+  use: (file: GgufReader) => T,
+): T {
+  try {
+    return GgufReader.using(native, path, use);
+  } catch (cause) {
+    if (cause instanceof GraphtellError) throw cause;
+    throw new GraphtellError(code, `Cannot use ${path}: ${messageOf(cause)}. ${advice}`, { cause });
   }
 }

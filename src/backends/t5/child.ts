@@ -1,40 +1,4 @@
-// The model's process. A failed native assertion aborts it rather than the caller.
-import koffi from "koffi";
-import { GraphtellError, messageOf } from "../../core/errors.js";
-import { openDevice } from "../ggml/device.js";
+import { serve } from "../process/serve.js";
 import { createMethods } from "./methods.js";
-import type { Reply, Request, Settings } from "./protocol.js";
 
-// A terminal or a service manager signals the whole group, and the parent needs the model to finish its work.
-for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
-// The channel closes however the parent ends.
-process.on("disconnect", () => process.exit());
-// That waits for the end of a step. Linux can also stop us in the middle of one, or in a driver that hangs.
-const [PR_SET_PDEATHSIG, SIGKILL] = [1, 9];
-if (process.platform === "linux") koffi.load(null).func("int prctl(int, unsigned long)")(PR_SET_PDEATHSIG, SIGKILL);
-
-const { path, threads, gpu } = JSON.parse(process.argv[2]!) as Settings;
-const methods = openDevice(gpu, threads).then((device) => createMethods(device, path));
-methods.catch(() => {}); // Every request reports it.
-
-const replies: Reply[] = [];
-
-async function answer({ id, method, args }: Request): Promise<Reply> {
-  try {
-    return { id, result: await Reflect.apply((await methods)[method], undefined, args) };
-  } catch (error) {
-    if (error instanceof GraphtellError) {
-      return { id, error: { code: error.code, message: error.message, details: error.details } };
-    }
-    return { id, error: { code: "model_unavailable", message: `The model failed: ${messageOf(error)}` } };
-  }
-}
-
-process.on("message", (requests: Request[]) => {
-  for (const request of requests) {
-    void answer(request).then((reply) => {
-      // The tick follows all the replies of this step, and comes before the next step.
-      if (replies.push(reply) === 1) process.nextTick(() => process.send!(replies.splice(0), () => {}));
-    });
-  }
-});
+serve(createMethods);

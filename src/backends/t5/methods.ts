@@ -1,19 +1,20 @@
+import { checkLength } from "../decoding.js";
 import type { Device } from "../ggml/device.js";
+import type { Defer, Methods, ReadingKey } from "../process/protocol.js";
 import { choose } from "./choose.js";
-import { checkLength, SOURCE_LIMIT } from "./limits.js";
+import { SOURCE_LIMIT } from "./limits.js";
 import type { Lora } from "./lora.js";
 import { Network } from "./network.js";
 import type { OpenReading } from "./open-reading.js";
-import type { Methods, ReadingKey } from "./protocol.js";
-import { Scheduler } from "./scheduler.js";
+import { CACHE_BYTES, Scheduler } from "./scheduler.js";
 import { write } from "./write.js";
 
 /** The model, adapters and readings are each set up by the first call that needs them. */
-export function createMethods(device: Device, path: string): Methods {
+export function createMethods(device: Device, path: string, defer: Defer): Methods {
   let loadedNetwork: Network | undefined;
   let startedScheduler: Scheduler | undefined;
   const network = () => (loadedNetwork ??= new Network(device, path));
-  const scheduler = () => (startedScheduler ??= new Scheduler(network()));
+  const scheduler = () => (startedScheduler ??= new Scheduler(network(), CACHE_BYTES, defer));
   const loras = new Map<string, Lora>();
   const readings = new Map<number, OpenReading>();
 

@@ -1,7 +1,6 @@
-import { GraphtellError, messageOf, type ErrorCode } from "../../core/errors.js";
 import { TYPE, type Tensor } from "../ggml/api.js";
 import type { Device } from "../ggml/device.js";
-import { GgufReader } from "../ggml/gguf-reader.js";
+import { useGguf } from "../ggml/gguf-reader.js";
 import { GraphRunner, type Graph } from "../ggml/graph.js";
 import { TensorGroup } from "../ggml/memory.js";
 import { KeyValueCache, paddedCells } from "./key-value-cache.js";
@@ -46,7 +45,7 @@ export class Network {
     path: string,
   ) {
     const advice = "Give a Flan-T5 GGUF, or delete this file so that it is converted again.";
-    [this.weights, this.tokenizer] = this.read(path, "model_unavailable", advice, (file) => {
+    [this.weights, this.tokenizer] = useGguf(device, path, "model_unavailable", advice, (file) => {
       const weights = loadWeights(device, file);
       const tokenizer = new Tokenizer(device.libraries, path);
       if (tokenizer.size !== weights.sizes.vocabulary) throw new Error("its vocabulary does not match its embeddings");
@@ -67,7 +66,9 @@ export class Network {
 
   loadLora(path: string): Lora {
     const advice = "Give an adapter that was trained on this base model.";
-    return this.read(path, "invalid_adapter", advice, (file) => loadLora(this.device, file, this.weights.linears));
+    return useGguf(this.device, path, "invalid_adapter", advice, (file) =>
+      loadLora(this.device, file, this.weights.linears),
+    );
   }
 
   /** A cache of at least `cells`, which takes over the contents of a `smaller` one and frees it. */
@@ -155,14 +156,5 @@ export class Network {
   private compute<T>(sequences: number, build: (graph: Graph) => T): T {
     const layers = 1 + Math.max(this.weights.encoder.layers.length, this.weights.decoder.layers.length);
     return this.runner.compute(layers * (TENSORS.perLayer + sequences * TENSORS.perLayerAndSequence), build);
-  }
-
-  private read<T>(path: string, code: ErrorCode, advice: string, use: (file: GgufReader) => T): T {
-    try {
-      return GgufReader.using(this.device, path, use);
-    } catch (cause) {
-      if (cause instanceof GraphtellError) throw cause;
-      throw new GraphtellError(code, `Cannot use ${path}: ${messageOf(cause)}. ${advice}`, { cause });
-    }
   }
 }

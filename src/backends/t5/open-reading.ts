@@ -1,8 +1,9 @@
+import type { Generated } from "../decoding.js";
 import { paddedCells, type KeyValueCache } from "./key-value-cache.js";
 import type { Lora } from "./lora.js";
 import type { Wanted } from "./network.js";
 import type { Prediction } from "./prediction.js";
-import type { Generated, Search } from "./search.js";
+import type { Search } from "./search.js";
 import { TokenTree } from "./token-tree.js";
 
 interface Call<T> {

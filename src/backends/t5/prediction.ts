@@ -1,3 +1,4 @@
+import { logSumExp } from "../decoding.js";
 import { GraphtellError } from "../../core/errors.js";
 import type { Tensor } from "../ggml/api.js";
 import type { Graph } from "../ggml/graph.js";
@@ -54,11 +55,6 @@ export function predictAmong(graph: Graph, outputLayer: Tensor, state: Tensor, t
     logit,
     logProbability: (token) => logit(token) - (normaliser ??= logSumExp(tokens.map(logit))),
   };
-}
-
-export function logSumExp(values: readonly number[]): number {
-  const largest = Math.max(...values);
-  return largest + Math.log(values.reduce((sum, value) => sum + Math.exp(value - largest), 0));
 }
 
 const fetched = new Float32Array(1);

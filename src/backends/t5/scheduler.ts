@@ -1,10 +1,12 @@
 import { GraphtellError } from "../../core/errors.js";
+import type { Generated } from "../decoding.js";
+import type { Defer } from "../process/protocol.js";
 import type { Lora } from "./lora.js";
 import type { Network } from "./network.js";
 import { OpenReading } from "./open-reading.js";
-import type { Generated, Search, SearchContext } from "./search.js";
+import type { Search, SearchContext } from "./search.js";
 
-const CACHE_BYTES = 320 << 20;
+export const CACHE_BYTES = 320 << 20;
 /** New readings leave this share of the cache for running ones to grow into. */
 const GROWTH_SHARE = 0.25;
 /** Larger passes are no faster for each row, and make an abort or a new request wait longer. */
@@ -32,6 +34,7 @@ export class Scheduler {
   constructor(
     private readonly network: Network,
     cacheBytes = CACHE_BYTES,
+    private readonly defer: Defer = setImmediate,
   ) {
     this.cellBudget = cacheBytes / network.bytesPerCell;
   }
@@ -60,11 +63,11 @@ export class Scheduler {
     const search = start({ tokenizer, startToken, source: reading.tokens, tree: reading.tree, spareRows });
     return new Promise((resolve, reject) => {
       reading.enqueue({ search, resolve, reject });
-      this.schedule(setImmediate);
+      this.schedule(this.defer);
     });
   }
 
-  private schedule(defer: (callback: () => void) => void): void {
+  private schedule(defer: Defer): void {
     if (this.scheduled) return;
     this.scheduled = true;
     defer(() => {
@@ -87,7 +90,7 @@ export class Scheduler {
         for (const reading of group) reading.fail(error);
       }
     }
-    this.schedule(batch.length > 0 ? setImmediate : (callback) => setTimeout(callback, WAITING_TURN_MS));
+    this.schedule(batch.length > 0 ? this.defer : (turn) => setTimeout(() => this.defer(turn), WAITING_TURN_MS));
   }
 
   /** The readings that have room to run in this turn. */

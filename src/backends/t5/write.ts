@@ -1,17 +1,15 @@
 import { GraphtellError } from "../../core/errors.js";
 import type { Candidate, WriteOptions } from "../../core/model.js";
-import { LIMITS } from "../../core/schemas.js";
+import { checkCounts, checkLength, extend, type Progress } from "../decoding.js";
 import { Drafter } from "./drafter.js";
-import { checkLength, DECODER_LIMIT } from "./limits.js";
-import { extend, type Progress, type Search, type SearchContext, type Steps } from "./search.js";
+import { DECODER_LIMIT } from "./limits.js";
+import type { Search, SearchContext, Steps } from "./search.js";
 
 export function* write(context: SearchContext, written: string, options: WriteOptions): Search<Candidate[]> {
   const { maxTokens, candidates = 1 } = options;
-  if (!Number.isInteger(maxTokens) || maxTokens < 1) {
-    throw new GraphtellError("invalid_request", `maxTokens is ${maxTokens}. Give a whole number from 1.`);
-  }
-  if (!Number.isInteger(candidates) || candidates < 1 || candidates > LIMITS.beams) {
-    throw new GraphtellError("invalid_request", `Cannot search ${candidates} beams. Give 1 to ${LIMITS.beams}.`);
+  checkCounts(options);
+  if (options.sampling) {
+    throw new GraphtellError("invalid_request", "The Flan-T5 back end does not sample. Leave out `sampling`.");
   }
   const prefix = context.tokenizer.encode(written);
   checkLength("The text, with what is yet to be written,", prefix.length + maxTokens, DECODER_LIMIT);
@@ -33,7 +31,7 @@ function* greedy(context: SearchContext, options: WriteOptions): Steps<Progress>
     const predictions = yield { cells: 1 + guesses.length, top: 1 };
     for (const [i, prediction] of predictions.entries()) {
       const token = prediction.top()[0]!;
-      progress = extend(progress, token, tokenizer, options);
+      progress = extend(progress, tokenizer.pieceOrEnd(token), options);
       if (progress.finish) return progress;
       if (token === guesses[i]) continue;
       tree.truncate(certain + i);
@@ -64,7 +62,7 @@ function* beams({ tree, tokenizer }: SearchContext, options: WriteOptions, width
     offers.sort((a, b) => b.logProbability - a.logProbability);
     live = [];
     for (const [rank, { beam, token, logProbability }] of offers.slice(0, 2 * width).entries()) {
-      const next = { ...extend(beam, token, tokenizer, options), cell: beam.cell, logProbability };
+      const next = { ...extend(beam, tokenizer.pieceOrEnd(token), options), cell: beam.cell, logProbability };
       if (next.finish && rank < width) done.push(next);
       if (!next.finish && live.length < width) live.push({ ...next, cell: tree.add(token, beam.cell) });
     }

@@ -1,7 +1,7 @@
 import type { ErrorCode } from "../../core/errors.js";
 import type { Candidate, Choice, GpuSetting, Inspection, Question, WriteOptions } from "../../core/model.js";
+import type { Generated } from "../decoding.js";
 import type { DeviceReport } from "../ggml/device.js";
-import type { Generated } from "./search.js";
 
 /** Sent with every call, so that a restarted process needs nothing from the one before. */
 export interface ReadingKey {
@@ -23,6 +23,15 @@ export interface Methods {
   close(id: number): void;
 }
 
+/** Stops and starts the steps of `write` and `choose`. A process reads its messages only between two steps. */
+export interface Controls {
+  pause(): void;
+  resume(): void;
+}
+
+/** Runs a step once waiting messages have been read, and the process is not paused. */
+export type Defer = (step: () => void) => void;
+
 /** The process's one argument, as JSON. */
 export interface Settings {
   path: string;
@@ -33,7 +42,7 @@ export interface Settings {
 /** Both travel in arrays, so that calls made together arrive together and share a batch. */
 export interface Request {
   id: number;
-  method: keyof Methods;
+  method: keyof (Methods & Controls);
   args: unknown[];
 }
 export interface Reply {

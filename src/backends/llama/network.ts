@@ -1,0 +1,143 @@
+import koffi from "koffi";
+import { LIMITS } from "../../core/schemas.js";
+import type { Pointer } from "../ggml/api.js";
+import type { Device } from "../ggml/device.js";
+import { useGguf } from "../ggml/gguf-reader.js";
+import { loadWithLlamaCpp } from "../ggml/vocabulary.js";
+import { bindLlama, type LlamaApi } from "./api.js";
+import { Tokenizer } from "./tokenizer.js";
+
+/** The most tokens in a text, with what is yet to be written. */
+export const TEXT_LIMIT = 512;
+/** The attention cache's size in tokens. It holds the prompt once, and then each candidate's own tokens. */
+export const CELLS = 1024;
+/** The most tokens in one step. */
+export const BLOCK = 16;
+/** Sequence 0 holds the prompt, and each of the others a branch from it. */
+const SEQUENCES = 1 + LIMITS.beams;
+const TO_THE_END = -1;
+
+/** A search yields before each step, which is when it can be paused or stopped. */
+export type Steps<T> = Generator<void, T, void>;
+
+export interface Row {
+  token: number;
+  position: number;
+  sequence: number;
+}
+
+/**
+ * A Llama on one device. It calls the llama.cpp that node-llama-cpp ships, whose own classes give each sequence a
+ * separate cache and so would evaluate the prompt once for every candidate.
+ */
+export class Network {
+  readonly tokenizer: Tokenizer;
+  private readonly api: LlamaApi;
+  private readonly model: Pointer;
+  private readonly context: Pointer;
+  private readonly memory: Pointer;
+  /** A batch names each row's sequence by a pointer into this list of them all. */
+  private readonly sequenceIds = koffi.alloc("int", SEQUENCES) as Pointer;
+  private adapter: Pointer | null = null;
+  /** What sequence 0 holds. */
+  private cached: number[] = [];
+
+  constructor(
+    private readonly device: Device,
+    path: string,
+  ) {
+    const { libraries, threads, pool } = device;
+    const api = (this.api = bindLlama(libraries.llama));
+    const advice = "Give a Llama GGUF, or delete this file so that it is converted again.";
+    [this.model, this.context] = useGguf(device, path, "model_unavailable", advice, (file) => {
+      const architecture = file.value("general.architecture");
+      if (architecture !== "llama") throw new Error(`its architecture is ${architecture}, not llama`);
+      const model = loadWithLlamaCpp(libraries, path, { gpu: device.isCpu ? undefined : device.handle });
+      const { result, log } = libraries.withLog(() =>
+        api.init_from_model(model, {
+          ...api.context_default_params(),
+          n_ctx: CELLS,
+          n_batch: BLOCK,
+          n_ubatch: BLOCK,
+          n_seq_max: SEQUENCES,
+          n_threads: threads,
+          n_threads_batch: threads,
+          flash_attn_type: 0, // Off: on the CPU it adds up in half precision.
+          kv_unified: true,
+        }),
+      );
+      if (!result) throw new Error(`it did not start (${log})`);
+      return [model, result];
+    });
+    if (pool) api.attach_threadpool(this.context, pool, pool);
+    this.memory = api.get_memory(this.context);
+    this.tokenizer = new Tokenizer(libraries, this.model);
+    koffi.encode(this.sequenceIds, "int", [...Array(SEQUENCES).keys()], SEQUENCES);
+  }
+
+  loadLora(path: string): Pointer {
+    return useGguf(this.device, path, "invalid_adapter", "Give an adapter that was trained on this base model.", () => {
+      const { result, log } = this.device.libraries.withLog(() => this.api.adapter_lora_init(this.model, path));
+      if (!result) throw new Error(`it is not a LoRA that fits (${log})`);
+      return result;
+    });
+  }
+
+  useLora(adapter: Pointer | null): void {
+    if (adapter === this.adapter) return;
+    this.api.set_adapters_lora(this.context, BigUint64Array.of(adapter ?? 0n), adapter ? 1 : 0, Float32Array.of(1));
+    this.adapter = adapter;
+    this.cached = [];
+  }
+
+  /**
+   * Evaluates a prompt and gives the logits after it. Rounding depends on which tokens share a step, so steps are
+   * always the same aligned blocks and only whole ones are reused: the result never depends on what was cached.
+   */
+  *prompt(tokens: readonly number[]): Steps<Float32Array> {
+    let shared = 0;
+    while (shared + 1 < tokens.length && this.cached[shared] === tokens[shared]) shared++;
+    this.cached.length = shared - (shared % BLOCK);
+    this.api.memory_seq_keep(this.memory, 0);
+    this.api.memory_seq_rm(this.memory, 0, this.cached.length, TO_THE_END);
+    for (;;) {
+      yield;
+      const start = this.cached.length;
+      const block = tokens.slice(start, start + BLOCK);
+      const isLast = start + block.length === tokens.length;
+      const rows = block.map((token, i) => ({ token, position: start + i, sequence: 0 }));
+      const [logits] = this.decode(rows, isLast ? 1 : 0);
+      this.cached.push(...block);
+      if (logits) return logits.slice();
+    }
+  }
+
+  /** Drops any earlier branches, and makes sequences 1 to `count` go on from the prompt. Nothing is copied. */
+  branch(count: number): void {
+    this.api.memory_seq_keep(this.memory, 0);
+    for (let sequence = 1; sequence <= count; sequence++)
+      this.api.memory_seq_cp(this.memory, 0, sequence, 0, TO_THE_END);
+  }
+
+  /** One step. Gives the logits after each of the last `outputs` rows, valid until the next step. */
+  decode(rows: readonly Row[], outputs = rows.length): Float32Array[] {
+    const first = rows.length - outputs;
+    const status = this.api.decode(this.context, {
+      n_tokens: rows.length,
+      token: Int32Array.from(rows, ({ token }) => token),
+      embd: null,
+      pos: Int32Array.from(rows, ({ position }) => position),
+      n_seq_id: new Int32Array(rows.length).fill(1),
+      seq_id: BigUint64Array.from(rows, ({ sequence }) => this.sequenceIds + BigInt(sequence * koffi.sizeof("int"))),
+      logits: Int8Array.from(rows, (_, row) => Number(row >= first)),
+    });
+    if (status !== 0) throw new Error(`llama.cpp gave status ${status} on ${this.device.report.device}.`);
+    const bytes = this.tokenizer.size * Float32Array.BYTES_PER_ELEMENT;
+    return Array.from({ length: outputs }, (_, i) => {
+      const logits = new Float32Array(koffi.view(this.api.get_logits_ith(this.context, first + i), bytes));
+      if (!Number.isFinite(logits[0]))
+        throw new Error(`its output is ${logits[0]}. Check the weights, or try --gpu off.`);
+      return logits;
+    });
+  }
+}

@@ -1,0 +1,122 @@
+import { setMaxListeners } from "node:events";
+import { availableParallelism } from "node:os";
+import { resolve } from "node:path";
+import { GraphtellError, messageOf } from "../../core/errors.js";
+import type { GpuSetting, LanguageModel, Reading } from "../../core/model.js";
+import type { Generated } from "../decoding.js";
+import type { DeviceReport } from "../ggml/device.js";
+import { ModelProcess } from "./model-process.js";
+import type { ReadingKey, Settings } from "./protocol.js";
+import { Supervisor } from "./supervisor.js";
+
+export interface BackendOptions {
+  /** A GGUF file. */
+  path: string;
+  /** Default, and at most: all cores. ggml's threads spin, so more of them than cores is far slower. */
+  threads?: number;
+  /** Default "auto". */
+  gpu?: GpuSetting;
+}
+
+export interface Backend extends DeviceReport {
+  /** The base with a LoRA GGUF, or alone. All share the weights and one process. */
+  withAdapter(loraGgufPath: string | null): Promise<LanguageModel>;
+  close(): Promise<void>;
+}
+
+/** Starts a model in a process that runs `script`. */
+export async function openBackend(
+  script: URL,
+  { path, threads = availableParallelism(), gpu = "auto" }: BackendOptions,
+): Promise<Backend> {
+  if (!Number.isInteger(threads) || threads < 1) {
+    throw new GraphtellError("invalid_request", `Cannot run on ${threads} threads. Give a whole number from 1.`);
+  }
+  const started = await start(script, { path: resolve(path), threads: Math.min(threads, availableParallelism()), gpu });
+  const supervisor = new Supervisor(started.child);
+  let readings = 0;
+  return {
+    ...started.report,
+    close: () => supervisor.close(),
+    async withAdapter(loraGgufPath) {
+      const adapter = loraGgufPath === null ? null : resolve(loraGgufPath);
+      await supervisor.live().call("load", adapter);
+      return {
+        inspect: async (text) => supervisor.live().call("inspect", text),
+        read: (source, signal) => openReading({ id: readings++, source, adapter }, signal, supervisor),
+      };
+    },
+  };
+}
+
+/** Loads the model. A GPU must also write a few tokens; if it cannot, "auto" starts again on the CPU. */
+async function start(script: URL, settings: Settings): Promise<{ child: ModelProcess; report: DeviceReport }> {
+  const child = new ModelProcess(script, settings);
+  let report: DeviceReport | undefined;
+  const onCpu = () => report?.device.startsWith("cpu");
+  try {
+    report = await child.call("describe");
+    await child.call("load", null);
+    if (!onCpu()) {
+      const trial = { id: -1, source: "Is this device working?", adapter: null };
+      await child.call("write", trial, "It is", { maxTokens: 2, stop: [] });
+      await child.call("close", trial.id);
+    }
+    return { child, report };
+  } catch (error) {
+    await child.stop();
+    if (settings.gpu !== "auto" || onCpu()) throw error;
+    const fallback = await start(script, { ...settings, gpu: "off" });
+    fallback.report.reasons.push(`${report?.device ?? "gpu"}: ${messageOf(error)}`);
+    return fallback;
+  }
+}
+
+async function openReading(key: ReadingKey, signal: AbortSignal, supervisor: Supervisor): Promise<Reading> {
+  signal.throwIfAborted();
+  // Many readings share a caller's signal, and Node warns of a leak at the eleventh listener.
+  setMaxListeners(0, signal);
+  const usage = { promptTokens: 0, generatedTokens: 0 };
+  const waiting = new Set<(reason: unknown) => void>();
+  let closed = false;
+
+  const close = () => {
+    if (!closed) supervisor.release(key.id);
+    closed = true;
+    signal.removeEventListener("abort", abort);
+  };
+  const abort = () => {
+    for (const reject of waiting) reject(signal.reason);
+    close();
+  };
+  const call = <T>(send: (child: ModelProcess) => Promise<T>) =>
+    new Promise<T>((resolve, reject) => {
+      signal.throwIfAborted();
+      if (closed) throw new GraphtellError("invalid_request", "The reading is closed. Read the source again.");
+      const child = supervisor.live();
+      waiting.add(reject);
+      void send(child)
+        .then(resolve, reject)
+        .finally(() => waiting.delete(reject));
+    });
+  const count = <T>({ value, generatedTokens }: Generated<T>): T => {
+    usage.generatedTokens += generatedTokens;
+    return value;
+  };
+
+  signal.addEventListener("abort", abort);
+  try {
+    usage.promptTokens = await call((child) => child.call("read", key));
+  } catch (error) {
+    close();
+    throw error;
+  }
+  return {
+    write: (written, options) => call((child) => child.call("write", key, written, options)).then(count),
+    choose: (questions) => call((child) => child.call("choose", key, questions)).then(count),
+    async close() {
+      close();
+      return { ...usage };
+    },
+  };
+}
