@@ -3,6 +3,7 @@ import { GraphtellError } from "../core/errors.js";
 import { SPLITS } from "../corpora/webnlg-layout.js";
 import type { Benchmark, Selection } from "../evaluation/benchmark.js";
 import { type CreateEngine, createEngineLazily } from "./engine.js";
+import { evalStoryCommand } from "./eval-story.js";
 import { EXIT } from "./exit.js";
 import {
   addModelOptions,
@@ -49,7 +50,8 @@ export function evalCommand(createEngine: CreateEngine = createEngineLazily): Co
   return new Command("eval")
     .description("measure graphtell, or another system, on a corpus")
     .addCommand(addEvalOptions(webnlg))
-    .addCommand(addEvalOptions(rel2text));
+    .addCommand(addEvalOptions(rel2text))
+    .addCommand(evalStoryCommand());
 }
 
 function addEvalOptions(command: Command): Command {
