@@ -1,11 +1,10 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import type { EngineOptions, Storyteller } from "../core/engine.js";
-import { GPU_SETTINGS } from "../core/model.js";
 import { parseRequest } from "../core/parse.js";
 import { CONCEPT_GRAPHS, STORY_ABLATIONS, type StoryAblation, StoryRequest } from "../core/story.js";
 import type { StorySettings } from "../evaluation/story-run.js";
 import { EXIT } from "./exit.js";
-import { setting, wholeNumber } from "./options.js";
+import { addDeviceOptions, setting, wholeNumber } from "./options.js";
 import { inline, print, printJson, tell } from "./print.js";
 
 interface Flags extends StorySettings, Pick<EngineOptions, "threads" | "gpu"> {
@@ -44,12 +43,10 @@ export function evalStoryCommand(openStoryteller = openLazily): Command {
     new Option("--domain <name>", "a shipped domain (story, the default), or a domain's folder"),
     setting("--concept-graph <name>", "pmi, the domain's own, by default").choices(CONCEPT_GRAPHS),
     setting("--conceptnet <file>", "ConceptNet's assertions, or a head-relation-tail list"),
-    setting("--threads <count>", "CPU threads (default: all cores)").argParser(wholeNumber(1, 1024)),
-    setting("--gpu <device>", "where the model runs; auto by default").choices(GPU_SETTINGS),
   ];
   const command = new Command("story").description("continue a corpus's openings, and measure them beside people's");
   for (const option of options) command.addOption(option);
-  return command.action((flags: Flags) => evalStory(flags, openStoryteller));
+  return addDeviceOptions(command).action((flags: Flags) => evalStory(flags, openStoryteller));
 }
 
 async function evalStory(flags: Flags, openStoryteller: OpenStoryteller): Promise<void> {
