@@ -1,8 +1,9 @@
 import { Command, Option } from "commander";
-import type { BatchSummary } from "../jobs/batch.js";
-import type { TaskName } from "../jobs/tasks.js";
+import type { TaskName } from "../core/jobs.js";
+import type { BatchSummary } from "../jobs/fill.js";
 import type { CreateEngine } from "./engine.js";
 import { EXIT } from "./exit.js";
+import { redisOption } from "./job-options.js";
 import {
   addModelOptions,
   addRequestOptions,
@@ -14,14 +15,19 @@ import {
 } from "./options.js";
 import { inline, print, printJson, tell } from "./print.js";
 
-type Flags = ModelFlags & RequestFlags & { out: string; task: TaskName; encoding?: string; json?: boolean };
+type Flags = ModelFlags &
+  RequestFlags & { out: string; task: TaskName; reuse?: string; redis?: string; encoding?: string; json?: boolean };
+
+const TASK_NAMES: TaskName[] = ["text", "verify", "story"];
 
 export function batchCommand(createEngine: CreateEngine): Command {
   const command = new Command("batch")
     .description("answer a file of requests, one a line; run it again to resume")
     .argument("<file>", "JSON Lines; - is standard input")
     .requiredOption("--out <file>", "where the results go, one a line, in input order")
-    .addOption(new Option("--task <task>", "what each request asks for").choices(["text", "verify"]).default("text"))
+    .addOption(new Option("--task <task>", "what each request asks for").choices(TASK_NAMES).default("text"))
+    .option("--reuse <file>", "an earlier output, whose results are copied where nothing changed; it may be --out")
+    .addOption(redisOption("have the graphtell workers of this Redis do the records, with their model"))
     .option("--json", "print the summary as JSON")
     .addOption(encodingOption());
   return addModelOptions(addRequestOptions(command)).action((input: string, flags: Flags) =>
@@ -42,6 +48,9 @@ async function batch(input: string, flags: Flags, createEngine: CreateEngine): P
     delete defaults[key];
   }
   (await import("../engine/index.js")).checkSettings(defaults);
+  if (flags.redis !== undefined) {
+    for (const key of Object.keys(engineOptions(flags))) tell(`warning: with --redis, the workers' ${key} is used.`);
+  }
   // A file-size limit then fails the write, as a full disk does, instead of the lock library ending the process.
   process.on("SIGXFSZ", () => {});
   const summary = await runBatch({
@@ -50,6 +59,9 @@ async function batch(input: string, flags: Flags, createEngine: CreateEngine): P
     task: flags.task,
     encoding: flags.encoding,
     defaults,
+    reuse: flags.reuse,
+    redis: flags.redis,
+    tell,
     loadEngine: () => createEngine(engineOptions(flags)),
     startProgress: (total, kept) => startProgress("Records", total, kept),
   });
@@ -63,13 +75,14 @@ async function batch(input: string, flags: Flags, createEngine: CreateEngine): P
   }
 }
 
-function inWords({ records, verified, unverified, failed, warned, kept }: BatchSummary): string {
+function inWords({ records, verified, unverified, failed, warned, kept, reused }: BatchSummary): string {
   const counts = [
     [verified, "verified"],
     [unverified, "not verified"],
     [failed, "failed"],
     [warned, "with warnings or skipped triples"],
     [kept, "kept from an earlier run"],
+    [reused, "reused"],
   ] as const;
   const parts = counts.filter(([count]) => count > 0).map(([count, what]) => `${count} ${what}`);
   return `${[`${records} ${records === 1 ? "record" : "records"}`, ...parts].join(", ")}.`;

@@ -2,20 +2,23 @@ import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { packagePath } from "../core/package.js";
 import { batchCommand } from "./batch.js";
-import { type CreateEngine, createEngineLazily } from "./engine.js";
+import { type CreateEngine, createEngineLazily, createStorytellerLazily } from "./engine.js";
 import { evalCommand } from "./eval.js";
 import { EXIT, reportError } from "./exit.js";
+import { mcpCommand } from "./mcp.js";
 import { doctorCommand, pullCommand } from "./models.js";
 import { printable, tell } from "./print.js";
 import { scoreCommand } from "./score.js";
 import { serveCommand } from "./serve.js";
+import { storyCommand } from "./story.js";
 import { textCommand } from "./text.js";
 import { trainCommand } from "./train.js";
 import { triplesCommand } from "./triples.js";
 import { verifyCommand } from "./verify.js";
+import { workerCommand } from "./worker.js";
 
 /** Runs one command line, and leaves its status in `process.exitCode`. */
-export async function run(args: string[], createEngine: CreateEngine = createEngineLazily): Promise<void> {
+export async function run(args: string[], createEngine?: CreateEngine): Promise<void> {
   // Compose files and CI systems pass an unset variable on as an empty one.
   for (const [name, value] of Object.entries(process.env)) {
     if (name.startsWith("GRAPHTELL_") && value === "") delete process.env[name];
@@ -37,15 +40,19 @@ export function handleClosedPipes(): void {
   });
 }
 
-function program(createEngine: CreateEngine): Command {
+function program(given?: CreateEngine): Command {
+  const [createEngine, createStoryteller] = [given ?? createEngineLazily, given ?? createStorytellerLazily];
   const { version, description } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
   const root = new Command("graphtell").description(description).version(version);
   const commands = [
     textCommand(createEngine),
     verifyCommand(createEngine),
+    storyCommand(createStoryteller),
     triplesCommand(),
     batchCommand(createEngine),
     serveCommand(createEngine),
+    workerCommand(createEngine),
+    mcpCommand(createEngine, createStoryteller),
     scoreCommand(),
     evalCommand(createEngine),
     trainCommand(),

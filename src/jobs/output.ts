@@ -1,19 +1,16 @@
 import { type FileHandle, open, realpath, rename, rm, stat } from "node:fs/promises";
 import lockfile from "proper-lockfile";
-import { type ErrorCode, GraphtellError, messageOf } from "../core/errors.js";
-import type { Verdict } from "../core/schemas.js";
+import { GraphtellError, messageOf } from "../core/errors.js";
+import type { JobResultLine } from "../core/jobs.js";
 import { MEBIBYTE } from "../formats/limits.js";
 import { readByteLines } from "../formats/lines.js";
-import { type BatchRecord, OUTPUT_FORMAT } from "./records.js";
-
-export type OutputLine = Pick<BatchRecord, "id" | "fingerprint"> &
-  (Verdict | { error: { code: ErrorCode | "internal"; message: string; details?: unknown } });
+import { OUTPUT_FORMAT } from "./records.js";
 
 /** A killed run's lock is taken over once it is this old, so a new run waits a little longer than that. */
 const STALE_LOCK_MS = 5000;
 const LOCK_RETRIES = { retries: 28, factor: 1, minTimeout: 250 };
 /** A result repeats its request several times over. */
-const MAX_LINE_BYTES = 256 * MEBIBYTE;
+export const MAX_LINE_BYTES = 256 * MEBIBYTE;
 
 /** A batch's output file, locked. It only ever grows by whole lines or is replaced whole, so a kill tears one line. */
 export class BatchOutput {
@@ -24,9 +21,10 @@ export class BatchOutput {
     private readonly unlock: () => Promise<void>,
     /** Aborts if another run takes the lock over, as it may while this one is suspended. */
     private readonly lost: AbortSignal,
+    private readonly isNew: boolean,
   ) {}
 
-  static async open(name: string): Promise<BatchOutput> {
+  static async open(name: string, mode?: number): Promise<BatchOutput> {
     const existing = await stat(name).catch(() => undefined);
     if (name === "-" || (existing && !existing.isFile())) {
       throw new GraphtellError(
@@ -36,11 +34,11 @@ export class BatchOutput {
     }
     const lost = new AbortController();
     try {
-      await (await open(name, "a")).close();
+      await (await open(name, "a", mode)).close();
       const path = await realpath(name);
       const onCompromised = () => lost.abort(new GraphtellError("output_failed", `Another run took over ${name}.`));
       const unlock = await lockfile.lock(path, { stale: STALE_LOCK_MS, retries: LOCK_RETRIES, onCompromised });
-      return new BatchOutput(name, path, await open(path, "a"), unlock, lost.signal);
+      return new BatchOutput(name, path, await open(path, "a", mode), unlock, lost.signal, !existing);
     } catch (cause) {
       if ((cause as NodeJS.ErrnoException).code === "ELOCKED") {
         const message = `Another run is writing ${name}. Wait for it, or choose another --out.`;
@@ -51,7 +49,7 @@ export class BatchOutput {
   }
 
   /** The whole lines of earlier runs, each with the offset after it. Refuses a file that is anything else. */
-  async *earlierLines(): AsyncGenerator<{ line: OutputLine; end: number }, void> {
+  async *earlierLines(): AsyncGenerator<{ line: JobResultLine; end: number }, void> {
     let end = 0;
     let number = 0;
     for await (const bytes of readByteLines(this.path, MAX_LINE_BYTES)) {
@@ -74,12 +72,12 @@ export class BatchOutput {
     await this.writing(() => this.handle.truncate(size));
   }
 
-  async append(line: OutputLine): Promise<void> {
+  async append(line: JobResultLine): Promise<void> {
     await this.writing(() => this.handle.appendFile(serialise(line)));
   }
 
   /** Swaps in new lines at the given indexes, which ascend. Until the last has come, the file stays as it was. */
-  async replace(indexes: ReadonlySet<number>, lines: AsyncIterator<OutputLine>): Promise<void> {
+  async replace(indexes: ReadonlySet<number>, lines: AsyncIterator<JobResultLine>): Promise<void> {
     const draftPath = `${this.path}.graphtell-draft`;
     const draft = await this.writing(async () => open(draftPath, "w", (await this.handle.stat()).mode));
     try {
@@ -100,9 +98,26 @@ export class BatchOutput {
     }
   }
 
+  /** A resumable output beside this one, for a run that still reads this one. */
+  async openSuccessor(): Promise<BatchOutput> {
+    return BatchOutput.open(`${this.path}.graphtell-next`, (await this.handle.stat()).mode);
+  }
+
+  async takePlaceOf(other: BatchOutput): Promise<void> {
+    other.lost.throwIfAborted();
+    await this.writing(async () => {
+      await this.handle.sync();
+      await rename(this.path, other.path);
+    });
+  }
+
+  /** A file that this run made and never wrote to is removed. */
   async close(): Promise<void> {
     await this.handle.close();
-    if (!this.lost.aborted) await this.unlock();
+    if (this.lost.aborted) return;
+    const size = (await stat(this.path).catch(() => undefined))?.size;
+    if (this.isNew && size === 0) await rm(this.path, { force: true });
+    await this.unlock();
   }
 
   private async writing<Result>(write: () => Promise<Result>): Promise<Result> {
@@ -115,14 +130,14 @@ export class BatchOutput {
     }
   }
 
-  private parse(text: string, number: number): OutputLine {
+  private parse(text: string, number: number): JobResultLine {
     const refusal = (what: string) =>
       new GraphtellError(
         "invalid_file",
         `${this.name} was left as it is: ${what}. Choose another --out, or delete it.`,
       );
     const line = tryJson(text);
-    const version = /^(v\d+)-[0-9a-f]+$/.exec(String(line?.fingerprint))?.[1];
+    const version = formatOfLine(line);
     if (!line || !version) throw refusal(`its line ${number} is not the output of graphtell batch`);
     if (version !== OUTPUT_FORMAT)
       throw refusal(`it has the format ${version}, and this graphtell writes ${OUTPUT_FORMAT}`);
@@ -130,17 +145,20 @@ export class BatchOutput {
   }
 }
 
-const serialise = (line: OutputLine) => `${JSON.stringify(line)}\n`;
+const serialise = (line: JobResultLine) => `${JSON.stringify(line)}\n`;
+
+export const formatOfLine = (line: JobResultLine | null): string | undefined =>
+  /^(v\d+)-[0-9a-f]+$/.exec(String(line?.fingerprint))?.[1];
 
 /** Whether a file's only, unfinished line could be the start of one of ours. */
-function isTornLine(text: string): boolean {
+export function isTornLine(text: string): boolean {
   const id = /^\{"id":(?:"(?:[^"\\]|\\.?)*"?|[-+.\de]*)/.exec(text)?.[0];
   if (id === undefined) return '{"id":'.startsWith(text);
   const next = `,"fingerprint":"${OUTPUT_FORMAT}-`;
   return next.startsWith(text.slice(id.length, id.length + next.length));
 }
 
-function tryJson(text: string): OutputLine | null {
+export function tryJson(text: string): JobResultLine | null {
   try {
     return JSON.parse(text);
   } catch {

@@ -1,5 +1,6 @@
 import { GraphtellError } from "../core/errors.js";
-import type { BatchOutput, OutputLine } from "./output.js";
+import type { JobResultLine } from "../core/jobs.js";
+import type { BatchOutput } from "./output.js";
 import type { BatchRecord } from "./records.js";
 
 /** What is left to do, once an earlier run's output has been matched with the input. */
@@ -13,20 +14,25 @@ export interface Resumption {
 }
 
 /** A failure that says nothing about its record, so that another try may succeed. */
-export const isPassingFailure = (line: OutputLine): boolean =>
+export const isPassingFailure = (line: JobResultLine): boolean =>
   "error" in line && (line.error.code === "model_unavailable" || line.error.code === "internal");
 
 /**
  * Takes one record for each line already written, and changes nothing. A result must be this record's, under these
- * settings. An error is done again if it was a passing one, or if its record has been corrected.
+ * settings. An error is done again if it was a passing one, or if its record has been corrected. With
+ * `onStale`, lines of another input end what is kept, instead of being refused.
  */
 export async function resume(
   output: BatchOutput,
   records: AsyncIterator<BatchRecord, void>,
-  onKept: (line: OutputLine) => void,
+  onKept: (line: JobResultLine) => void,
+  onStale?: (why: string) => void,
 ): Promise<Resumption> {
-  const refusal = (why: string) =>
-    new GraphtellError("invalid_request", `Cannot resume ${output.name}: ${why}. Choose another --out, or delete it.`);
+  const refuse = (why: string) => {
+    const message = `Cannot resume ${output.name}: ${why}. Choose another --out, or delete it. To bring it up to date, add --reuse ${output.name}.`;
+    throw new GraphtellError("invalid_request", message);
+  };
+  const stale = onStale ?? refuse;
   const gaps = new Map<number, BatchRecord>();
   let tail: BatchRecord[] = [];
   let keptEnd = 0;
@@ -34,7 +40,10 @@ export async function resume(
 
   for await (const { line, end } of output.earlierLines()) {
     const { value: record } = await records.next();
-    if (!record) throw refusal(`it has more records than the input's ${index}, so it comes from another input`);
+    if (!record) {
+      stale(`it has more records than the input's ${index}, so it comes from another input`);
+      break;
+    }
     const unchanged = line.id === record.id && line.fingerprint === record.fingerprint;
     if (unchanged && !isPassingFailure(line)) {
       tail.forEach((failed, offset) => gaps.set(index - tail.length + offset, failed));
@@ -44,7 +53,9 @@ export async function resume(
     } else if ("error" in line) {
       tail.push(record);
     } else {
-      throw refusal(`the input's line ${record.line}, the settings or the model differ from when it was written`);
+      stale(`the input's line ${record.line}, the settings or the model differ from when it was written`);
+      tail.push(record);
+      break;
     }
     index++;
   }

@@ -1,0 +1,45 @@
+import { Command } from "commander";
+import { GraphtellError } from "../core/errors.js";
+import type { CreateEngine } from "./engine.js";
+import { EXIT, reportError } from "./exit.js";
+import { redisOption } from "./job-options.js";
+import { addModelOptions, engineOptions, type ModelFlags, setting, wholeNumber } from "./options.js";
+import { tell } from "./print.js";
+
+type Flags = ModelFlags & { redis: string; concurrency?: number };
+
+export function workerCommand(createEngine: CreateEngine): Command {
+  const concurrency = setting("--concurrency <count>", "records to work on at once (default: 16)");
+  const command = new Command("worker")
+    .description("do the jobs and batches that are queued in Redis")
+    .addOption(redisOption("the Redis that serve or batch was given").makeOptionMandatory())
+    .addOption(concurrency.argParser(wholeNumber(1, 1024)));
+  return addModelOptions(command).action((flags: Flags) => work(flags, createEngine));
+}
+
+async function work(flags: Flags, createEngine: CreateEngine): Promise<void> {
+  const { startWorker } = await import("../jobs/worker.js");
+  const worker = await startWorker({
+    redis: flags.redis,
+    concurrency: flags.concurrency,
+    loadEngine: () => createEngine(engineOptions(flags)),
+    onFault: (error) => (error instanceof GraphtellError ? tell(`warning: ${error.message}`) : reportError(error)),
+  });
+  const stopped = stopSignal();
+  if (!worker.isDurable)
+    tell("warning: Redis runs without appendonly yes, so its restart can lose the service's jobs.");
+  tell(`Ready; taking work from Redis at ${worker.place}.`);
+  await stopped;
+  tell("Finishing the records under way; signal again to stop at once.");
+  await worker.drain();
+  // The queue's own connection may still be waiting for a Redis that is down.
+  process.exit();
+}
+
+function stopSignal(): Promise<void> {
+  let signals = 0;
+  return new Promise((resolve) => {
+    const onSignal = () => (++signals === 1 ? resolve() : process.exit(EXIT.failed));
+    process.on("SIGTERM", onSignal).on("SIGINT", onSignal);
+  });
+}

@@ -1,0 +1,81 @@
+import { setTimeout as delay } from "node:timers/promises";
+import PQueue from "p-queue";
+import type { Engine } from "../core/engine.js";
+import { GraphtellError, messageOf } from "../core/errors.js";
+import type { JobResultLine, TaskName } from "../core/jobs.js";
+import { type BatchRecord, type Digests, type Entry, recordOf } from "./records.js";
+import { TASKS } from "./tasks.js";
+
+const RETRY_DELAYS_MS = [250, 1000];
+/** A record that keeps bringing its whole process down must not do so for ever. */
+const MAX_STARTS = 5;
+
+export async function answer(
+  record: BatchRecord,
+  task: TaskName,
+  engine: Engine,
+  signal: AbortSignal,
+): Promise<JobResultLine> {
+  const { id, fingerprint, request } = record;
+  if (request instanceof GraphtellError) return errorLine(record, request);
+  const result = await TASKS[task].run(engine, request, signal);
+  return { id, fingerprint, ...result, warnings: [...record.warnings, ...result.warnings] };
+}
+
+export function errorLine({ id, fingerprint }: BatchRecord, error: unknown): JobResultLine {
+  const { code, details } = error instanceof GraphtellError ? error : { code: "internal", details: undefined };
+  return { id, fingerprint, error: { code, message: messageOf(error), details } };
+}
+
+/** A stored record, as its store hands it out. */
+export interface Work {
+  task: TaskName;
+  defaults: object;
+  entry: Entry;
+  /** How often it has been handed out, this time included. */
+  starts: number;
+}
+
+/** Gives a stored record its final line, and rejects only when aborted. */
+export function workAnswerer(
+  engine: Engine,
+  onFault: (error: unknown) => void,
+): (work: Work, signal: AbortSignal) => Promise<JobResultLine> {
+  // One at a time, so that a record which crashes the model does not use up its neighbours' retries.
+  const retries = new PQueue({ concurrency: 1 });
+
+  return async ({ task, defaults, entry, starts }, signal) => {
+    const read = (digests: Digests) => recordOf(entry, { task, defaults, digests, name: "The job" });
+    let record: BatchRecord | undefined;
+    const attempt = async () => answer((record ??= await read(engine)), task, engine, signal);
+    const retry = async (failure: unknown) => {
+      for (const milliseconds of RETRY_DELAYS_MS) {
+        await delay(milliseconds, undefined, { signal });
+        try {
+          return await attempt();
+        } catch (error) {
+          if (!isModelDown((failure = error))) break;
+        }
+      }
+      throw failure;
+    };
+
+    try {
+      if (starts > MAX_STARTS) {
+        const message = `The process working on this record stopped ${MAX_STARTS} times. Check its memory, or split the request.`;
+        throw new GraphtellError("model_unavailable", message);
+      }
+      return await attempt().catch((error: unknown) =>
+        isModelDown(error) ? retries.add(() => retry(error), { signal }) : Promise.reject(error),
+      );
+    } catch (error) {
+      signal.throwIfAborted();
+      record ??= await read({ model: engine.model, storyDigest: async () => "" });
+      if (error instanceof GraphtellError) return errorLine(record, error);
+      onFault(error);
+      return errorLine(record, "The process working on this record failed. Its log has the cause.");
+    }
+  };
+}
+
+const isModelDown = (error: unknown) => error instanceof GraphtellError && error.code === "model_unavailable";

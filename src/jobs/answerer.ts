@@ -1,0 +1,23 @@
+import type { Engine } from "../core/engine.js";
+import type { JobResultLine, TaskName } from "../core/jobs.js";
+import { answer, errorLine } from "./answer.js";
+import type { BatchRecord, Digests } from "./records.js";
+
+/** Enough requests at once to fill a model's batches. */
+export const IN_FLIGHT = 16;
+
+/** Who does a batch's records: an engine here, or workers elsewhere. */
+export interface Answerer {
+  digests: Digests;
+  inFlight: number;
+  /** A record's failure is its line. A rejection stops the run. */
+  answer(record: BatchRecord, signal: AbortSignal): Promise<JobResultLine>;
+  close(): Promise<void>;
+}
+
+export const engineAnswerer = (engine: Engine, task: TaskName): Answerer => ({
+  digests: engine,
+  inFlight: IN_FLIGHT,
+  answer: (record, signal) => answer(record, task, engine, signal).catch((error: unknown) => errorLine(record, error)),
+  close: () => engine.close(),
+});

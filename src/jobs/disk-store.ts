@@ -1,0 +1,55 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Engine } from "../core/engine.js";
+import { GraphtellError, messageOf } from "../core/errors.js";
+import type { JobDatabase } from "./database.js";
+import { DiskRunner } from "./disk-runner.js";
+import type { JobStore } from "./store.js";
+
+const TICK_MS = 1000;
+
+/** Nothing is written, and libsql is not loaded, until the folder has a job. So a service runs on a read-only disk. */
+export function openDiskStore(
+  folder: string,
+  engine: () => Promise<Engine>,
+  onFault: (error: unknown) => void,
+): JobStore {
+  const path = join(folder, "jobs.sqlite");
+  let opened: { database: JobDatabase; runner: DiskRunner } | undefined;
+  let closed = false;
+
+  async function using<Result>(use: (database: JobDatabase) => Result): Promise<Result> {
+    try {
+      const { JobDatabase } = await import("./database.js");
+      if (closed) throw new Error("the service is stopping");
+      if (!opened) {
+        const database = new JobDatabase(path);
+        opened = { database, runner: new DiskRunner(database, engine, onFault) };
+      }
+      return use(opened.database);
+    } catch (cause) {
+      const message = `Cannot keep jobs in ${path}: ${messageOf(cause)}. Put that right, or start the service with another --jobs-folder.`;
+      throw new GraphtellError("jobs_unavailable", message, { cause });
+    }
+  }
+
+  const ifStored = async <Result>(use: (database: JobDatabase) => Result) =>
+    opened || existsSync(path) ? using(use) : undefined;
+  const tick = () => ifStored(() => opened?.runner.tick()).catch((error: unknown) => closed || onFault(error));
+  const timer = setInterval(tick, TICK_MS).unref();
+  void tick();
+
+  return {
+    add: (job) => using((database) => database.add(job)).finally(tick),
+    get: (id) => ifStored((database) => database.get(id)),
+    cancel: (id) => ifStored((database) => database.cancel(id)).finally(tick),
+    lines: (job, positions) => using((database) => positions.map((position) => database.line({ job, position }))),
+    async close() {
+      if (closed) return;
+      closed = true;
+      clearInterval(timer);
+      opened?.runner.stop();
+      opened?.database.close();
+    },
+  };
+}

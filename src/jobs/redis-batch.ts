@@ -1,0 +1,73 @@
+import { GraphtellError, messageOf } from "../core/errors.js";
+import type { JobResultLine, TaskName } from "../core/jobs.js";
+import type { StoryRequest } from "../core/story.js";
+import { errorLine } from "./answer.js";
+import type { Answerer } from "./answerer.js";
+import { connect } from "./redis-connection.js";
+import { Errands } from "./redis-errands.js";
+import type { DigestQuestion, WorkerNotice } from "./redis-layout.js";
+import { isPassingFailure } from "./resume.js";
+import { withoutRepeats } from "./store.js";
+
+/** Leaves work for workers that join later. */
+const MIN_IN_FLIGHT = 512;
+
+/**
+ * Has the workers do a batch's records. Their digests stand in for an engine's. Each worker works out a record's
+ * fingerprint for itself, so one with another model cannot go unnoticed.
+ */
+export async function workersAnswerer(
+  url: string,
+  settings: { task: TaskName; defaults: object },
+  tell: (note: string) => void,
+): Promise<Answerer> {
+  const onFault = withoutRepeats((error) => tell(`Waiting: ${messageOf(error)}`));
+  const errands = new Errands(await connect(url, false, onFault), settings, onFault);
+  let workers: WorkerNotice[];
+  try {
+    workers = await errands.workers();
+    if (settings.task !== "story" && new Set(workers.map(({ digest }) => digest)).size > 1) {
+      const message = `The workers have different models: ${listOf(workers)}. Stop those with the wrong one.`;
+      throw new GraphtellError("jobs_unavailable", message);
+    }
+  } catch (error) {
+    await errands.close();
+    throw error;
+  }
+  tell(`Workers: ${listOf(workers)}.`);
+
+  const storyDigests = new Map<string, Promise<string>>();
+  function storyDigest({ domain, conceptGraph }: Pick<StoryRequest, "domain" | "conceptGraph">): Promise<string> {
+    const question: DigestQuestion = { digestOf: { domain, conceptGraph } };
+    const key = JSON.stringify(question);
+    const ask = async () => {
+      const { digest, error } = JSON.parse(await errands.send(question));
+      if (error) throw new GraphtellError(error.code, error.message);
+      return digest as string;
+    };
+    if (!storyDigests.has(key)) storyDigests.set(key, ask());
+    return storyDigests.get(key)!;
+  }
+
+  return {
+    digests: { model: workers[0]!, storyDigest },
+    inFlight: Math.max(MIN_IN_FLIGHT, 2 * workers.reduce((sum, { concurrency }) => sum + concurrency, 0)),
+    async answer(record) {
+      if (record.request instanceof GraphtellError) return errorLine(record, record.request);
+      const line: JobResultLine = JSON.parse(await errands.send({ line: record.line, text: record.text }));
+      if (line.fingerprint === record.fingerprint || isPassingFailure(line)) return line;
+      const message = `A worker with another model answered line ${record.line}, which was not kept. Stop that worker, then run the same command to resume.`;
+      throw new GraphtellError("jobs_unavailable", message);
+    },
+    close: () => errands.close(),
+  };
+}
+
+function listOf(workers: WorkerNotice[]): string {
+  const names = new Map<string, string[]>();
+  for (const { name, model, digest } of workers) {
+    const label = `${model} (${digest.slice(0, 8)})`;
+    names.set(label, [...(names.get(label) ?? []), name]);
+  }
+  return [...names].map(([label, those]) => `${label} on ${those.join(", ")}`).join("; ");
+}
