@@ -2,9 +2,10 @@
 
 import json
 import os
+import shutil
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import torch
 from peft import get_peft_model_state_dict, set_peft_model_state_dict
@@ -27,11 +28,39 @@ class Position:
     dev_loss_by_kind: dict[str, float] = field(default_factory=dict)
 
 
+class Weights(Protocol):
+    """The part of a model that is learnt."""
+
+    def state(self) -> Any: ...
+
+    def load(self, state: Any) -> None: ...
+
+    def export(self, folder: Path, finished: bool) -> None:
+        """Writes what graphtell makes its own files from."""
+
+
+class LoraWeights:
+    def __init__(self, model: Any) -> None:
+        self.model = model
+
+    def state(self) -> Any:
+        return get_peft_model_state_dict(self.model, save_embedding_layers=False)
+
+    def load(self, state: Any) -> None:
+        set_peft_model_state_dict(self.model, state)
+
+    def export(self, folder: Path, finished: bool) -> None:
+        self.model.save_pretrained(folder / "peft", save_embedding_layers=False)
+        (folder / "peft" / "README.md").unlink()
+
+
 class RunFolder:
     """`settings` is everything that must stay the same for a run to resume."""
 
-    def __init__(self, path: Path, settings: dict[str, object], model: Any, optimiser: torch.optim.Optimizer) -> None:
-        self.path, self.settings, self.model, self.optimiser = path, settings, model, optimiser
+    def __init__(
+        self, path: Path, settings: dict[str, object], weights: Weights, optimiser: torch.optim.Optimizer
+    ) -> None:
+        self.path, self.settings, self.weights, self.optimiser = path, settings, weights, optimiser
 
     def resume(self) -> Position:
         file = self.path / "checkpoint.pt"
@@ -46,20 +75,22 @@ class RunFolder:
                 f"{self.path} holds a run with a different {', '.join(changed)}. "
                 "Resume it with the same data and settings, or use a new --out."
             )
-        set_peft_model_state_dict(self.model, saved["adapter"])
+        self.weights.load(saved["adapter"])
         self.optimiser.load_state_dict(saved["optimiser"])
         return Position(**saved["position"])
 
     def save(self, position: Position, finished: bool) -> None:
         """Files are written aside and renamed into place, so a kill leaves each of them whole."""
         staging = self.path / ".staging"
-        self.model.save_pretrained(staging / "peft", save_embedding_layers=False)
-        (staging / "peft" / "README.md").unlink()
+        shutil.rmtree(staging, ignore_errors=True)
+        staging.mkdir()
+        self.weights.export(staging, finished)
+        exported = [file.relative_to(staging) for file in staging.rglob("*") if file.is_file()]
         checkpoint = {
             "version": VERSION,
             "settings": self.settings,
             "position": asdict(position),
-            "adapter": get_peft_model_state_dict(self.model, save_embedding_layers=False),
+            "adapter": self.weights.state(),
             "optimiser": self.optimiser.state_dict(),
         }
         torch.save(checkpoint, staging / "checkpoint.pt")
@@ -75,14 +106,12 @@ class RunFolder:
         }
         (staging / "summary.json").write_text(json.dumps(summary, indent=2) + "\n")
 
-        (self.path / "peft").mkdir(exist_ok=True)
-        adapter = ["peft/adapter_model.safetensors", "peft/adapter_config.json"]
-        for name in ["checkpoint.pt", *adapter, "summary.json"]:
+        for name in [Path("checkpoint.pt"), *exported, Path("summary.json")]:
+            (self.path / name).parent.mkdir(exist_ok=True)
             with (staging / name).open("rb+") as file:
                 os.fsync(file.fileno())
             (staging / name).replace(self.path / name)
-        (staging / "peft").rmdir()
-        staging.rmdir()
+        shutil.rmtree(staging)
 
     def log(self, event: str, **fields: object) -> None:
         line = json.dumps({"version": VERSION, "event": event, **fields})

@@ -1,8 +1,10 @@
 """Reads and tokenises examples, and deals them into optimiser steps."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from tokenizers import Tokenizer
 
@@ -40,24 +42,33 @@ def load_tokenizer(base: Path) -> Tokenizer:
     return Tokenizer.from_str(json.dumps(spec))
 
 
-def read_examples(path: Path, tokenizer: Tokenizer) -> list[Example]:
-    examples = [
-        _parse_example(line, tokenizer, f"{path}, line {number}")
-        for number, line in enumerate(path.read_bytes().splitlines(), 1)
-        if line.strip()
-    ]
+def read_rows(path: Path, parse: Callable[[Any, str], Example]) -> list[Example]:
+    """`parse` is given each line's JSON, and its place for a message."""
+    examples = []
+    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+        if line.strip():
+            where = f"{path}, line {number}"
+            examples.append(parse(_parse_json(line, where), where))
     if not examples:
         raise TrainerError(f"{path} holds no examples. Write one JSON object a line.")
     return examples
 
 
-def _parse_example(line: bytes, tokenizer: Tokenizer, where: str) -> Example:
+def _parse_json(line: bytes, where: str) -> Any:
     try:
         row = json.loads(line.decode("utf-8-sig"))
         # An escape can hold half a surrogate pair, which the tokenizer would fail on.
         json.dumps(row, ensure_ascii=False).encode()
     except ValueError as error:
         raise TrainerError(f"{where} is not JSON in UTF-8 ({error}). Correct it.") from error
+    return row
+
+
+def read_examples(path: Path, tokenizer: Tokenizer) -> list[Example]:
+    return read_rows(path, lambda row, where: _parse_example(row, tokenizer, where))
+
+
+def _parse_example(row: Any, tokenizer: Tokenizer, where: str) -> Example:
     if not isinstance(row, dict) or not all(isinstance(row.get(name), str) for name in FIELDS):
         raise TrainerError(f"{where} lacks a field. Give it the strings {', '.join(FIELDS)}.")
     if row["task"] not in TASKS:

@@ -1,6 +1,7 @@
 """Faster CPU versions of the two operations that take most of a training step."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -14,6 +15,24 @@ FLOAT = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float
 ROW_LEVELS = 127
 ROW_ZERO = 128
 TINY = 1e-30
+# Rounding what these layers read, outliers and all, would skew the loss.
+EXACT_FORWARD = ["wo", "down_proj", "lm_head"]
+# In eight bits, the gradient would lose every unlikely token's probability.
+EXACT_BACKWARD = ["lm_head"]
+Layer = Callable[[Tensor], Tensor]
+
+
+def linear_layers(model: Any, projections: list[str], precision: str) -> dict[Any, Layer]:
+    """What to call in place of each of these projections, and of the output layer."""
+    layers: dict[Any, Layer] = {}
+    for name, layer in model.named_modules():
+        role = name.rpartition(".")[2]
+        if role in [*projections, "lm_head"]:
+            exact = role in EXACT_FORWARD, role in EXACT_BACKWARD
+            layers[layer] = PackedLinear(layer, *exact) if precision == "int8" else layer
+            if precision == "bf16":
+                layer.weight.data = layer.weight.data.bfloat16()
+    return layers
 
 
 class FloatMatrix:

@@ -1,19 +1,25 @@
 """Optimiser steps and dev losses, shared out between worker threads."""
 
 from collections import Counter, defaultdict
-from typing import Any
+from typing import Any, Protocol
 
 import torch
 from torch import Tensor
 
 from examples import Example, plan_steps, share_out
 from machine import start_workers
-from network import Network
 
 MAX_GRADIENT_NORM = 1.0
 # A smaller share spends more time reading the weights than multiplying by them.
 MIN_SHARE_TOKENS = 200
 Scored = list[tuple[Example, float]]
+
+
+class Network(Protocol):
+    device: torch.device
+
+    def losses(self, examples: list[Any]) -> Tensor:
+        """For each example, the cross-entropy summed over its target. Several threads may call it at once."""
 
 
 def mean_loss_by_kind(scored: Scored) -> dict[str, float]:

@@ -3,7 +3,6 @@
 The weights stay in the Transformers and PEFT modules; only the arithmetic is arranged differently.
 """
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,14 +15,10 @@ from transformers import AutoConfig, T5ForConditionalGeneration
 
 from errors import TrainerError
 from examples import Example
-from fast_layers import PackedLinear, SigmoidGelu
+from fast_layers import Layer, SigmoidGelu, linear_layers
+from sequences import Sequences
 
 PROJECTIONS = ["q", "k", "v", "o", "wi_0", "wi_1", "wo"]
-# Rounding what these layers read, outliers and all, would skew the loss.
-EXACT_FORWARD = ["wo", "lm_head"]
-# In eight bits, the gradient would lose every unlikely token's probability.
-EXACT_BACKWARD = ["lm_head"]
-Layer = Callable[[Tensor], Tensor]
 
 
 def load_model(base: Path, start: Path | None, rank: int, alpha: int, frozen: int | None) -> Any:
@@ -46,42 +41,14 @@ def load_model(base: Path, start: Path | None, rank: int, alpha: int, frozen: in
     return get_peft_model(model, lora).eval()
 
 
-class Sequences:
-    """Token lists end to end, and the way to and from the padded grid that attention needs."""
-
-    def __init__(self, lists: list[list[int]], device: torch.device) -> None:
-        self.ids = torch.tensor([token for tokens in lists for token in tokens], device=device)
-        lengths = torch.tensor([len(tokens) for tokens in lists], device=device)
-        self.count, self.width = len(lists), max(map(len, lists))
-        filled = torch.arange(self.width, device=device) < lengths[:, None]
-        self.cells = filled.flatten().nonzero()[:, 0]
-        self.padding_bias = torch.where(filled, 0.0, -torch.inf)[:, None, None, :]
-
-    def to_grid(self, rows: Tensor, heads: int) -> Tensor:
-        grid = rows.new_zeros(self.count * self.width, rows.shape[1]).index_copy_(0, self.cells, rows)
-        return grid.view(self.count, self.width, heads, -1).transpose(1, 2)
-
-    def to_rows(self, grid: Tensor) -> Tensor:
-        return grid.transpose(1, 2).reshape(self.count * self.width, -1).index_select(0, self.cells)
-
-
 class Network:
     """Computes losses. Calls share no state, so several threads may make them at once."""
 
     def __init__(self, model: Any, device: torch.device, precision: str) -> None:
         self.t5 = model.to(device).get_base_model()
         self.device, self.bfloat16 = device, precision == "bf16"
-        self.gelu: Layer = partial(functional.gelu, approximate="tanh")
-        self.linear: dict[Any, Layer] = {}
-        for name, layer in self.t5.named_modules():
-            role = name.rpartition(".")[2]
-            if role in [*PROJECTIONS, "lm_head"]:
-                exact = role in EXACT_FORWARD, role in EXACT_BACKWARD
-                self.linear[layer] = PackedLinear(layer, *exact) if precision == "int8" else layer
-                if self.bfloat16:
-                    layer.weight.data = layer.weight.data.bfloat16()
-        if precision == "int8":
-            self.gelu = SigmoidGelu.apply
+        self.gelu: Layer = SigmoidGelu.apply if precision == "int8" else partial(functional.gelu, approximate="tanh")
+        self.linear = linear_layers(self.t5, PROJECTIONS, precision)
 
     def losses(self, examples: list[Example]) -> Tensor:
         """For each example, the cross-entropy summed over its target's tokens."""

@@ -1,4 +1,4 @@
-"""Trains a LoRA adapter for Flan-T5. Run it again with the same --out to resume."""
+"""Trains a LoRA for Flan-T5 or a Llama decoder, or a labeller from a BERT. Run it again to resume."""
 
 import argparse
 import hashlib
@@ -16,9 +16,9 @@ import loop
 import machine
 from checkpoints import RunFolder
 from errors import TrainerError
-from examples import load_tokenizer, plan_steps, read_examples
+from examples import plan_steps
 from learner import Learner
-from network import Network, load_model
+from trainees import trainee_for
 
 FIXED_OPTIONS = "rank alpha frozen_layers learning_rate batch_tokens seq_weight re_weight seed epochs"
 
@@ -37,7 +37,7 @@ def positive_integer(text: str) -> int:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--base", type=Path, required=True, help="folder of a Hugging Face Flan-T5 model")
+    add("--base", type=Path, required=True, help="folder of a Hugging Face model")
     add("--examples", type=Path, required=True, help="folder with train.jsonl and dev.jsonl")
     add("--out", type=Path, required=True, help="folder for the checkpoint and the adapter")
     add("--minutes", type=positive_number, help="limit on training time")
@@ -45,7 +45,7 @@ def parse_options() -> argparse.Namespace:
     add("--from", type=Path, dest="start", help="PEFT folder to go on from; it keeps its shape")
     add("--rank", type=positive_integer, default=8)
     add("--alpha", type=positive_integer, default=16)
-    add("--frozen-layers", type=int, help="lowest encoder layers without LoRA (default: a third)")
+    add("--frozen-layers", type=int, help="lowest (encoder) layers without LoRA (default: a third)")
     add("--learning-rate", type=positive_number, default=1e-3)
     add("--batch-tokens", type=positive_integer, default=850, help="source and target tokens a step")
     add("--seq-weight", type=float, default=1.0, help="weight of the generation loss")
@@ -77,30 +77,26 @@ def fixed_settings(options: argparse.Namespace) -> dict[str, object]:
 
 def train(options: argparse.Namespace) -> int:
     settings = fixed_settings(options)
-    tokenizer = load_tokenizer(options.base)
-    examples = read_examples(options.examples / "train.jsonl", tokenizer)
-    dev = read_examples(options.examples / "dev.jsonl", tokenizer)
-
     machine.keep_freed_memory()
     torch.set_num_threads(1)
     torch.manual_seed(options.seed)
-    model = load_model(options.base, options.start, options.rank, options.alpha, options.frozen_layers)
     device = machine.best_device()
-    network = Network(model, device, options.precision or machine.best_precision(device))
+    trainee = trainee_for(options, device, options.precision or machine.best_precision(device))
+    examples = trainee.examples
     task_weights = {"seq": options.seq_weight, "re": options.re_weight}
-    learner = Learner(model, network, task_weights, options.batch_tokens, options.threads)
+    learner = Learner(trainee.model, trainee.network, task_weights, options.batch_tokens, options.threads)
     schedule = loop.Schedule(
         peak_rate=options.learning_rate,
         seconds=60 * (options.minutes or math.inf),
         examples=len(examples) * (options.epochs or math.inf),
     )
-    folder = RunFolder(options.out, settings, model, learner.optimiser)
+    folder = RunFolder(options.out, settings, trainee.weights, learner.optimiser)
 
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda received, _: signals.append(received))
     steps = plan_steps(examples, options.batch_tokens)
-    if loop.run(learner, steps, dev, schedule, folder, interrupted=lambda: bool(signals)):
+    if loop.run(learner, steps, trainee.dev, schedule, folder, interrupted=lambda: bool(signals)):
         return 0
     print("Stopped and saved. Run the same command to resume.", file=sys.stderr)
     return 128 + signals[0]

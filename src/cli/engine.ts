@@ -1,4 +1,4 @@
-import type { Engine, EngineOptions } from "../core/engine.js";
+import type { Engine, EngineOptions, Storyteller } from "../core/engine.js";
 import { engineOptions, type ModelFlags } from "./options.js";
 
 export type CreateEngine = (options: EngineOptions) => Promise<Engine>;
@@ -6,6 +6,11 @@ export type CreateEngine = (options: EngineOptions) => Promise<Engine>;
 /** Imports the engine only when a command needs it, so that the others start fast. */
 export const createEngineLazily: CreateEngine = async (options) =>
   (await import("../engine/index.js")).createEngine(options);
+
+export type CreateStoryteller = (options: EngineOptions) => Promise<Storyteller>;
+
+export const createStorytellerLazily: CreateStoryteller = async (options) =>
+  (await import("../engine/index.js")).createStoryteller(options);
 
 export async function withEngine<Result>(
   createEngine: CreateEngine,

@@ -1,18 +1,19 @@
 import { Command } from "commander";
 import type { Diagnosis } from "../engine/index.js";
 import { EXIT } from "./exit.js";
-import { addModelOptions, engineOptions, type ModelFlags } from "./options.js";
+import { addModelOptions, addStoryOptions, engineOptions, type ModelFlags } from "./options.js";
 import { print, printJson } from "./print.js";
 
 type Flags = ModelFlags & { json?: boolean };
 
 export function pullCommand(): Command {
   const command = new Command("pull").description("fetch a model ahead of time").option("--json", "print JSON");
-  return addModelOptions(command).action(async (flags: Flags) => {
+  return addStoryOptions(addModelOptions(command)).action(async (flags: Flags) => {
     const { pull } = await import("../engine/index.js");
     const pulled = await pull(engineOptions(flags));
-    if (flags.json) printJson(pulled);
-    else print(`${pulled.model} is ready at ${pulled.path}. Adapter: ${pulled.adapter ?? "none"}.`);
+    if (flags.json) return printJson(pulled);
+    print(`${pulled.model} is ready at ${pulled.path}. Adapter: ${pulled.adapter ?? "none"}.`);
+    for (const { model, path } of pulled.stories) print(`${model} is ready at ${path}.`);
   });
 }
 

@@ -4,7 +4,10 @@ import { GraphtellError } from "../core/errors.js";
 import { GPU_SETTINGS } from "../core/model.js";
 import type { KgToTextRequest } from "../core/schemas.js";
 
-export type ModelFlags = Pick<EngineOptions, "model" | "adapter" | "threads" | "gpu">;
+export type ModelFlags = Pick<EngineOptions, "model" | "adapter" | "threads" | "gpu"> & {
+  domain?: string[];
+  conceptnet?: string;
+};
 export type RequestOptions = Pick<KgToTextRequest, "names" | "glossary" | "mode" | "beams" | "check" | "strict">;
 export type RequestFlags = Omit<RequestOptions, "glossary"> & { glossary?: string };
 
@@ -34,6 +37,13 @@ export function addModelOptions(command: Command): Command {
   const options = [
     setting("--model <name>", "a preset (base, the default), a GGUF file, a model folder or hf:owner/name"),
     setting("--adapter <name>", "an adapter's name, its folder, or none (default: the model's own)"),
+  ];
+  for (const option of options) command.addOption(option.helpGroup("Model:"));
+  return addDeviceOptions(command);
+}
+
+export function addDeviceOptions(command: Command): Command {
+  const options = [
     setting("--threads <count>", "CPU threads (default: all cores)").argParser(wholeNumber(1, 1024)),
     setting("--gpu <device>", "where the model runs; auto by default").choices(GPU_SETTINGS),
   ];
@@ -41,8 +51,18 @@ export function addModelOptions(command: Command): Command {
   return command;
 }
 
-export const engineOptions = ({ model, adapter, threads, gpu }: ModelFlags): EngineOptions =>
-  withoutUnset({ model, adapter, threads, gpu });
+/** A parser for a flag that may be repeated. */
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+/** The files that stories may use. */
+export function addStoryOptions(command: Command): Command {
+  const domain = setting("--domain <name>", "a story domain: story, or a folder; may be repeated").argParser(collect);
+  const conceptNet = setting("--conceptnet <file>", "ConceptNet's assertions, or a list of them; it is kept for later");
+  return command.addOption(domain.helpGroup("Story:")).addOption(conceptNet.helpGroup("Story:"));
+}
+
+export const engineOptions = ({ model, adapter, threads, gpu, domain, conceptnet }: ModelFlags): EngineOptions =>
+  withoutUnset({ model, adapter, threads, gpu, domains: domain, conceptNet: conceptnet });
 
 /** How a graph is worded: all that `verify` shares with `text`. */
 export function addWordingOptions(command: Command): Command {
@@ -102,5 +122,5 @@ export function switchVariable(name: string): boolean | undefined {
   throw new GraphtellError("invalid_request", `${variableFor(name)} is "${value}". Set it to true or false.`);
 }
 
-const withoutUnset = <Fields extends object>(fields: Fields) =>
+export const withoutUnset = <Fields extends object>(fields: Fields): Fields =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;

@@ -1,5 +1,14 @@
 import { z } from "zod";
 
+/** The training that went into some weights. */
+export const Effort = z.object({
+  steps: z.int(),
+  examples: z.int(),
+  minutes: z.number(),
+  devLoss: z.number().nullable(),
+});
+export type Effort = z.infer<typeof Effort>;
+
 /** An adapter folder's `manifest.json`. The weights only work with these templates, on this base. */
 export const AdapterManifest = z.object({
   format: z.literal(1),
@@ -16,10 +25,7 @@ export const AdapterManifest = z.object({
     data: z.array(z.string()),
     /** A file of the training graphs' keys, one a line, by which an evaluation notices overlap. */
     graphKeys: z.string().nullable(),
-    steps: z.int(),
-    examples: z.int(),
-    minutes: z.number(),
-    devLoss: z.number().nullable(),
+    ...Effort.shape,
   }),
 });
 export type AdapterManifest = z.infer<typeof AdapterManifest>;

@@ -3,6 +3,8 @@ import { KgToTextResult, Span } from "./schemas.js";
 
 export const STORY_LIMITS = { topicLength: 500, sentences: 50, concepts: 50, conceptLength: 50 } as const;
 export const CONCEPT_GRAPHS = ["pmi", "conceptnet"] as const;
+/** The one relation of a domain's own graph. */
+export const PMI_RELATION = "OccursWith";
 
 const Concepts = z.array(z.string().min(1).max(STORY_LIMITS.conceptLength)).max(STORY_LIMITS.concepts);
 
@@ -55,3 +57,11 @@ export interface Story {
 /** What an evaluation may take away: the labeller's labels, the paths' intermediates, or the paths altogether. */
 export const STORY_ABLATIONS = ["labels", "intermediates", "paths"] as const;
 export type StoryAblation = (typeof STORY_ABLATIONS)[number];
+
+/** One of ConceptNet's assertions, between two lemmas. */
+export interface ConceptEdge {
+  head: string;
+  relation: string;
+  tail: string;
+  weight: number;
+}

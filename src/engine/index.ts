@@ -1,18 +1,54 @@
-import type { Engine, EngineOptions } from "../core/engine.js";
-import { load } from "./load.js";
+import { z } from "zod";
+import type { Engine, EngineOptions, Storyteller } from "../core/engine.js";
+import { GPU_SETTINGS } from "../core/model.js";
+import { parseRequest } from "../core/parse.js";
+import type { StoryAblation } from "../core/story.js";
+import { StoredDomains } from "./domains.js";
+import { load, pullModel } from "./load.js";
 import { ModelEngine } from "./model-engine.js";
+import { DomainStoryteller } from "./storyteller.js";
 
 export { diagnose, type Diagnosis } from "./diagnose.js";
-export { pull } from "./load.js";
 export { checkRequest, checkSettings } from "./model-engine.js";
+
+const Options = z.strictObject({
+  model: z.string().optional(),
+  adapter: z.string().optional(),
+  domains: z.array(z.string()).optional(),
+  conceptNet: z.string().optional(),
+  threads: z.int().min(1).optional(),
+  gpu: z.enum(GPU_SETTINGS).optional(),
+  onProgress: z.function().optional(),
+});
 
 /** Loads a model, fetching it on first use. Call `close` when done. */
 export async function createEngine(options: EngineOptions = {}): Promise<Engine> {
+  const domains = domainsFor(options);
+  await domains.check();
   const loaded = await load(options);
   try {
-    return new ModelEngine(loaded);
+    return new ModelEngine(loaded, new DomainStoryteller(domains));
   } catch (error) {
     await loaded.close();
     throw error;
   }
+}
+
+/** Writes stories alone, so it never loads Flan-T5. */
+export const createStoryteller = (options: EngineOptions, without?: StoryAblation): Storyteller =>
+  new DomainStoryteller(domainsFor(options), without);
+
+/** Fetches and converts the model, and the named domains' too, so that later runs need no network. */
+export async function pull(
+  options: EngineOptions,
+): Promise<{ model: string; path: string; adapter: string | null; stories: { model: string; path: string }[] }> {
+  const domains = domainsFor(options);
+  await domains.check();
+  const stories = (await domains.pull()).map(({ name, path }) => ({ model: name, path }));
+  return { ...(await pullModel(options)), stories };
+}
+
+function domainsFor(options: EngineOptions): StoredDomains {
+  parseRequest(Options, options, ["options"]);
+  return new StoredDomains(options);
 }

@@ -1,11 +1,8 @@
 import { createHash } from "node:crypto";
-import { z } from "zod";
 import { writeGguf } from "../backends/ggml/gguf-writer.js";
 import { openT5 } from "../backends/t5/index.js";
 import type { EngineOptions } from "../core/engine.js";
 import type { MergeLora } from "../core/gguf.js";
-import { GPU_SETTINGS } from "../core/model.js";
-import { parseRequest } from "../core/parse.js";
 import {
   progressOnStderr,
   resolveAdapter,
@@ -18,14 +15,6 @@ import { readPrompts, Templates } from "../templates/index.js";
 import { nlp } from "../text/nlp.js";
 import type { Loaded } from "./model-engine.js";
 
-const Options = z.strictObject({
-  model: z.string().optional(),
-  adapter: z.string().optional(),
-  threads: z.int().min(1).optional(),
-  gpu: z.enum(GPU_SETTINGS).optional(),
-  onProgress: z.function().optional(),
-});
-
 /** Native code reaches this process only on a first run. */
 const mergeLora: MergeLora = async (...args) => (await import("../backends/t5/merge.js")).mergeLora(...args);
 
@@ -37,7 +26,6 @@ interface Resolved {
 }
 
 async function resolve(options: EngineOptions): Promise<Resolved> {
-  parseRequest(Options, options, ["options"]);
   const onProgress = options.onProgress ?? progressOnStderr();
   const base = await resolveModel(options.model ?? "base", { writeGguf, onProgress });
   const adapter = await resolveAdapter(options.adapter, base);
@@ -77,7 +65,9 @@ export function describeModel(base: ResolvedModel, adapter: ResolvedAdapter | nu
 }
 
 /** Fetches and converts the model now, so that later runs need no network. */
-export async function pull(options: EngineOptions): Promise<{ model: string; path: string; adapter: string | null }> {
+export async function pullModel(
+  options: EngineOptions,
+): Promise<{ model: string; path: string; adapter: string | null }> {
   const { base, adapter } = await resolve(options);
   return { model: base.name, path: base.path, adapter: adapter?.manifest.name ?? null };
 }

@@ -1,6 +1,6 @@
 import { Describer, Writer } from "../bdmg/index.js";
 import type { AdapterManifest } from "../core/adapter.js";
-import type { CallOptions, Engine } from "../core/engine.js";
+import type { CallOptions, Engine, Storyteller } from "../core/engine.js";
 import { GraphtellError } from "../core/errors.js";
 import { relationWords, valuesOf } from "../core/fact.js";
 import { Metered } from "../core/metered.js";
@@ -17,6 +17,7 @@ import {
 import { readPrompts, Templates } from "../templates/index.js";
 import { fold } from "../text/fold.js";
 import { Reader, TextVerifier } from "../verify/index.js";
+import { Calls, resultOf } from "./calls.js";
 import { narrate, verdictOf } from "./narrate.js";
 import { prepare, wordingsOf, type Prepared } from "./prepare.js";
 
@@ -36,9 +37,6 @@ const PLAIN_CHECKS_ONLY: Warning = {
   message:
     "Without an adapter that verifies, only names, numbers, dates and units are checked, not how they are related.",
 };
-
-const closedError = (): GraphtellError =>
-  new GraphtellError("model_unavailable", "The engine is closed. Create another with createEngine().");
 
 /** Throws what the engine would for a request that no model could serve. */
 export function checkRequest(request: KgToTextRequest | VerifyRequest): void {
@@ -65,17 +63,19 @@ function parseWriting(request: KgToTextRequest): KgToTextRequest {
 export class ModelEngine implements Engine {
   readonly model: Engine["model"];
   private readonly templates: Templates;
-  private readonly running = new Set<AbortController>();
+  private readonly calls = new Calls();
   private closing?: Promise<void>;
 
-  constructor(private readonly loaded: Loaded) {
+  constructor(
+    private readonly loaded: Loaded,
+    private readonly stories: Storyteller,
+  ) {
     this.model = loaded.info;
     this.templates = new Templates(loaded.manifest?.templates ?? readPrompts("plain"));
   }
 
-  async kgToText(request: KgToTextRequest, options?: CallOptions): Promise<KgToTextResult> {
-    for await (const { event, data } of this.streamKgToText(request, options)) if (event === "done") return data;
-    throw new Error("The stream ended without a result.");
+  kgToText(request: KgToTextRequest, options?: CallOptions): Promise<KgToTextResult> {
+    return resultOf<KgToTextResult>(this.streamKgToText(request, options));
   }
 
   async *streamKgToText(given: KgToTextRequest, options?: CallOptions): AsyncGenerator<KgToTextEvent, void> {
@@ -138,24 +138,18 @@ export class ModelEngine implements Engine {
     }
   }
 
+  readonly story: Engine["story"] = (request, options) => this.stories.story(request, options);
+  readonly streamStory: Engine["streamStory"] = (request, options) => this.stories.streamStory(request, options);
+  readonly storyDigest: Engine["storyDigest"] = (request) => this.stories.storyDigest(request);
+
   close(): Promise<void> {
-    for (const request of this.running) request.abort(closedError());
-    return (this.closing ??= this.loaded.close());
+    this.calls.close();
+    return (this.closing ??= this.stories.close().finally(() => this.loaded.close()));
   }
 
-  /** However a request ends, `end` stops whatever it still has under way. */
-  private begin({ signal }: CallOptions = {}): { model: Metered; end: () => void } {
-    if (this.closing) throw closedError();
-    signal?.throwIfAborted();
-    const request = new AbortController();
-    const end = (): void => {
-      request.abort(signal?.reason);
-      signal?.removeEventListener("abort", end);
-      this.running.delete(request);
-    };
-    signal?.addEventListener("abort", end);
-    this.running.add(request);
-    return { model: new Metered(this.loaded.model, request.signal), end };
+  private begin(options?: CallOptions): { model: Metered; end: () => void } {
+    const { signal, end } = this.calls.begin(options);
+    return { model: new Metered(this.loaded.model, signal), end };
   }
 
   private verifierFor(model: Metered, unspellable: readonly string[]): TextVerifier {

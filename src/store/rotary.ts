@@ -7,17 +7,26 @@ import type { SourceTensor } from "./safetensors.js";
 export function inRotaryOrder(tensor: SourceTensor, head: number | undefined): SourceTensor["read"] {
   if (head === undefined) return tensor.read;
   const [rows = 1, columns = 1] = tensor.shape;
-  const half = head / 2;
   return async function* () {
     const ordered = new Float32Array(rows * columns);
     let row = 0;
     for await (const values of tensor.read()) {
       for (let start = 0; start < values.length; start += columns, row++) {
-        const inHead = row % head;
-        const place = row - inHead + 2 * (inHead % half) + Math.floor(inHead / half);
-        ordered.set(values.subarray(start, start + columns), place * columns);
+        ordered.set(values.subarray(start, start + columns), placeOf(row, head) * columns);
       }
     }
     yield ordered;
   };
+}
+
+/** The reverse, on a matrix's bytes. */
+export function inHalvesOrder(bytes: Buffer, rows: number, head: number): Buffer {
+  const width = bytes.length / rows;
+  const rowAt = (place: number) => bytes.subarray(place * width, (place + 1) * width);
+  return Buffer.concat(Array.from({ length: rows }, (_, row) => rowAt(placeOf(row, head))));
+}
+
+function placeOf(row: number, head: number): number {
+  const [inHead, half] = [row % head, head / 2];
+  return row - inHead + 2 * (inHead % half) + Math.floor(inHead / half);
 }

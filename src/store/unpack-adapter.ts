@@ -1,8 +1,9 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { GraphtellError, messageOf } from "../core/errors.js";
+import { type Architecture, FAMILIES } from "./families.js";
 import { CONFIG, type LayoutTensor } from "./layout.js";
-import { T5 } from "./t5-layout.js";
+import { inHalvesOrder } from "./rotary.js";
 
 /** By ggml's type number. Both formats lay these out alike, so the bytes are copied as they are. */
 const TYPES: Record<number, { dtype: string; bytes: number }> = {
@@ -20,16 +21,21 @@ interface Factor {
   data: Buffer;
 }
 
-/** The reverse of `convertAdapter`: writes a LoRA GGUF as a PEFT folder for the Flan-T5 in `modelFolder`. */
-export async function unpackAdapter(file: string, modelFolder: string, peftFolder: string): Promise<void> {
-  const { tensors: layers } = await T5.readLayout(join(modelFolder, CONFIG));
+/** The reverse of `convertAdapter`: writes a LoRA GGUF as a PEFT folder for the model in `modelFolder`. */
+export async function unpackAdapter(
+  file: string,
+  modelFolder: string,
+  peftFolder: string,
+  architecture: Architecture = "t5",
+): Promise<void> {
+  const { tensors: layers } = await FAMILIES[architecture].readLayout(join(modelFolder, CONFIG));
   const { factors, rank, alpha } = await readLora(file, layers).catch((cause) => {
     const message = `Cannot train on from ${file}: ${messageOf(cause)}. Give another adapter, or --from none.`;
     throw new GraphtellError("invalid_adapter", message, { cause });
   });
   const config = {
     peft_type: "LORA",
-    task_type: "SEQ_2_SEQ_LM",
+    task_type: architecture === "t5" ? "SEQ_2_SEQ_LM" : "CAUSAL_LM",
     r: rank,
     lora_alpha: alpha,
     target_modules: [...new Set(factors.map(({ module }) => module))],
@@ -52,13 +58,14 @@ async function readLora(file: string, layers: readonly LayoutTensor[]) {
     const [columns = 1, rows = 1] = tensor.shape.map(Number);
     const start = Number(tensorDataOffset + tensor.offset);
     const module = layer.source.replace(/\.weight$/, "");
+    const data = bytes.subarray(start, start + rows * columns * type.bytes);
     return {
       module,
       name: `base_model.model.${module}.lora_${factor === "a" ? "A" : "B"}.weight`,
       dtype: type.dtype,
       rank: factor === "a" ? rows : columns,
       shape: [rows, columns],
-      data: bytes.subarray(start, start + rows * columns * type.bytes),
+      data: factor === "b" && layer.rotaryHead ? inHalvesOrder(data, rows, layer.rotaryHead) : data,
     };
   });
   const [rank, ...otherRanks] = new Set(factors.map((factor) => factor.rank));

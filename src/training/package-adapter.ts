@@ -1,14 +1,14 @@
 import { readFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import { z } from "zod";
 import { writeGguf } from "../backends/ggml/gguf-writer.js";
 import type { AdapterManifest } from "../core/adapter.js";
 import { GraphtellError, messageOf } from "../core/errors.js";
-import { hashFile, readJson } from "../store/files.js";
+import { hashFile } from "../store/files.js";
 import { convertAdapter, type ResolvedAdapter } from "../store/index.js";
 import { Templates } from "../templates/index.js";
 import { adapterCard } from "./card.js";
 import { asJson, writeWhole } from "./run-folder.js";
+import { readEffort } from "./trainer-process.js";
 import type { Provenance } from "./training-data.js";
 
 /** The adapter that a run went on from. */
@@ -33,14 +33,6 @@ export interface Packaging {
   strength?: number;
 }
 
-const Summary = z.object({
-  version: z.literal(1),
-  steps: z.int(),
-  examples: z.int(),
-  minutes: z.number(),
-  devLoss: z.number().nullable(),
-});
-
 const WEIGHTS = "adapter.gguf";
 const GRAPH_KEYS = "graphs.txt";
 const THRESHOLDS = { stated: 0.3, added: 0.8 };
@@ -59,7 +51,7 @@ export async function readParent({ folder, manifest }: ResolvedAdapter): Promise
 export async function packageAdapter(packaging: Packaging): Promise<AdapterManifest> {
   const { run, out, name = basename(resolve(out)), base, templates, data, parent } = packaging;
   const verifier = new Templates(templates).canRead ? (parent?.manifest.verifier ?? THRESHOLDS) : null;
-  const summary = await readJson(join(run, "summary.json"), Summary, "training_failed", "Let the trainer save first.");
+  const effort = await readEffort(run, parent?.manifest.training);
   await convertAdapter(join(run, "peft"), join(out, WEIGHTS), writeGguf, packaging.strength);
 
   // Part of the list would make an evaluation report no overlap where there may be some.
@@ -77,10 +69,7 @@ export async function packageAdapter(packaging: Packaging): Promise<AdapterManif
     training: {
       data: distinct(before?.data, data.names),
       graphKeys: graphKeys && GRAPH_KEYS,
-      steps: (before?.steps ?? 0) + summary.steps,
-      examples: (before?.examples ?? 0) + summary.examples,
-      minutes: Number(((before?.minutes ?? 0) + summary.minutes).toFixed(2)),
-      devLoss: summary.devLoss,
+      ...effort,
     },
   };
   if (graphKeys) await writeWhole(join(out, GRAPH_KEYS), graphKeys.map((key) => `${key}\n`).join(""));

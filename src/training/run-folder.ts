@@ -6,25 +6,19 @@ import { z } from "zod";
 import { GraphtellError, messageOf } from "../core/errors.js";
 import { readJson, systemCodeOf } from "../store/files.js";
 
-/** `run/settings.json`. */
+/** `run/settings.json`. `fixed` is what a resumed run must share, by flag, with files given by their hashes. */
 const RunRecord = z.object({
   format: z.literal(1),
-  /** What a resumed run must share, by flag. Data, models and adapters are given by their hashes. */
-  fixed: z.object({
-    data: z.string(),
-    rel2text: z.string().nullable(),
-    model: z.string(),
-    from: z.string().nullable(),
-    seed: z.int(),
-    examples: z.int(),
-    drafts: z.int(),
-    without: z.string().nullable().default(null),
-  }),
+  fixed: z.record(z.string(), z.union([z.string(), z.number(), z.null()])),
   minutes: z.number(),
   /** Those that the examples were built with. */
   templates: z.record(z.string(), z.string()),
 });
 export type RunRecord = z.infer<typeof RunRecord>;
+
+/** A number that an earlier sitting fixed. */
+export const fixedNumber = (earlier: RunRecord | null, flag: string): number | undefined =>
+  z.number().optional().catch(undefined).parse(earlier?.fixed[flag]);
 
 const RECORD = "settings.json";
 const DRAFT = ".run-draft-";
@@ -48,8 +42,9 @@ export async function findRun(out: string): Promise<RunRecord | null> {
 }
 
 export function requireSameRun(out: string, earlier: RunRecord, { fixed }: RunRecord): void {
-  const changed = Object.entries(earlier.fixed)
-    .filter(([flag, value]) => fixed[flag as keyof typeof fixed] !== value)
+  const changed = Object.keys({ ...earlier.fixed, ...fixed })
+    .map((flag) => [flag, earlier.fixed[flag] ?? null] as const)
+    .filter(([flag, value]) => (fixed[flag] ?? null) !== value)
     .map(([flag, value]) => (typeof value === "number" ? `--${flag} (it was ${value})` : `--${flag}`));
   if (changed.length === 0) return;
   throw new GraphtellError(

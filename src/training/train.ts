@@ -9,7 +9,7 @@ import { ablated, type Ablation } from "./ablations.js";
 import { type BuildOptions, writeExamples } from "./example-files.js";
 import { packageAdapter, readParent } from "./package-adapter.js";
 import { findPython, withRequirements } from "./python.js";
-import { createRun, findRun, requireSameRun, runFolder, type RunRecord, updateRun } from "./run-folder.js";
+import { createRun, findRun, fixedNumber, requireSameRun, runFolder, type RunRecord, updateRun } from "./run-folder.js";
 import { runTrainer, type TrainerOptions } from "./trainer-process.js";
 import { readTrainingData } from "./training-data.js";
 
@@ -65,7 +65,7 @@ export async function trainAdapter(
   options.onNotice(`Training ${start ? `on from ${start.manifest.name}` : "a new adapter"} for ${base.name}.`);
 
   const minutes = settings.minutes ?? earlier?.minutes ?? DEFAULT_MINUTES;
-  const examples = settings.examples ?? earlier?.fixed.examples ?? examplesFor(minutes);
+  const examples = settings.examples ?? fixedNumber(earlier, "examples") ?? examplesFor(minutes);
   const templates = earlier?.templates ?? ablated(start?.manifest.templates ?? readPrompts("bdmg"), without);
   const fixed = { ...data.hashes, model: base.fingerprint, from, seed, examples, drafts, without: without ?? null };
   const record: RunRecord = { format: 1, fixed, minutes, templates };

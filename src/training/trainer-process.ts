@@ -1,9 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
+import { z } from "zod";
+import { Effort } from "../core/adapter.js";
 import { GraphtellError } from "../core/errors.js";
 import { packagePath } from "../core/package.js";
+import { readJson } from "../store/files.js";
 
 /** A line of the trainer's log. Losses are mean cross-entropies of a target token, by kind of example. */
 export type TrainerEvent = { step: number } & (
@@ -50,4 +54,16 @@ export async function runTrainer(
     ? `It was ended by ${killedBy}, perhaps for want of memory. Run the same command to resume.`
     : complaint.trim();
   throw new GraphtellError("training_failed", `The trainer did not finish. ${why}`);
+}
+
+/** What the trainer did in this folder, added to what had gone into the weights that it began from. */
+export async function readEffort(run: string, before?: Effort): Promise<Effort> {
+  const Summary = Effort.extend({ version: z.literal(1) });
+  const summary = await readJson(join(run, "summary.json"), Summary, "training_failed", "Let the trainer save first.");
+  return {
+    steps: (before?.steps ?? 0) + summary.steps,
+    examples: (before?.examples ?? 0) + summary.examples,
+    minutes: Number(((before?.minutes ?? 0) + summary.minutes).toFixed(2)),
+    devLoss: summary.devLoss,
+  };
 }

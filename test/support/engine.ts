@@ -1,8 +1,9 @@
 import type { LanguageModel } from "../../src/core/model.js";
 import { ModelEngine } from "../../src/engine/model-engine.js";
 import { readPrompts } from "../../src/templates/index.js";
+import { fakeStoryteller, type StoryScript } from "./storyteller.js";
 
-export interface Script {
+export interface Script extends StoryScript {
   /** Facts as the prompt shows them, `[subject, predicate, object, ...qualifiers]`. Give a text, or one for each beam. */
   sentence?(facts: string[][], context: { direct: boolean; beams: number }): string | string[];
   /** What follows `[RES]`, given the sentences joined. */
@@ -76,19 +77,22 @@ export function scriptedModel(script: Script = {}): LanguageModel {
 
 /** The real engine over a scripted model. */
 export const fakeEngine = async (script: Script = {}) =>
-  new ModelEngine({
-    model: scriptedModel(script),
-    manifest: { templates: readPrompts("bdmg"), verifier: { stated: 0.5, added: 0.5 } },
-    info: {
-      base: "scripted",
-      adapter: "scripted",
-      verifier: "scripted",
-      license: null,
-      baseHash: "0",
-      adapterHash: "1",
-      adapterFolder: null,
-      digest: "2",
-      canPlan: true,
+  new ModelEngine(
+    {
+      model: scriptedModel(script),
+      manifest: { templates: readPrompts("bdmg"), verifier: { stated: 0.5, added: 0.5 } },
+      info: {
+        base: "scripted",
+        adapter: "scripted",
+        verifier: "scripted",
+        license: null,
+        baseHash: "0",
+        adapterHash: "1",
+        adapterFolder: null,
+        digest: "2",
+        canPlan: true,
+      },
+      close: async () => {},
     },
-    close: async () => {},
-  });
+    fakeStoryteller(script),
+  );

@@ -11,6 +11,15 @@ export async function watchedEngine(before: (request, signal: AbortSignal) => un
       await before(request, options.signal);
       return engine.kgToText(request, options);
     },
+    storyDigest: (request) => engine.storyDigest(request),
+    async story(request, options) {
+      await before(request, options.signal);
+      return engine.story(request, options);
+    },
+    async *streamStory(request, options) {
+      await before(request, options.signal);
+      yield* engine.streamStory(request, options);
+    },
     async verify(request, options) {
       await before(request, options.signal);
       return engine.verify(request, options);

@@ -1,0 +1,98 @@
+import { setImmediate } from "node:timers/promises";
+import ort from "onnxruntime-node";
+import { GraphtellError, messageOf } from "../../core/errors.js";
+import type { Labeller, StoryContext } from "../../core/labeller.js";
+import { type Item, Layout, MAX_CONTEXT_TOKENS, MAX_ITEM_TOKENS } from "./layout.js";
+
+/** The three labels, and how well a sentence follows. */
+const OUTPUTS = 4;
+
+export interface LabellerFiles {
+  weights: string;
+  tokenizer: string;
+}
+
+/** A run holds up this thread, so it is kept to one window, with a turn of the event loop after it. */
+export async function openLabeller(files: LabellerFiles, threads = 1): Promise<Labeller & { close(): Promise<void> }> {
+  const layout = await Layout.read(files.tokenizer);
+  const session = await ort.InferenceSession.create(files.weights, { intraOpNumThreads: threads }).catch((cause) => {
+    throw new GraphtellError("model_unavailable", `Cannot load ${files.weights}: ${messageOf(cause)}`, { cause });
+  });
+
+  const judge = async (context: StoryContext, items: readonly Item[], signal: AbortSignal): Promise<number[][]> => {
+    const read = layout.context(context);
+    if (read.length > MAX_CONTEXT_TOKENS || items.some(({ ids }) => ids.length > MAX_ITEM_TOKENS)) {
+      throw new GraphtellError("input_too_long", "The text is too long for the labeller. Give a shorter topic.");
+    }
+    const logits: number[][] = [];
+    for (const window of windowsOf(items)) {
+      signal.throwIfAborted();
+      const output = (await session.run(inputsOf(read, window))).logits!.data as Float32Array;
+      let row = read.length;
+      for (const { ids } of window) {
+        logits.push([...output.subarray(row * OUTPUTS, (row + 1) * OUTPUTS)]);
+        row += ids.length;
+      }
+      await setImmediate();
+    }
+    return logits;
+  };
+
+  return {
+    async label(context, neighbours, signal) {
+      const items = neighbours.map((neighbour) => layout.concept(context, neighbour));
+      return (await judge(context, items, signal)).map((logits) => {
+        const [target, intermediate, other] = logits.map(Math.exp) as [number, number, number];
+        const sum = target + intermediate + other;
+        return { target: target / sum, intermediate: intermediate / sum, other: other / sum };
+      });
+    },
+    async rank(context, sentences, signal) {
+      const items = sentences.map((sentence) => layout.sentence(context, sentence));
+      return (await judge(context, items, signal)).map((logits) => logits[OUTPUTS - 1]!);
+    },
+    close: () => session.release(),
+  };
+}
+
+function* windowsOf(items: readonly Item[]): Generator<Item[], void> {
+  let window: Item[] = [];
+  let tokens = 0;
+  for (const item of items) {
+    if (tokens + item.ids.length > MAX_ITEM_TOKENS) {
+      yield window;
+      [window, tokens] = [[], 0];
+    }
+    window.push(item);
+    tokens += item.ids.length;
+  }
+  if (window.length > 0) yield window;
+}
+
+/** Every item's positions follow the context's, so their order does not matter. `trainer/labeller.py` does the same. */
+function inputsOf(context: readonly number[], items: readonly Item[]): Record<string, ort.Tensor> {
+  const width = items[0]!.features.length;
+  const blank = new Array<number>(width).fill(0);
+  const rows = [
+    ...context.map((id, position) => ({ id, position, group: 0, features: blank })),
+    ...items.flatMap(({ ids, features }, index) =>
+      ids.map((id, offset) => ({ id, position: context.length + offset, group: index + 1, features })),
+    ),
+  ];
+  const integers = (name: "id" | "position" | "group") =>
+    new ort.Tensor(
+      "int64",
+      BigInt64Array.from(rows, (row) => BigInt(row[name])),
+      [1, rows.length],
+    );
+  return {
+    ids: integers("id"),
+    positions: integers("position"),
+    groups: integers("group"),
+    features: new ort.Tensor("float32", Float32Array.from(rows.flatMap((row) => row.features)), [
+      1,
+      rows.length,
+      width,
+    ]),
+  };
+}

@@ -1,0 +1,40 @@
+import { readFile } from "node:fs/promises";
+import { Tokenizer } from "@huggingface/tokenizers";
+import type { Neighbour, StoryContext } from "../../core/labeller.js";
+
+/** With a window of items after it, a context must fit the encoder's 512 positions. */
+export const MAX_CONTEXT_TOKENS = 384;
+export const MAX_ITEM_TOKENS = 128;
+
+/** A concept or a sentence to be judged. It sees the context and itself, and is read at its first token. */
+export interface Item {
+  ids: number[];
+  features: number[];
+}
+
+/** Turns text into the labeller's input, for training and for use alike. */
+export class Layout {
+  private constructor(private readonly tokenizer: Tokenizer) {}
+
+  static async read(tokenizerFile: string): Promise<Layout> {
+    return new Layout(new Tokenizer(JSON.parse(await readFile(tokenizerFile, "utf8")), {}));
+  }
+
+  context({ text }: StoryContext): number[] {
+    return this.encode(text, true);
+  }
+
+  concept({ ending }: StoryContext, { concept, hop, pull, latestPull, share }: Neighbour): Item {
+    const fromGraph = [Number(hop === 2), Number(hop === 3), Math.log1p(pull), Math.log1p(latestPull)];
+    return { ids: this.encode(concept, false), features: [Number(ending), 0, ...fromGraph, 2 + Math.log10(share)] };
+  }
+
+  sentence({ ending }: StoryContext, sentence: string): Item {
+    return { ids: this.encode(sentence, true).slice(0, -1), features: [Number(ending), 1, 0, 0, 0, 0, 0] };
+  }
+
+  /** Without its brackets, "[SEP]" in a text is no special token. */
+  private encode(text: string, marked: boolean): number[] {
+    return this.tokenizer.encode(text.replace(/[[\]<>]/g, " "), { add_special_tokens: marked }).ids;
+  }
+}

@@ -1,0 +1,130 @@
+import { createHash } from "node:crypto";
+import { writeGguf } from "../backends/ggml/gguf-writer.js";
+import { openLlama } from "../backends/llama/index.js";
+import type { EngineOptions } from "../core/engine.js";
+import { GraphtellError } from "../core/errors.js";
+import { quote } from "../core/parse.js";
+import { readConceptEdges } from "../corpora/conceptnet.js";
+import { type ConceptGraph, conceptGraph } from "../graph/concept-graph.js";
+import { conceptNetEntries } from "../graph/conceptnet.js";
+import { StoredGraph, unpackEntries } from "../graph/pmi.js";
+import { type ConceptNetCopy, resolveConceptNet } from "../store/conceptnet.js";
+import { DEFAULT_DOMAIN, requireFit, type ResolvedDomain, resolveDomain, shippedDomains } from "../store/domains.js";
+import { readJson } from "../store/files.js";
+import { progressOnStderr, type ResolvedModel, resolveModel } from "../store/index.js";
+import { StoryTemplates } from "../templates/story.js";
+import type { DomainChoice, Domains, OpenDomain } from "./storyteller.js";
+
+type Models = Pick<OpenDomain, "labeller" | "model"> & { close(): Promise<unknown> };
+
+/** Does each key's work once, or again after a failure. */
+class Once<Value> extends Map<string, Promise<Value>> {
+  of(key: string, work: () => Promise<Value>): Promise<Value> {
+    const forget = (error: unknown) => (this.delete(key), Promise.reject(error));
+    return this.get(key) ?? this.set(key, work().catch(forget)).get(key)!;
+  }
+}
+
+/** The shipped domains, and the folders that the options name. A request picks one by name, and never names a file. */
+export class StoredDomains implements Domains {
+  private readonly resolved = new Once<ResolvedDomain>();
+  private readonly copies = new Once<ConceptNetCopy>();
+  private readonly graphs = new Once<ConceptGraph>();
+  private readonly models = new Once<Models>();
+  private readonly closing = new AbortController();
+
+  constructor(private readonly options: EngineOptions) {}
+
+  async open(choice: DomainChoice): Promise<OpenDomain> {
+    const domain = await this.find(choice.domain);
+    const { name, base, license, templates, sentenceTokens } = domain.manifest;
+    const kind = choice.conceptGraph ?? "pmi";
+    const graph = await this.graphs.of(`${kind} ${domain.folder}`, () => this.readGraph(domain, kind));
+    const { labeller, model } = await this.models.of(domain.folder, () => this.load(domain));
+    const info = { base: base.name, adapter: name, verifier: null, license };
+    return { graph, labeller, model, info, sentenceTokens, templates: new StoryTemplates(templates) };
+  }
+
+  async digest(choice: DomainChoice): Promise<string> {
+    const { base, files, templates, sentenceTokens } = (await this.find(choice.domain)).manifest;
+    const graph = choice.conceptGraph === "conceptnet" ? (await this.conceptNet()).sha256 : null;
+    const deciding = JSON.stringify([base.fingerprint, files, templates, sentenceTokens, graph]);
+    return createHash("sha256").update(deciding).digest("hex");
+  }
+
+  /** Checks the files that the options name, so that a mistake shows at the start. */
+  async check(): Promise<void> {
+    await Promise.all((this.options.domains ?? []).map((given) => this.resolve(given)));
+    if (this.options.conceptNet !== undefined) await this.conceptNet();
+  }
+
+  /** Fetches and converts the realisers' bases, so that later stories need no network. */
+  async pull(): Promise<ResolvedModel[]> {
+    const bases: ResolvedModel[] = [];
+    for (const given of this.options.domains ?? []) bases.push(await this.baseOf(await this.resolve(given)));
+    return bases;
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort();
+    await Promise.allSettled([...this.models.values()].map(async (models) => (await models).close()));
+    this.models.clear();
+  }
+
+  private resolve(given: string): Promise<ResolvedDomain> {
+    return this.resolved.of(given, () => resolveDomain(given));
+  }
+
+  private async find(name = DEFAULT_DOMAIN): Promise<ResolvedDomain> {
+    const { domains = [] } = this.options;
+    const own = await Promise.all(domains.map((given) => this.resolve(given)));
+    const found = own[domains.indexOf(name)] ?? own.find(({ manifest }) => manifest.name === name);
+    if (found) return found;
+    const shipped = await shippedDomains();
+    if (shipped.includes(name)) return this.resolve(name);
+    const names = new Set([...shipped, ...own.map(({ manifest }) => manifest.name)]);
+    throw new GraphtellError(
+      "invalid_request",
+      `There is no domain ${quote(name)}. Name one of: ${[...names].join(", ")}. ` +
+        "To add a folder, start graphtell with --domain, or the engine with domains.",
+      { details: { path: "domain" } },
+    );
+  }
+
+  private conceptNet(): Promise<ConceptNetCopy> {
+    return this.copies.of("", () => resolveConceptNet(this.options.conceptNet, readConceptEdges, this.fetching()));
+  }
+
+  private async readGraph({ paths }: ResolvedDomain, kind: DomainChoice["conceptGraph"]): Promise<ConceptGraph> {
+    const own = unpackEntries(await readJson(paths.graph, StoredGraph, "invalid_adapter", "Train the domain again."));
+    return conceptGraph(kind === "pmi" ? own : await conceptNetEntries((await this.conceptNet()).edges(), own));
+  }
+
+  private async baseOf(domain: ResolvedDomain): Promise<ResolvedModel> {
+    const base = await resolveModel(domain.manifest.base.model, {
+      ...this.fetching(),
+      writeGguf,
+      architecture: "llama",
+    });
+    requireFit(domain, base);
+    return base;
+  }
+
+  private async load(domain: ResolvedDomain): Promise<Models> {
+    const { paths } = domain;
+    const { threads, gpu } = this.options;
+    const base = await this.baseOf(domain);
+    const { openLabeller } = await import("../backends/onnx/index.js");
+    this.closing.signal.throwIfAborted();
+    const labeller = await openLabeller({ weights: paths.labeller, tokenizer: paths.tokenizer });
+    const model = await openLlama({ path: base.path, adapter: paths.realiser, threads, gpu }).catch(async (error) => {
+      await labeller.close();
+      throw error;
+    });
+    return { labeller, model, close: () => Promise.all([model.close(), labeller.close()]) };
+  }
+
+  private fetching() {
+    return { onProgress: this.options.onProgress ?? progressOnStderr(), signal: this.closing.signal };
+  }
+}

@@ -1,0 +1,115 @@
+import { randomInt } from "node:crypto";
+import type { CallOptions, Storyteller } from "../core/engine.js";
+import { GraphtellError } from "../core/errors.js";
+import type { Labeller } from "../core/labeller.js";
+import type { LanguageModel } from "../core/model.js";
+import { parseRequest } from "../core/parse.js";
+import { Random } from "../core/random.js";
+import type { ModelInfo } from "../core/schemas.js";
+import {
+  type StoryAblation,
+  type StoryEvent,
+  StoryRequest,
+  type StoryResult,
+  type StorySentence,
+} from "../core/story.js";
+import type { ConceptGraph } from "../graph/concept-graph.js";
+import { tell } from "../mrg/index.js";
+import { checkTopic, Realiser, type RealiserModel } from "../mrg/realiser.js";
+import { Wishes } from "../mrg/wishes.js";
+import { Calls, resultOf } from "./calls.js";
+
+const DEFAULTS = { sentences: 4, temperature: 0.6 };
+
+export type DomainChoice = Pick<StoryRequest, "domain" | "conceptGraph">;
+
+export interface OpenDomain extends RealiserModel {
+  graph: ConceptGraph;
+  labeller: Labeller;
+  model: LanguageModel;
+  info: ModelInfo;
+}
+
+/** Where a storyteller gets its graphs and models. */
+export interface Domains {
+  open(choice: DomainChoice): Promise<OpenDomain>;
+  digest(choice: DomainChoice): Promise<string>;
+  close(): Promise<void>;
+}
+
+/** The storyteller over any domains. */
+export class DomainStoryteller implements Storyteller {
+  private readonly calls = new Calls();
+
+  constructor(
+    private readonly domains: Domains,
+    private readonly without?: StoryAblation,
+  ) {}
+
+  story(request: StoryRequest, options?: CallOptions): Promise<StoryResult> {
+    return resultOf<StoryResult>(this.streamStory(request, options));
+  }
+
+  async *streamStory(given: StoryRequest, options?: CallOptions): AsyncGenerator<StoryEvent, void> {
+    const request = parseRequest(StoryRequest, given);
+    const { sentences = DEFAULTS.sentences, temperature = DEFAULTS.temperature, seed = randomInt(2 ** 31) } = request;
+    const topic = request.topic.normalize().replace(/\s+/g, " ").trim();
+    if (!/[^\s\p{C}]/u.test(topic)) {
+      const message = "topic is blank. Give an opening sentence, or a few words.";
+      throw new GraphtellError("invalid_request", message, { details: { path: "topic" } });
+    }
+    const wishes = new Wishes(request);
+
+    const { signal, end } = this.calls.begin(options);
+    try {
+      const domain = await unlessAborted(this.domains.open(request), signal);
+      const started = performance.now();
+      await checkTopic(domain, topic);
+      const reading = await domain.model.read(domain.templates.source(topic), signal);
+      const written: StorySentence[] = [];
+      const telling = tell({
+        ...{ topic, sentences, temperature, wishes, signal, without: this.without },
+        graph: domain.graph,
+        labeller: domain.labeller,
+        realiser: new Realiser(domain, topic, reading),
+        random: new Random(String(seed)),
+      });
+      let next, tokens;
+      try {
+        for (next = await telling.next(); !next.done; next = await telling.next()) {
+          const { text, paths } = next.value;
+          const start = (written.at(-1)?.end ?? -1) + 1;
+          written.push({ text, start, end: start + text.length, paths });
+          yield { event: "sentence", data: written.at(-1)! };
+          signal.throwIfAborted();
+        }
+      } finally {
+        tokens = await reading.close();
+      }
+      const text = written.map((sentence) => sentence.text).join(" ");
+      const usage = { ...tokens, milliseconds: Math.round(performance.now() - started) };
+      yield {
+        event: "done",
+        data: { text, sentences: written, seed, warnings: next.value, model: domain.info, usage },
+      };
+    } finally {
+      end();
+    }
+  }
+
+  storyDigest(choice: DomainChoice): Promise<string> {
+    return this.domains.digest(choice);
+  }
+
+  close(): Promise<void> {
+    this.calls.close();
+    return this.domains.close();
+  }
+}
+
+/** A load is shared, so it goes on for the next request. */
+const unlessAborted = <Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> =>
+  new Promise((resolve, reject) => {
+    signal.addEventListener("abort", () => reject(signal.reason));
+    work.then(resolve, reject);
+  });

@@ -1,0 +1,84 @@
+import { GraphtellError } from "../core/errors.js";
+import { quote } from "../core/parse.js";
+import type { Warning } from "../core/schemas.js";
+import type { ConceptPath, StoryRequest } from "../core/story.js";
+import { type ConceptGraph, pathTo } from "../graph/concept-graph.js";
+import { conceptsIn, isObscene, stemOf, stemsOf, type Word, wordsOf } from "../text/concepts.js";
+import { MAX_HOPS } from "./frontier.js";
+import { MAX_TARGETS } from "./reason.js";
+import type { SoFar } from "./so-far.js";
+
+/** A request's `include` and `avoid`. A phrase stands for each of its concepts, and a word for all of its forms. */
+export class Wishes {
+  private readonly included: string[];
+  private readonly avoided: Set<string>;
+
+  constructor({ include = [], avoid = [] }: Pick<StoryRequest, "include" | "avoid">) {
+    this.avoided = new Set(avoid.flatMap((term) => wordsIn("avoid", term).flatMap(stemsOf)));
+    this.included = conceptsIn(include.flatMap((term) => wordsIn("include", term)));
+    for (const concept of this.included) {
+      const why = isObscene(concept) ? "is filtered as obscene" : this.avoids(concept) && "is also in avoid";
+      if (why) throw new GraphtellError("invalid_request", `include has ${quote(concept)}, which ${why}. Remove it.`);
+    }
+  }
+
+  get hasGoals(): boolean {
+    return this.included.length > 0;
+  }
+
+  avoids(concept: string): boolean {
+    return this.avoided.has(stemOf(concept));
+  }
+
+  isBrokenBy(words: readonly Word[]): boolean {
+    return words.flatMap(stemsOf).some((stem) => this.avoided.has(stem));
+  }
+
+  /**
+   * Paths for this sentence's share of the concepts still to include, the nearest first. One that is too far off is
+   * approached while sentences remain. Failing that, it stands alone, as a path of no hops.
+   */
+  goals(graph: ConceptGraph, starts: ReadonlySet<string>, soFar: SoFar, left: number): ConceptPath[] {
+    const pending = this.pending(soFar);
+    const isBarred = (concept: string) => this.avoids(concept) || soFar.mentions(concept);
+    const paths = pending.map((goal) => {
+      const path = graph.hasNode(goal) ? pathTo(graph, starts, goal, isBarred) : undefined;
+      const hops = path?.relations.length ?? Infinity;
+      if (!path || (hops > MAX_HOPS && left <= pending.length)) return { hops, concepts: [goal], relations: [] };
+      return { hops, concepts: path.concepts.slice(0, MAX_HOPS + 1), relations: path.relations.slice(0, MAX_HOPS) };
+    });
+    return paths
+      .sort((a, b) => a.hops - b.hops || 0)
+      .slice(0, Math.min(MAX_TARGETS, Math.ceil(pending.length / left)))
+      .map(({ concepts, relations }) => ({ concepts, relations }));
+  }
+
+  /** For a finished story. */
+  warnings(graph: ConceptGraph, soFar: SoFar): Warning[] {
+    const unknown = this.included.filter((concept) => !graph.hasNode(concept));
+    return [
+      ...unknown.map((concept) => ({
+        code: "unknown_concept",
+        message: `The concept graph lacks ${quote(concept)}, so no path leads to it.`,
+      })),
+      ...this.pending(soFar).map((concept) => ({
+        code: "not_included",
+        message: `The story does not hold ${quote(concept)}. Ask for more sentences, or try another seed.`,
+      })),
+    ];
+  }
+
+  private pending(soFar: SoFar): string[] {
+    return this.included.filter((concept) => !soFar.mentions(concept));
+  }
+}
+
+/** Whatever a user names is a concept, even a stop word, unless the phrase has others. */
+function wordsIn(field: string, term: string): Word[] {
+  const words = wordsOf(term.toLowerCase());
+  if (words.length === 0) {
+    throw new GraphtellError("invalid_request", `${field} has ${quote(term)}, which holds no word. Remove it.`);
+  }
+  const concepts = words.filter((word) => word.isConcept);
+  return concepts.length > 0 ? concepts : words.map((word) => ({ ...word, isConcept: true }));
+}

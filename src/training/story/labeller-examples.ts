@@ -1,0 +1,97 @@
+import type { Item, Layout } from "../../backends/onnx/layout.js";
+import { type Label, LABELS } from "../../core/labeller.js";
+import type { Random } from "../../core/random.js";
+import type { Story } from "../../core/story.js";
+import type { ConceptGraph } from "../../graph/concept-graph.js";
+import { best, expand, MAX_HOPS, type Reached, startsOf } from "../../mrg/frontier.js";
+import { OPEN_PATHS } from "../../mrg/reason.js";
+import { SoFar } from "../../mrg/so-far.js";
+import { conceptsIn, wordsOf } from "../../text/concepts.js";
+import type { Lesson } from "./corpus.js";
+import { falseSentences } from "./false-sentences.js";
+
+/** How many concepts labelled `other` an example keeps, by hop. Items do not see each other, so a sample will do. */
+const OTHERS = [24, 6, 3];
+const FALSE_SENTENCES = 3;
+
+export interface LabellerExample {
+  context: number[];
+  /** The concepts, and then the sentences, the true one first. */
+  items: Item[];
+  /** Of the concepts, as indexes into `LABELS`. */
+  labels: number[];
+}
+
+export function storyUpTo({ source, target }: Story, next: number): SoFar {
+  const soFar = new SoFar(source);
+  for (const sentence of target.slice(0, next)) soFar.add(sentence);
+  return soFar;
+}
+
+/** One sentence of the story, or nothing if the text before it has no concept in the graph. */
+export function labellerExample(
+  { story, graph }: Lesson,
+  others: readonly Story[],
+  layout: Layout,
+  random: Random,
+): LabellerExample | undefined {
+  const next = random.between(0, story.target.length - 1);
+  const truth = story.target[next]!;
+  const soFar = storyUpTo(story, next);
+  const context = soFar.context(next === story.target.length - 1);
+  const hops = pseudoLabels(graph, soFar, new Set(conceptsIn(wordsOf(truth))));
+  const concepts = hops.flatMap((labelled, hop) => [
+    ...labelled.filter(({ label }) => label !== "other"),
+    ...random.shuffled(labelled.filter(({ label }) => label === "other")).slice(0, OTHERS[hop]),
+  ]);
+  if (concepts.length === 0) return undefined;
+  const lies = random.shuffled(falseSentences(story, next, others, random)).slice(0, FALSE_SENTENCES);
+  const sentences = [truth, ...lies.map(([, sentence]) => sentence)];
+  return {
+    context: layout.context(context),
+    items: [
+      ...concepts.map((concept) => layout.concept(context, concept)),
+      ...sentences.map((sentence) => layout.sentence(context, sentence)),
+    ],
+    labels: concepts.map(({ label }) => LABELS.indexOf(label)),
+  };
+}
+
+/**
+ * MRG's labels, hop by hop: a concept of the next sentence is a target, and those on the way to it are intermediates.
+ * Three hops reach most words in many ways, so only the strongest of the shortest paths counts.
+ */
+export function pseudoLabels(
+  graph: ConceptGraph,
+  soFar: SoFar,
+  wanted: ReadonlySet<string>,
+): (Reached & { label: Label })[][] {
+  const starts = startsOf(graph, soFar.concepts());
+  const spread = (
+    isOpen: (concept: string, hop: number) => boolean,
+    keep: (reached: Reached[]) => Reached[],
+  ): Reached[][] => {
+    const seen = new Set<string>();
+    let open = starts;
+    return Array.from({ length: MAX_HOPS }, (_, hop) => {
+      const reached = expand(graph, open, (concept) => seen.has(concept) || !isOpen(concept, hop + 1));
+      for (const { concept } of reached) seen.add(concept);
+      open = keep(reached.filter(({ concept }) => !wanted.has(concept)));
+      return reached;
+    });
+  };
+  const isFresh = (concept: string) => !soFar.mentions(concept);
+  const mayMatter = (concept: string, hop: number) => (hop < MAX_HOPS || wanted.has(concept)) && isFresh(concept);
+  const onTheWay = new Set(
+    spread(mayMatter, (reached) => reached)
+      .flat()
+      .flatMap(({ concept, path }) => (wanted.has(concept) ? path.concepts.slice(1, -1) : [])),
+  );
+  const labelOf = (concept: string): Label =>
+    wanted.has(concept) ? "target" : onTheWay.has(concept) ? "intermediate" : "other";
+  // The labeller's own walk will open false paths too.
+  const hops = spread(isFresh, (reached) =>
+    best(reached, OPEN_PATHS, ({ concept, pull }) => (onTheWay.has(concept) ? Number.MAX_VALUE : pull)),
+  );
+  return hops.map((reached) => reached.map((each) => ({ ...each, label: labelOf(each.concept) })));
+}

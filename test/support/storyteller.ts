@@ -1,0 +1,87 @@
+import { GraphtellError } from "../../src/core/errors.js";
+import type { Labeller } from "../../src/core/labeller.js";
+import type { LanguageModel } from "../../src/core/model.js";
+import type { StoryAblation } from "../../src/core/story.js";
+import { DomainStoryteller } from "../../src/engine/storyteller.js";
+import { conceptGraph } from "../../src/graph/concept-graph.js";
+import { readPrompts } from "../../src/templates/index.js";
+import { StoryTemplates } from "../../src/templates/story.js";
+
+export interface StoryScript {
+  /** The candidates for a sentence, given the cue's targets. */
+  candidates?(targets: string[], context: { prompt: string; seed: number }): string[];
+  /** How well a sentence follows. */
+  follows?(sentence: string): number;
+}
+
+export const CONCEPTS = (
+  "dog park ball river boat storm harbour fish dinner kitchen cake party guest gift book library school teacher " +
+  "lesson piano concert ticket train station city market apple orchard farmer horse barn lantern cave treasure"
+).split(" ");
+
+/** A ring: each concept leads to the next three. */
+export const ringGraph = () =>
+  conceptGraph(
+    CONCEPTS.map((concept, index) => ({
+      concept,
+      share: 0.1,
+      neighbours: [1, 2, 3].map((step) => ({
+        concept: CONCEPTS[(index + step) % CONCEPTS.length],
+        relation: "OccursWith",
+      })),
+    })),
+  );
+
+/** Believes the graph: the harder the pull, the likelier the target. */
+export const trustingLabeller = (follows: StoryScript["follows"] = () => 0): Labeller => ({
+  label: async (_context, neighbours) =>
+    neighbours.map(({ pull }) => ({ target: pull / (2 + 2 * pull), intermediate: 0.25, other: 0.25 })),
+  rank: async (_context, sentences) => sentences.map(follows),
+});
+
+function scriptedRealiser({ candidates }: StoryScript, onRead): LanguageModel {
+  const plain = (targets: string[], { seed }) => [`Chapter ${seed} had a ${targets[0] ?? "twist"}.`];
+  return {
+    inspect: async (text) => ({ tokens: Math.ceil(text.length / 4), limit: 512, unspellable: [] }),
+    async read(source, signal) {
+      await onRead?.(source, signal);
+      signal.throwIfAborted();
+      let generatedTokens = 0;
+      return {
+        async write(written, { sampling }) {
+          signal.throwIfAborted();
+          generatedTokens++;
+          const cue = /\[\d(?:: ([^\]]*))?\]$/.exec(written)[1];
+          const targets = cue?.split(", ").map((target) => target.split(" ")[0]) ?? [];
+          const texts = (candidates ?? plain)(targets, { prompt: source + written, seed: sampling.seed });
+          return texts.map((text) => ({ text, finish: "stop" }));
+        },
+        choose: async () => [],
+        close: async () => ({ promptTokens: Math.ceil(source.length / 4), generatedTokens }),
+      };
+    },
+  };
+}
+
+/** The real storyteller, over the ring and scripted models. */
+export function fakeStoryteller(script: StoryScript & { onRead?: unknown } = {}, without?: StoryAblation) {
+  const known = ({ domain = "story" }) => {
+    if (domain !== "story") throw new GraphtellError("invalid_request", "There is no such domain. Name story.");
+  };
+  const domains = {
+    async open(choice) {
+      known(choice);
+      return {
+        graph: await ringGraph(),
+        labeller: trustingLabeller(script.follows),
+        model: scriptedRealiser(script, script.onRead),
+        templates: new StoryTemplates(readPrompts("story")),
+        sentenceTokens: 32,
+        info: { base: "scripted", adapter: "story", verifier: null, license: null },
+      };
+    },
+    digest: async (choice) => (known(choice), `story ${choice.conceptGraph ?? "pmi"}`),
+    close: async () => {},
+  };
+  return new DomainStoryteller(domains, without);
+}

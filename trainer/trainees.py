@@ -1,0 +1,43 @@
+"""What is trained, and on which examples: the base's architecture decides."""
+
+from argparse import Namespace
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from transformers import AutoConfig
+
+import decoder
+import labeller
+import network
+from checkpoints import LoraWeights, Weights
+from examples import Example, load_tokenizer, read_examples, read_rows
+from learner import Network
+
+
+@dataclass(frozen=True)
+class Trainee:
+    model: Any
+    network: Network
+    weights: Weights
+    examples: list[Example]
+    dev: list[Example]
+
+
+def trainee_for(options: Namespace, device: torch.device, precision: str) -> Trainee:
+    """Examples are read first, so that a bad one is reported before the wait for the weights."""
+    base, files = options.base, [options.examples / "train.jsonl", options.examples / "dev.jsonl"]
+    lora = options.start, options.rank, options.alpha, options.frozen_layers
+    match AutoConfig.from_pretrained(base).model_type:
+        case "bert":
+            examples, dev = (read_rows(file, labeller.parse_example) for file in files)
+            model: Any = labeller.Labeller(base)
+            return Trainee(model, labeller.Network(model, device), labeller.OnnxWeights(model), examples, dev)
+        case "llama":
+            examples, dev = (read_rows(file, decoder.example_parser(base)) for file in files)
+            model = decoder.load_model(base, *lora)
+            return Trainee(model, decoder.Network(model, device, precision), LoraWeights(model), examples, dev)
+        case _:
+            examples, dev = (read_examples(file, load_tokenizer(base)) for file in files)
+            model = network.load_model(base, *lora)
+            return Trainee(model, network.Network(model, device, precision), LoraWeights(model), examples, dev)
