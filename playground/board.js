@@ -73,7 +73,7 @@ export class Board {
 
 function rowOf({ index, nodes, relations, aside = "", state = "", tone = "" }, position) {
   const steps = relations.flatMap((relation, step) => [
-    element("span", { className: "relation" }, ` ${relation} `),
+    element("span", { className: "relation" }, ` ${relation || "→"} `),
     nodes[step + 1].label,
   ]);
   const row = element(

@@ -48,7 +48,7 @@ export function moveByArrows(group, selector) {
 /** Tells of the member that the pointer, a finger or the keyboard is on, or of none. */
 export function onPointing(group, selector, tell) {
   const memberAt = (target) => (group.contains(target) ? target.closest(selector) : null);
-  group.addEventListener("mouseover", ({ target }) => tell(memberAt(target)));
+  group.addEventListener("mouseover", ({ target }) => tell(memberAt(target) ?? memberAt(document.activeElement)));
   group.addEventListener("mouseleave", () => tell(memberAt(document.activeElement)));
   group.addEventListener("focusin", ({ target }) => tell(memberAt(target)));
   group.addEventListener("focusout", () => tell(null));

@@ -4,6 +4,7 @@ import { layOut } from "./layout.js";
 
 const LABEL_LENGTH = 26;
 const PADDING = 14;
+const MAX_ZOOM = 1.15;
 const READABLE_ZOOM = 0.75;
 const ruler = document.createElement("canvas").getContext("2d");
 
@@ -11,7 +12,7 @@ const ruler = document.createElement("canvas").getContext("2d");
 const shortened = (label) =>
   label.length > LABEL_LENGTH ? `${label.slice(0, LABEL_LENGTH - 1).toWellFormed()}…` : label;
 
-/** Draws items, each a chain of nodes: `{ index, nodes: [{ id, label }], relations, tone }`. */
+/** Draws items, each a chain of nodes: `{ index, nodes: [{ id, label, tag? }], relations, tone }`. */
 export class Drawing {
   #container;
   #cy;
@@ -22,7 +23,7 @@ export class Drawing {
     // The wheel and a finger are left to scroll the page.
     const still = { userZoomingEnabled: false, userPanningEnabled: false, boxSelectionEnabled: false };
     const style = drawingStyle(container);
-    this.#cy = cytoscape({ container, style, ...still, autoungrabify: true, autounselectify: true, maxZoom: 1.15 });
+    this.#cy = cytoscape({ container, style, ...still, autoungrabify: true, autounselectify: true, maxZoom: MAX_ZOOM });
     this.#cy.on("mouseover tap", "node, edge", ({ target }) => onPoint(target.data("items")));
     this.#cy.on("mouseout", "node, edge", () => onPoint([]));
     container.addEventListener("mouseleave", () => onPoint([]));
@@ -39,13 +40,13 @@ export class Drawing {
     this.#cy.add([...nodes.values()].map(({ position, ...data }) => ({ data, position })));
     this.#cy.add(
       edges.map((edge, at) => ({
-        data: { ...edge, offset: edge.width / 2 + EDGE_MARGIN - 10, bend: 30 + 18 * (at % 4) },
+        data: { ...edge, offset: edge.width / 2 + EDGE_MARGIN - 10, bend: 60 + 36 * (at % 3) },
         classes: [branches.has(edge) ? "branch" : "cross", edge.tone ?? "plain"],
       })),
     );
     const { w, h } = this.#cy.elements().boundingBox();
-    const zoom = Math.min(1.15, this.#container.clientWidth / (w + 2 * PADDING));
-    this.#container.style.height = `clamp(14rem, ${h * zoom + 3 * PADDING}px, 70vh)`;
+    this.#container.style.aspectRatio = `${w + 2 * PADDING} / ${h + 2 * PADDING}`;
+    this.#container.style.maxHeight = `min(70vh, ${h * MAX_ZOOM + 3 * PADDING}px)`;
     this.#cy.resize().fit(PADDING);
   }
 
@@ -69,7 +70,7 @@ export class Drawing {
       parts.get(id).items.push(index);
     };
     for (const { index, nodes: chain, relations, tone } of items) {
-      for (const { id, label } of chain) join(nodes, id, index, label, NODE_FONT);
+      for (const { id, label, tag = "" } of chain) join(nodes, id, index, tag + label, NODE_FONT);
       relations.forEach((relation, step) => {
         const [source, target] = [chain[step].id, chain[step + 1].id];
         const fields = { source, target, tone: step === relations.length - 1 ? tone : undefined };

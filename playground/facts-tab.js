@@ -17,9 +17,8 @@ let sentences = [];
 
 const input = new GraphInput(document.querySelector("#facts"), {
   onChange() {
-    task.cancel();
+    task.cancel(prose.text && "The graph has changed. Describe it, or choose Edit to verify this text against it.");
     sentences = [];
-    // The text stays, to be verified against the new graph.
     prose.show(prose.text, [], []);
     showFacts({ triples: [], skipped: [] });
   },

@@ -1,5 +1,7 @@
 const ROW = 40;
 const TREE_GAP = 0.4;
+/** Edges that are in no tree curve between the rows, and need room there. */
+const CROSSED_ROWS = 1.6;
 
 /**
  * Lays a graph out as trees that grow to the right, a leaf to a row, which leaves every label room and takes no search.
@@ -43,6 +45,8 @@ export function layOut(nodes, edges, gapFor) {
     placeRows(id);
     row += TREE_GAP;
   }
+
+  if (branches.size < edges.length) for (const { position } of nodes.values()) position.y *= CROSSED_ROWS;
 
   for (let depth = 0, left = 0; ; depth++) {
     const column = [...nodes.values()].filter(({ id }) => depths.get(id) === depth);

@@ -22,10 +22,15 @@ function requestOf(fields) {
 /** A sentence's paths share a node only where they have come the same way, so that each can be followed by eye. */
 const pathItem = ({ concepts, relations, used }, sentence, index) => ({
   index,
-  nodes: concepts.map((label, step) => ({ id: `${sentence} ${concepts.slice(0, step + 1).join("/")}`, label })),
-  relations,
+  nodes: concepts.map((label, step) => ({
+    id: `${sentence} ${concepts.slice(0, step + 1).join("/")}`,
+    label,
+    tag: step === 0 ? `${sentence}. ` : "",
+  })),
+  // The domain's own graph has one relation, which is not worth naming.
+  relations: relations.map((relation) => (relation === "OccursWith" ? "" : relation)),
   tone: used ? "good" : "faint",
-  state: used ? `✓ in sentence ${sentence}` : `not used in sentence ${sentence}`,
+  state: used ? `✓ in sentence ${sentence}` : `not in sentence ${sentence}`,
 });
 
 async function write(signal) {

@@ -22,7 +22,14 @@ const connectTo = (engine, log?) =>
   connect("http://localhost", { fetch: (url, init) => handleMcp(new Request(url, init), engine, undefined, log) });
 
 test("the service's /mcp describes, verifies and writes a story", async () => {
-  const service = await startService({ host: "127.0.0.1", port: 0, apiKey: "k", loadEngine: fakeEngine, log() {} });
+  const service = await startService({
+    host: "127.0.0.1",
+    port: 0,
+    apiKey: "k",
+    mcp: handleMcp,
+    loadEngine: fakeEngine,
+    log() {},
+  });
   onTestFinished(() => service.drain());
   await service.ready;
   const { call } = await connect(service.url, { requestInit: { headers: { Authorization: "Bearer k" } } });
