@@ -1,12 +1,13 @@
 import { Command, Option } from "commander";
-import type { TaskName } from "../core/jobs.js";
+import { TASK_NAMES, type TaskName } from "../core/jobs.js";
 import type { BatchSummary } from "../jobs/fill.js";
-import type { CreateEngine } from "./engine.js";
+import type { CreateEngine, CreateStoryteller } from "./engine.js";
 import { EXIT } from "./exit.js";
 import { redisOption } from "./job-options.js";
 import {
   addModelOptions,
   addRequestOptions,
+  addStoryOptions,
   encodingOption,
   engineOptions,
   type ModelFlags,
@@ -14,13 +15,13 @@ import {
   requestOptions,
 } from "./options.js";
 import { inline, print, printJson, tell } from "./print.js";
+import { addStoryRequestOptions, type StoryFlags, storyRequestOptions } from "./story-options.js";
 
 type Flags = ModelFlags &
-  RequestFlags & { out: string; task: TaskName; reuse?: string; redis?: string; encoding?: string; json?: boolean };
+  RequestFlags &
+  StoryFlags & { out: string; task: TaskName; reuse?: string; redis?: string; encoding?: string; json?: boolean };
 
-const TASK_NAMES: TaskName[] = ["text", "verify", "story"];
-
-export function batchCommand(createEngine: CreateEngine): Command {
+export function batchCommand(createEngine: CreateEngine, createStoryteller: CreateStoryteller): Command {
   const command = new Command("batch")
     .description("answer a file of requests, one a line; run it again to resume")
     .argument("<file>", "JSON Lines; - is standard input")
@@ -30,26 +31,30 @@ export function batchCommand(createEngine: CreateEngine): Command {
     .addOption(redisOption("have the graphtell workers of this Redis do the records, with their model"))
     .option("--json", "print the summary as JSON")
     .addOption(encodingOption());
-  return addModelOptions(addRequestOptions(command)).action((input: string, flags: Flags) =>
-    batch(input, flags, createEngine),
+  addStoryOptions(addStoryRequestOptions(addModelOptions(addRequestOptions(command))));
+  return command.action((input: string, flags: Flags) =>
+    batch(input, flags, flags.task === "story" ? createStoryteller : createEngine),
   );
 }
 
-async function batch(input: string, flags: Flags, createEngine: CreateEngine): Promise<void> {
-  const [{ runBatch }, { TASKS }, { startProgress }] = await Promise.all([
-    import("../jobs/batch.js"),
-    import("../jobs/tasks.js"),
-    import("./progress.js"),
-  ]);
-  const defaults = await requestOptions(flags);
-  for (const key of Object.keys(defaults) as (keyof typeof defaults)[]) {
-    if (key in TASKS[flags.task].schema.shape) continue;
-    tell(`warning: --${key} has no effect on --task ${flags.task}.`);
-    delete defaults[key];
+/** The request fields that the flags give, less those of another task. */
+async function defaultsOf(flags: Flags): Promise<object> {
+  const { TASKS } = await import("../jobs/tasks.js");
+  const given = Object.entries({ ...(await requestOptions(flags)), ...storyRequestOptions(flags) });
+  const applies = ([key]: [string, unknown]) => key in TASKS[flags.task].schema.shape;
+  for (const [key] of given.filter((field) => !applies(field))) {
+    tell(`warning: --${key.replace(/[A-Z]/g, "-$&").toLowerCase()} has no effect on --task ${flags.task}.`);
   }
-  (await import("../engine/index.js")).checkSettings(defaults);
-  if (flags.redis !== undefined) {
-    for (const key of Object.keys(engineOptions(flags))) tell(`warning: with --redis, the workers' ${key} is used.`);
+  const defaults = Object.fromEntries(given.filter(applies));
+  if (flags.task !== "story") (await import("../engine/index.js")).checkSettings(defaults);
+  return defaults;
+}
+
+async function batch(input: string, flags: Flags, createEngine: CreateStoryteller): Promise<void> {
+  const [{ runBatch }, { startProgress }] = await Promise.all([import("../jobs/batch.js"), import("./progress.js")]);
+  const defaults = await defaultsOf(flags);
+  for (const key of ["model", "adapter", "conceptnet"] as const) {
+    if (flags.redis && flags[key]) tell(`warning: --${key} has no effect with --redis. The workers use their own.`);
   }
   // A file-size limit then fails the write, as a full disk does, instead of the lock library ending the process.
   process.on("SIGXFSZ", () => {});

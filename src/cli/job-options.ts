@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, type Option } from "commander";
+import { DEFAULT_KEEP_HOURS } from "../core/jobs.js";
 import type { JobsOptions } from "../jobs/queue.js";
 import { setting } from "./options.js";
 
@@ -16,7 +17,9 @@ export const redisOption = (description: string): Option => setting("--redis <ur
 export function addJobOptions(command: Command): Command {
   const options = [
     setting("--jobs-folder <folder>", "where jobs are kept (default: jobs, in the cache)"),
-    setting("--keep-hours <hours>", "how long a finished job is kept (default: 24)").argParser(hours),
+    setting("--keep-hours <hours>", `how long a finished job is kept (default: ${DEFAULT_KEEP_HOURS})`).argParser(
+      hours,
+    ),
     redisOption("keep jobs in Redis instead, for graphtell worker processes to do"),
   ];
   for (const option of options) command.addOption(option.helpGroup("Jobs:"));

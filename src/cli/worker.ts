@@ -3,7 +3,7 @@ import { GraphtellError } from "../core/errors.js";
 import type { CreateEngine } from "./engine.js";
 import { EXIT, reportError } from "./exit.js";
 import { redisOption } from "./job-options.js";
-import { addModelOptions, engineOptions, type ModelFlags, setting, wholeNumber } from "./options.js";
+import { addModelOptions, addStoryOptions, engineOptions, type ModelFlags, setting, wholeNumber } from "./options.js";
 import { tell } from "./print.js";
 
 type Flags = ModelFlags & { redis: string; concurrency?: number };
@@ -14,7 +14,7 @@ export function workerCommand(createEngine: CreateEngine): Command {
     .description("do the jobs and batches that are queued in Redis")
     .addOption(redisOption("the Redis that serve or batch was given").makeOptionMandatory())
     .addOption(concurrency.argParser(wholeNumber(1, 1024)));
-  return addModelOptions(command).action((flags: Flags) => work(flags, createEngine));
+  return addStoryOptions(addModelOptions(command)).action((flags: Flags) => work(flags, createEngine));
 }
 
 async function work(flags: Flags, createEngine: CreateEngine): Promise<void> {

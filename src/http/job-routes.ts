@@ -1,4 +1,4 @@
-import { Readable } from "node:stream";
+import type { HttpBindings } from "@hono/node-server";
 import { Hono } from "hono";
 import { GraphtellError } from "../core/errors.js";
 import { JOB_LIMITS, JobRequest, type Jobs, type JobState } from "../core/jobs.js";
@@ -39,13 +39,25 @@ export function jobRoutes(jobs: Jobs): Hono {
     const { id } = await found(c.req.param("id"), (id) => jobs.state(id));
     c.header("Content-Type", "application/x-ndjson; charset=utf-8");
     if (c.req.method === "HEAD") return c.body(null);
-    // Chunked from the start, so that a failure breaks the reply instead of passing for its end.
-    c.header("Transfer-Encoding", "chunked");
-    const lines = Readable.from(jobs.results(id, c.req.raw.signal), { objectMode: false, highWaterMark: 1 });
-    return c.body(Readable.toWeb(lines) as ReadableStream);
+    return c.body(streamOf(jobs.results(id, c.req.raw.signal), () => (c.env as HttpBindings).outgoing.destroy()));
   });
 
   return app;
+}
+
+/** A failure must break the connection, or it would pass for the end of the results. */
+function streamOf(texts: AsyncIterator<string, void>, breakConnection: () => void): ReadableStream<Uint8Array> {
+  return new ReadableStream({
+    async pull(controller) {
+      try {
+        const { done, value } = await texts.next();
+        if (done) controller.close();
+        else controller.enqueue(Buffer.from(value));
+      } catch {
+        breakConnection();
+      }
+    },
+  });
 }
 
 async function found(id: string, lookUp: (id: string) => Promise<JobState | undefined>): Promise<JobState> {

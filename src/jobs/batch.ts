@@ -1,5 +1,6 @@
 import { stat } from "node:fs/promises";
-import type { Engine } from "../core/engine.js";
+import type { Engine, Storyteller } from "../core/engine.js";
+import { GraphtellError } from "../core/errors.js";
 import type { TaskName } from "../core/jobs.js";
 import { nameOf } from "../formats/text.js";
 import { type Answerer, engineAnswerer } from "./answerer.js";
@@ -20,8 +21,8 @@ export interface BatchOptions {
   reuse?: string;
   /** A Redis URL, whose workers then do the records. No engine is loaded. */
   redis?: string;
-  /** Called once the input and the output are known to be good. The batch closes the engine. */
-  loadEngine(): Promise<Engine>;
+  /** Called once the input and the output are known to be good. The batch closes it. Stories need only a storyteller. */
+  loadEngine(): Promise<Engine | Storyteller>;
   startProgress?: StartProgress;
   tell?(note: string): void;
 }
@@ -37,16 +38,23 @@ export async function runBatch(options: BatchOptions): Promise<BatchSummary> {
     const old = reuse === undefined ? undefined : closedLater(await OldResults.open(reuse));
     if (old?.damaged) tell(`warning: ${reuse} has ${old.damaged} damaged or unfinished line(s), which are not reused.`);
     // An output that is its own source stays whole until its successor is.
-    const next = reuse !== undefined && (await isSameFile(reuse, options.output));
-    const target = next ? closedLater(await output.openSuccessor()) : output;
+    const inPlace = reuse !== undefined && (await isSameFile(reuse, options.output));
+    const target = inPlace ? closedLater(await output.openSuccessor()) : output;
     await target.checkOwn();
     const onStale = (why: string) => tell(`warning: part of an unfinished update is dropped: ${why}.`);
 
     const answerer = closedLater(await answererFor(options, tell));
+    // A default that names no domain or graph would fail every record.
+    if ("domain" in defaults || "conceptGraph" in defaults) await answerer.digests.storyDigest(defaults as object);
     const records = readRecords(lines, { task, defaults, digests: answerer.digests, name: nameOf(options.input) });
-    const settings = { answerer, old, total, startProgress, onStale: next ? onStale : undefined };
+    const settings = { answerer, old, total, startProgress, onStale: inPlace ? onStale : undefined };
     const summary = await fillOutput(target, records, settings);
-    if (next) await target.takePlaceOf(output);
+    if (inPlace && old?.size && summary.failed === summary.records) {
+      await target.truncate(0);
+      const message = `Every record failed, so ${output.name} was left as it is. The first: ${summary.firstFailure?.message}`;
+      throw new GraphtellError("output_failed", message);
+    }
+    if (inPlace) await target.takePlaceOf(output);
     if (old?.size && summary.reused + summary.kept === 0) {
       tell(`warning: nothing in ${reuse} could be reused. Its requests, settings or model were different.`);
     }
@@ -58,7 +66,7 @@ export async function runBatch(options: BatchOptions): Promise<BatchSummary> {
 
 async function answererFor(options: BatchOptions, tell: (note: string) => void): Promise<Answerer> {
   const { redis, task, defaults = {} } = options;
-  if (redis === undefined) return engineAnswerer(await options.loadEngine(), task);
+  if (redis === undefined) return engineAnswerer((await options.loadEngine()) as Engine, task);
   return (await import("./redis-batch.js")).workersAnswerer(redis, { task, defaults }, tell);
 }
 

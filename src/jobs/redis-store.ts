@@ -37,7 +37,7 @@ export async function openRedisStore(url: string, onFault: (error: unknown) => v
     async add(job) {
       const id = await addJob(redis, job).catch(explained);
       if (id === null) return undefined;
-      void issueSoon();
+      await issueSoon();
       return get(id).catch(explained);
     },
     get: (id) => get(id).catch(explained),

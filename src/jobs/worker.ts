@@ -51,10 +51,10 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
 
   const running = new Map<Ticket, AbortController>();
   const serve = ticketServer(connection, engine, onFault);
-  const take = async ({ data: ticket, attemptsStarted }: Job<Ticket>) => {
+  const take = async ({ data: ticket, stalledCounter }: Job<Ticket>) => {
     const work = new AbortController();
     running.set(ticket, work);
-    await serve(ticket, attemptsStarted, work.signal)
+    await serve(ticket, stalledCounter + 1, work.signal)
       .catch((error: unknown) => (work.signal.aborted ? undefined : Promise.reject(error)))
       .finally(() => running.delete(ticket));
   };
@@ -64,7 +64,7 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
     concurrency,
     lockDuration: leaseMs,
     lockRenewTime: leaseMs / 4,
-    stalledInterval: leaseMs / 4,
+    stalledInterval: TICK_MS,
     maxStalledCount: Number.MAX_SAFE_INTEGER,
   });
   worker.on("error", onRedisFault).on("failed", (_job, error) => onRedisFault(error));

@@ -73,14 +73,12 @@ describe.each([
     const held = new Promise((resolve) => (release = resolve));
     const before = (name, signal) => (asked.length > 20 ? untilAborted(signal) : held);
     const { jobs, asked } = await open({ before }, context);
-    const large = await jobs.submit({ requests: requests(300) });
+    const large = await jobs.submit({ requests: requests(100) });
     await until(() => expect(asked).toHaveLength(4));
     const small = await jobs.submit({ requests: requests(3, "Cafe") });
-    // This waits for the small job's tickets, which are issued in order.
-    await jobs.cancel((await jobs.submit({ requests: [0] })).id);
     release();
     expect((await resultsOf(jobs, small.id)).map(({ id }) => id)).toEqual(names(3, "Cafe"));
-    expect(await jobs.cancel(large.id)).toMatchObject({ state: "cancelled", total: 300 });
+    expect(await jobs.cancel(large.id)).toMatchObject({ state: "cancelled", total: 100 });
   });
 
   test("cancelling stops the work, and keeps the lines written", async (context) => {

@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { onTestFinished, vi } from "vitest";
-import { fakeEngine } from "../support/engine.js";
 import { watchedEngine } from "../support/watched-engine.js";
 
 export const names = (count, stem = "Shop") => Array.from({ length: count }, (_, index) => `${stem}${index}`);
@@ -27,16 +26,8 @@ export async function notingEngine(asked, before = (_name, _signal): unknown => 
     asked.push(topic ?? triples[0]?.[0]);
     return before(asked.at(-1), signal);
   };
-  const [engine, teller] = await Promise.all([watchedEngine(note), fakeEngine()]);
-  return {
-    ...engine,
-    model: { ...engine.model, digest },
-    storyDigest: (request) => teller.storyDigest(request),
-    async story(request, options) {
-      await note(request, options.signal);
-      return teller.story(request, options);
-    },
-  };
+  const engine = await watchedEngine(note);
+  return { ...engine, model: { ...engine.model, digest } };
 }
 
 /** Runs `stuck.ts`, and gives the subjects that it has begun, and a way to kill it outright. */

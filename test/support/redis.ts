@@ -14,7 +14,8 @@ export async function startRedis(context: { skip(condition: boolean, note: strin
   let server;
 
   async function start() {
-    server = spawn("redis-server", [...own, ...settings]);
+    // Only the server is ever killed, so its log need not reach the disk.
+    server = spawn("redis-server", [...own, "--appendfsync", "no", ...settings]);
     let log = "";
     await new Promise((resolve, reject) => {
       server.stdout.on("data", (text) => /ready to accept connections/i.test((log += text)) && resolve(undefined));

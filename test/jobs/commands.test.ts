@@ -1,0 +1,43 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { packagePath } from "../../src/core/package.js";
+import { startRedis } from "../support/redis.js";
+import { tempFile } from "../support/temp-file.js";
+import { jsonLines, linesOf, until } from "./support.js";
+
+function start(...args) {
+  const child = spawn(process.execPath, ["--import", "tsx", packagePath("test/cli/graphtell.ts"), ...args]);
+  const run = { child, stderr: "", status: once(child, "close").then(([status]) => status) };
+  child.stderr.on("data", (text) => (run.stderr += text));
+  child.stdin.on("error", () => {});
+  onTestFinished(() => void child.kill("SIGKILL"));
+  return run;
+}
+
+test.each([
+  ["nothing", (stdin) => stdin.end("\n"), "holds no requests"],
+  ["a graph that never ends", (stdin) => stdin.write("<a> <b> <c> .\n".repeat(1000)), "not a file of requests"],
+])("a pipe of %s is refused, and leaves no output", async (_, feed, message) => {
+  const out = tempFile("out.jsonl");
+  const run = start("batch", "-", "--out", out);
+  feed(run.child.stdin);
+  expect([await run.status, run.stderr]).toEqual([2, expect.stringContaining(message)]);
+  expect(readdirSync(dirname(out))).toEqual([]);
+});
+
+test("a worker writes a batch's stories with its flags as defaults, and ends cleanly on SIGTERM", async (context) => {
+  const url = `${(await startRedis(context, "--requirepass", "hush")).url}?password=hush`;
+  const [input, out] = [tempFile("in.jsonl", jsonLines([{ topic: "A dog" }])), tempFile("out.jsonl")];
+  const worker = start("worker", "--redis", url);
+  const flags = ["--task", "story", "--sentences", "2", "--seed", "7", "--beams", "2"];
+  const batch = start("batch", input, "--out", out, "--redis", url, ...flags);
+  expect([await batch.status, batch.stderr]).toEqual([0, expect.stringContaining("--beams has no effect")]);
+  expect(linesOf(out)).toMatchObject([{ id: 1, seed: 7, sentences: [{}, {}] }]);
+  await until(() => expect(worker.stderr).toContain("Ready"));
+  worker.child.kill("SIGTERM");
+  expect(await worker.status).toBe(0);
+  expect(worker.stderr + batch.stderr).not.toContain("hush");
+});
