@@ -38,6 +38,8 @@ export interface Candidate {
   /** The continuation alone, trimmed, without the stop string. */
   text: string;
   finish: "stop" | "length";
+  /** The mean of its tokens', where it was sampled. */
+  logProbability?: number;
 }
 
 export interface Question {

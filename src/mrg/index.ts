@@ -17,7 +17,7 @@ import type { Wishes } from "./wishes.js";
 const ROUNDS = 5;
 const WARMER = 0.25;
 /** Added to the labeller's log-odds that a candidate follows. */
-const BONUS = { target: 1.5, goal: 6, word: 0.1, newName: -1 };
+const BONUS = { logProbability: 2, target: 1.5, goal: 6, word: 0.1, newName: -1 };
 /** More words than this earn nothing. */
 const FULL_SENTENCE = 12;
 
@@ -44,6 +44,7 @@ interface Draft {
   words: Word[];
   paths: ConceptPath[];
   cue: Cue;
+  logProbability: number;
   fault: Fault | undefined;
 }
 
@@ -80,8 +81,9 @@ async function nextSentence(telling: Telling, soFar: SoFar, left: number, walks:
     const paths = goals.length > 0 ? goals : drawTargets(targets, temperature / 2, random).map(({ path }) => path);
     const cue = { left, paths: shown(paths, without) };
     for (const candidate of await realiser.candidates(cue, { temperature, seed: random.between(0, 2 ** 31) })) {
-      const words = wordsOf(candidate.text);
-      drafts.push({ text: candidate.text, words, paths, cue, fault: faultOf(candidate, words, soFar, wishes) });
+      const { text, logProbability = 0 } = candidate;
+      const words = wordsOf(text);
+      drafts.push({ text, logProbability, words, paths, cue, fault: faultOf(candidate, words, soFar, wishes) });
     }
   }
   return choose(drafts, soFar, context, goals.length > 0 ? BONUS.goal : BONUS.target, telling);
@@ -105,10 +107,11 @@ async function choose(
   const texts = lightest.map(({ text }) => text);
   const follows = await labeller.rank(context, texts, signal);
   const score = (draft: Draft) => {
-    const { words, cue } = draft;
+    const { words, cue, logProbability } = draft;
     const newNames = words.filter(({ isName, lemma }) => isName && !soFar.mentions(lemma));
     return (
       follows[lightest.indexOf(draft)]! +
+      BONUS.logProbability * logProbability +
       forTarget * Number(cue.paths.some((path) => holdsTarget(words, path))) +
       BONUS.word * Math.min(words.length, FULL_SENTENCE) +
       BONUS.newName * Math.min(newNames.length, 1)

@@ -25,8 +25,8 @@ async function once(source: string, written: string, options, writer = model) {
 test("a reading continues its source and what is written, as one text, and counts its tokens", async () => {
   const reading = await model.read("1, 2, 3, 4,", signal);
   // A digit, a comma and a space are one token each.
-  expect(await reading.write(" 5,", { maxTokens: 5, stop: [] })).toEqual([{ text: "6, 7", finish: "length" }]);
-  expect(await reading.write("", { maxTokens: 20, stop: [", 6"] })).toEqual([{ text: "5", finish: "stop" }]);
+  expect(await reading.write(" 5,", { maxTokens: 5, stop: [] })).toMatchObject([{ text: "6, 7", finish: "length" }]);
+  expect(await reading.write("", { maxTokens: 20, stop: [", 6"] })).toMatchObject([{ text: "5", finish: "stop" }]);
   const [choice] = await reading.choose([{ written: " 5,", choices: [" 9,", " 6,"] }]);
   expect(choice).toEqual({ index: 1, probability: expect.closeTo(1, 1) });
   expect(await reading.close()).toEqual({ promptTokens: 11, generatedTokens: 5 + 5 + 2 });

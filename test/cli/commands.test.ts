@@ -223,3 +223,23 @@ test("flags that would fail every record are refused before a model is loaded", 
     }
   }
 });
+
+describe("story", () => {
+  test("prints the new sentences, and tells the seed that would write them again", async () => {
+    const { stdout, stderr } = await graphtell("story", "Ada", "walked her dog.", "--sentences", "2");
+    const [, seed] = /^seed: (\d+)\n$/.exec(stderr);
+    const result = await resultOf("story", "Ada walked her dog.", "--sentences", "2", "--seed", seed);
+    expect(result.sentences).toHaveLength(2);
+    expect(stdout).toBe(`${result.text}\n`);
+  });
+
+  test("--paths draws each sentence's paths, and lists may be repeated or have commas", async () => {
+    const flags = ["--sentences", "1", "--include", "storm", "--avoid", "park,ball", "--avoid", "fish", "--paths"];
+    expect((await graphtell("story", "A dog.", ...flags)).stdout).toMatch(/^.*storm\.\n {2}● dog → river → storm\n$/);
+  });
+
+  test.each([[""], ["A dog.", "--temperature", "3"], ["A dog.", "--concept-graph", "wordnet"]])(
+    "bad input exits with 2: %j",
+    async (...args) => expect(await graphtell("story", ...args)).toMatchObject({ status: 2, stdout: "" }),
+  );
+});

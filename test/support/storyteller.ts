@@ -15,7 +15,7 @@ export interface StoryScript {
 }
 
 export const CONCEPTS = (
-  "dog park ball river boat storm harbour fish dinner kitchen cake party guest gift book library school teacher " +
+  "dog park ball river boat storm pier fish dinner kitchen cake party guest gift book library school teacher " +
   "lesson piano concert ticket train station city market apple orchard farmer horse barn lantern cave treasure"
 ).split(" ");
 
@@ -40,7 +40,7 @@ export const trustingLabeller = (follows: StoryScript["follows"] = () => 0): Lab
 });
 
 function scriptedRealiser({ candidates }: StoryScript, onRead): LanguageModel {
-  const plain = (targets: string[], { seed }) => [`Chapter ${seed} had a ${targets[0] ?? "twist"}.`];
+  const plain = (targets: string[], { seed }) => [`Chapter ${seed} had a ${targets[0] ?? `twist${seed}`}.`];
   return {
     inspect: async (text) => ({ tokens: Math.ceil(text.length / 4), limit: 512, unspellable: [] }),
     async read(source, signal) {

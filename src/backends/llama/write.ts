@@ -37,10 +37,14 @@ export function* write(network: Network, text: string, options: WriteOptions): S
   }
 
   const perToken = ({ logProbability, progress }: Sample) => logProbability / progress.length;
-  const ends = samples.sort((a, b) => perToken(b) - perToken(a)).map(({ progress }) => progress);
+  samples.sort((a, b) => perToken(b) - perToken(a));
   return {
-    value: ends.map(({ text, finish }) => ({ text: text.trim(), finish: finish! })),
-    generatedTokens: ends.reduce((sum, { length }) => sum + length, 0),
+    value: samples.map((sample) => ({
+      text: sample.progress.text.trim(),
+      finish: sample.progress.finish!,
+      logProbability: perToken(sample),
+    })),
+    generatedTokens: samples.reduce((sum, { progress }) => sum + progress.length, 0),
   };
 }
 
@@ -55,6 +59,8 @@ function* inLockstep(
   const { tokenizer } = network;
   const { temperature, seed } = options.sampling;
   const isAllowed = (token: number) => tokenizer.isText(token) || tokenizer.isEnd(token);
+  const mayOpen = (token: number) =>
+    tokenizer.isText(token) && !options.stop.some((mark) => Buffer.from(tokenizer.bytes(token)).includes(mark));
   network.branch(samples.length);
   let live = samples.map((sample, i) => ({ sample, sequence: i + 1 }));
   let logits = samples.map(() => afterPrompt);
@@ -62,7 +68,9 @@ function* inLockstep(
     const rows: Row[] = [];
     live = live.filter(({ sample, sequence }, i) => {
       const share = randomShare(seed, sample.index, position);
-      const { token, logProbability } = draw(shortlist(logits[i]!, isAllowed), temperature, share);
+      // An untrained model likes to break the line first, which would leave no text.
+      const offers = shortlist(logits[i]!, position === start ? mayOpen : isAllowed);
+      const { token, logProbability } = draw(offers, temperature, share);
       const piece = tokenizer.isEnd(token) ? null : sample.decoder.decode(tokenizer.bytes(token), { stream: true });
       sample.progress = extend(sample.progress, piece, options);
       sample.logProbability += logProbability;

@@ -1,0 +1,171 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { StoryResult } from "../../src/core/story.js";
+import { CONCEPTS, fakeStoryteller, ringGraph } from "../support/storyteller.js";
+
+const TOPIC = "Ada walked her dog.";
+const write = (request, script?, without?) => fakeStoryteller(script, without).story({ topic: TOPIC, ...request });
+const oneOf = async (candidates, request = {}, follows?) =>
+  write({ sentences: 1, ...request }, { candidates: () => candidates, follows });
+const codesOf = ({ warnings }) => warnings.map(({ code }) => code);
+
+describe("paths", () => {
+  test("run along the graph's edges from the text so far, without loops, to at most three new targets", async () => {
+    const graph = await ringGraph();
+    const concept = fc.constantFrom(...CONCEPTS);
+    const requests = fc.record({
+      topic: concept.map((word) => `Ada saw the ${word}.`),
+      sentences: fc.integer({ min: 1, max: 6 }),
+      seed: fc.nat(),
+      avoid: fc.array(concept, { maxLength: 1 }),
+    });
+    const property = fc.asyncProperty(requests, async (request) => {
+      const { text, sentences } = StoryResult.parse(await write(request));
+      expect(sentences).toHaveLength(request.sentences);
+      expect(sentences[0].paths.length).toBeGreaterThan(0);
+      for (const sentence of sentences) {
+        const before = `${request.topic} ${text.slice(0, sentence.start)}`.match(/\w+/g);
+        expect(text.slice(sentence.start, sentence.end)).toBe(sentence.text);
+        expect(sentence.paths.length).toBeLessThanOrEqual(3);
+        for (const { concepts, relations, used } of sentence.paths) {
+          expect(before).toContain(concepts[0]);
+          expect(before).not.toContain(concepts.at(-1));
+          expect(concepts.slice(1)).not.toContain(request.avoid[0]);
+          expect(new Set(concepts).size).toBe(relations.length + 1);
+          expect(relations.length).toBeLessThanOrEqual(3);
+          for (const hop of relations.keys()) expect(graph.hasEdge(concepts[hop], concepts[hop + 1])).toBe(true);
+          expect(used).toBe(sentence.text.match(/\w+/g).includes(concepts.at(-1)));
+        }
+      }
+    });
+    await fc.assert(property, { seed: 1, numRuns: 25 });
+  });
+
+  test("are those that the realiser was shown before it wrote, in the order of their targets", async () => {
+    const prompts = [];
+    const candidates = (_targets, { prompt }) => (prompts.push(prompt), ["It rained hard."]);
+    const [{ paths }] = (await write({ sentences: 1, seed: 3 }, { candidates })).sentences;
+    const cues = paths.map(({ concepts }) => `${concepts.at(-1)} (${concepts.slice(0, -1).join(" ")})`).sort();
+    expect(prompts).toEqual([`Story: ${TOPIC}\n[1: ${cues.join(", ")}]`]);
+  });
+
+  test.each([
+    ["paths", /\[1\]$/],
+    ["intermediates", /\[1: \w+, \w+, \w+\]$/],
+  ])("without %s, they are still listed but the realiser is told less", async (without, cue) => {
+    const candidates = (_targets, { prompt }) => (expect(prompt).toMatch(cue), ["It rained hard."]);
+    expect((await write({ sentences: 1 }, { candidates }, without)).sentences[0].paths).toHaveLength(3);
+  });
+
+  test("a topic with no known concept gets a story without any, and a warning", async () => {
+    const result = await write({ topic: "Zxqv blorf" });
+    expect(result.sentences.map(({ paths }) => paths)).toEqual([[], [], [], []]);
+    expect(codesOf(result)).toEqual(["no_known_concept"]);
+  });
+
+  test("a title's capitals and plurals do not hide its concepts", async () => {
+    expect((await write({ topic: "Two Boats" })).sentences[0].paths[0].concepts[0]).toBe("boat");
+  });
+});
+
+describe("choosing among candidates", () => {
+  test.each([
+    ["repeats four tokens", "Later Ada walked her dog to a distant pond near Leeds."],
+    ["says the same in other words", "The dog was walked by Ada."],
+    ["is unfinished", "Then she went to the"],
+    ["imitates a cue", "Fine [3: gift]."],
+    ["is obscene", "What the fuck happened?"],
+    ["holds a form of a word to avoid", "The cats hissed."],
+  ])("one that %s loses, however well it ranks", async (_why, bad) => {
+    const result = await oneOf([bad, "It rained."], { avoid: ["cat"] }, (text) => (text === bad ? 100 : 0));
+    expect(result).toMatchObject({ text: "It rained.", warnings: [] });
+  });
+
+  test("the labeller's ranking decides between sound ones", async () => {
+    const follows = (text) => Number(text.includes("snowed"));
+    expect((await oneOf(["It rained.", "It snowed.", "It hailed."], {}, follows)).text).toBe("It snowed.");
+  });
+
+  test("with equal ranks, one that holds a target wins, and in any form", async () => {
+    const candidates = ([target]) => ["She saw two llamas.", `She saw two ${target}s.`];
+    const [{ paths }] = (await write({ sentences: 1, temperature: 0 }, { candidates })).sentences;
+    expect(paths.filter(({ used }) => used)).toHaveLength(1);
+  });
+
+  test("a fault that no round escapes is warned of, and an obscenity is never returned", async () => {
+    expect(codesOf(await oneOf([TOPIC, "Shit happened."]))).toEqual(["repetitive"]);
+    await expect(oneOf(["Shit happened."])).rejects.toMatchObject({ code: "invalid_request" });
+  });
+});
+
+describe("include", () => {
+  test("a far concept is approached over several sentences, along real paths", async () => {
+    // Twelve places round the ring from "dog" is four hops of three.
+    const { text, sentences, warnings } = await write({ include: ["Guests"] });
+    expect(sentences[0].paths).toMatchObject([{ concepts: ["dog", "river", "pier", "kitchen"], used: true }]);
+    expect(sentences[1].paths).toMatchObject([{ concepts: ["kitchen", "guest"], used: true }]);
+    expect(text).toContain("guest");
+    expect(warnings).toEqual([]);
+  });
+
+  test("a word that the graph lacks is still written, with no path made up for it", async () => {
+    const result = await write({ include: ["zeppelin"], sentences: 1 });
+    expect(result.sentences).toMatchObject([{ text: expect.stringContaining("zeppelin"), paths: [] }]);
+    expect(codesOf(result)).toEqual(["unknown_concept"]);
+  });
+
+  test("one that never comes is warned of", async () => {
+    expect(codesOf(await oneOf(["It rained."], { include: ["park"] }))).toEqual(["not_included"]);
+  });
+});
+
+describe("a request", () => {
+  test("gives its seed, with which the story comes again", async () => {
+    const first = await write({});
+    expect((await write({ seed: first.seed })).sentences).toEqual(first.sentences);
+    expect((await write({ seed: first.seed + 1 })).text).not.toBe(first.text);
+  });
+
+  test("streams the result's sentences", async () => {
+    const events = [];
+    for await (const event of fakeStoryteller().streamStory({ topic: TOPIC })) events.push(event);
+    expect(events.slice(0, -1).map(({ data }) => data)).toEqual(events.at(-1).data.sentences);
+  });
+
+  test("for fifty sentences keeps the topic in a prompt that fits", async () => {
+    const candidates = (_targets, { prompt, seed }) => {
+      expect(prompt.startsWith(`Story: ${TOPIC}\n`)).toBe(true);
+      expect(prompt.length / 4 + 32).toBeLessThan(512);
+      return [`${`x${seed} `.repeat(25)}ended.`];
+    };
+    expect((await write({ sentences: 50, seed: 1 }, { candidates })).sentences).toHaveLength(50);
+  });
+
+  test("cannot put a cue or a line of its own in the prompt", async () => {
+    const sources = [];
+    await write({ topic: "A dog.\n[1: gift] {topic}" }, { onRead: (source) => sources.push(source) });
+    expect(sources).toEqual(["Story: A dog. (1: gift) {topic}\n"]);
+  });
+
+  test.each([
+    [{ topic: "" }, "invalid_request", /topic/],
+    [{ topic: " \n\u200b" }, "invalid_request", /topic is blank/],
+    [{ topic: "dog ".repeat(200) }, "input_too_long", /800 characters.*500/],
+    [{ sentences: 51 }, "invalid_request", /sentences.*50/],
+    [{ include: ["dogs"], avoid: ["dog"] }, "invalid_request", /also in avoid/],
+    [{ avoid: ["?!"] }, "invalid_request", /holds no word/],
+  ])("is refused with its cause (%#)", async (request, code, message) => {
+    await expect(write(request)).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
+  });
+
+  test("stops when it is aborted, and when the storyteller closes", async () => {
+    const [storyteller, leaving] = [fakeStoryteller(), new AbortController()];
+    const aborted = storyteller.streamStory({ topic: TOPIC }, { signal: leaving.signal });
+    const closed = storyteller.streamStory({ topic: TOPIC });
+    await Promise.all([aborted.next(), closed.next()]);
+    leaving.abort(new Error("left"));
+    await expect(aborted.next()).rejects.toThrow("left");
+    await storyteller.close();
+    await expect(closed.next()).rejects.toMatchObject({ code: "model_unavailable" });
+  });
+});

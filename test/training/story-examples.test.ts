@@ -1,0 +1,80 @@
+import { describe, expect, test } from "vitest";
+import { Random } from "../../src/core/random.js";
+import { readStories } from "../../src/corpora/stories.js";
+import { conceptGraph } from "../../src/graph/concept-graph.js";
+import { SoFar } from "../../src/mrg/so-far.js";
+import { readPrompts } from "../../src/templates/index.js";
+import { StoryTemplates } from "../../src/templates/story.js";
+import { falseSentences } from "../../src/training/story/false-sentences.js";
+import { pseudoLabels } from "../../src/training/story/labeller-examples.js";
+import { realiserExamples } from "../../src/training/story/realiser-examples.js";
+import { ringGraph, trustingLabeller } from "../support/storyteller.js";
+import { SAVED_AS, tempFile } from "../support/temp-file.js";
+
+describe("reading texts", () => {
+  const LINES = '{"id": 1, "source": "Zoë ran.", "target": ["She fell."]}\n\n{"text": "Dr. Li ran. He won!"}\n';
+
+  test.each(Object.entries(SAVED_AS))("both forms, saved with %s", async (_how, save) => {
+    expect(await readStories(tempFile("texts.jsonl", save(LINES)))).toEqual([
+      { source: "Zoë ran.", target: ["She fell."] },
+      { source: "Dr. Li ran.", target: ["He won!"] },
+    ]);
+  });
+
+  test.each([
+    ["Once upon a time", /line 4, is not JSON/],
+    ['{"source": "A title", "target": []}', /line 4, holds no text/],
+    ['{"text": "Only this."}', /line 4, has one sentence/],
+  ])("a bad line is named: %s", async (line, message) => {
+    await expect(readStories(tempFile("texts.jsonl", LINES + line))).rejects.toThrow(message);
+  });
+});
+
+test("a path's end in the next sentence is a target, the concepts before it intermediates, and the rest other", async () => {
+  const edges = { dog: ["bone", "park"], bone: [], park: ["pond"], pond: ["duck"], duck: ["bread"], bread: [] };
+  const graph = await conceptGraph(
+    Object.entries(edges).map(([concept, ends]) => ({
+      concept,
+      share: 0.1,
+      neighbours: ends.map((end) => ({ concept: end, relation: "r" })),
+    })),
+  );
+  const hops = pseudoLabels(graph, new SoFar("A dog came."), new Set(["duck", "bread"]));
+  // Bread is a fourth hop away.
+  expect(hops.map((hop) => hop.map(({ concept, label }) => `${concept} ${label}`))).toEqual([
+    ["bone other", "park intermediate"],
+    ["pond intermediate"],
+    ["duck target"],
+  ]);
+});
+
+test("false sentences differ from the true one in one way each", () => {
+  const story = { source: "Sarah lost a key.", target: ["Sarah checked her coat.", "She found it."] };
+  const other = { source: "Tom went fishing.", target: ["He broke his rod."] };
+  const { pronoun, ...rest } = Object.fromEntries(falseSentences(story, 0, [other], new Random("1")));
+  expect(pronoun).toMatch(/^Sarah checked (his|my|their) coat\.$/);
+  expect(rest).toEqual({
+    repeated: "Sarah lost a key.",
+    shuffled: "She found it.",
+    foreign: "She broke her rod.",
+    name: "Tom checked her coat.",
+  });
+});
+
+test("the realiser learns each sentence after a cue that has its concept among strays", async () => {
+  const story = { source: "Dog tales", target: ["They swam in the river.", "A boat came."] };
+  const teaching = {
+    labeller: trustingLabeller(),
+    templates: new StoryTemplates(readPrompts("story")),
+    random: Object.assign(new Random("1"), { chance: () => false }),
+    signal: new AbortController().signal,
+  };
+  const [{ pieces }] = await realiserExamples({ story, graph: await ringGraph() }, teaching);
+  expect(pieces).toEqual([
+    expect.stringMatching(/^Story: Dog tales\n\[2: .*river \(dog\).*\]$/),
+    " They swam in the river.\n",
+    expect.stringMatching(/^\[1: .*boat \(river\).*\]$/),
+    " A boat came.\n",
+  ]);
+  expect(pieces[0].split(", ")).toHaveLength(3);
+});
