@@ -17,14 +17,11 @@ export const Triple = z.object({
   subject: Label,
   predicate: Predicate,
   object: Label,
-  /** For citing. */
-  id: z.string().optional(),
-  /** Identity, apart from the label. Without one, the label is the identity. */
-  subjectId: z.string().optional(),
+  id: z.string().optional().describe("For citing."),
+  subjectId: z.string().optional().describe("Identity, apart from the label. Without one, the label is the identity."),
   predicateId: z.string().optional(),
   objectId: z.string().optional(),
-  /** When, until when, in what role. */
-  qualifiers: z.array(Qualifier).max(LIMITS.qualifiers).optional(),
+  qualifiers: z.array(Qualifier).max(LIMITS.qualifiers).optional().describe("When, until when, in what role."),
 });
 export type Triple = z.infer<typeof Triple>;
 
@@ -46,33 +43,59 @@ export type Skipped = z.infer<typeof Skipped>;
 export const Warning = z.object({ code: z.string(), message: z.string() });
 export type Warning = z.infer<typeof Warning>;
 
-/** Offsets count UTF-16 code units. */
-export const Span = z.object({ text: z.string(), start: z.int(), end: z.int() });
+export const Span = z.object({
+  text: z.string(),
+  start: z.int().describe("In UTF-16 code units."),
+  end: z.int().describe("Just past the last code unit."),
+});
 export type Span = z.infer<typeof Span>;
 
 export const Facts = z.strictObject({
-  triples: z.array(TripleInput).max(LIMITS.triples),
-  /** "wiki" reads `Alan_Bean` and `"quoted"` as DBpedia means them; "verbatim" changes nothing. Default "auto". */
-  names: z.enum(["auto", "wiki", "verbatim"]).optional(),
-  /** How to word a predicate, keyed by its id or its words: `{ indicatedFor: "{subject} treats {object}" }`. */
-  glossary: z.record(z.string(), z.string().max(LIMITS.predicateLength)).optional(),
+  triples: z
+    .array(TripleInput)
+    .max(LIMITS.triples)
+    .describe(
+      "Each is [subject, predicate, object], or an object with those keys. A null or blank object is skipped and reported.",
+    ),
+  names: z
+    .enum(["auto", "wiki", "verbatim"])
+    .optional()
+    .describe(
+      '"wiki" reads `Alan_Bean` and `"quoted"` as DBpedia means them; "verbatim" changes nothing. Default "auto".',
+    ),
+  glossary: z
+    .record(z.string(), z.string().max(LIMITS.predicateLength))
+    .optional()
+    .describe(
+      'How to word a predicate, keyed by its id or its words: `{ indicatedFor: "{subject} treats {object}" }`.',
+    ),
 });
 export type Facts = z.infer<typeof Facts>;
 
-export const VerifyRequest = Facts.extend({ text: z.string().max(LIMITS.textLength) });
+export const VerifyRequest = Facts.extend({ text: z.string().max(LIMITS.textLength).describe("The text to check.") });
 export type VerifyRequest = z.infer<typeof VerifyRequest>;
 
 export const KgToTextRequest = Facts.extend({
-  /** "bdmg" (default) plans, writes and aggregates. "direct" writes in one pass. */
-  mode: z.enum(["bdmg", "direct"]).optional(),
-  beams: z.int().min(1).max(LIMITS.beams).optional(),
-  /** Default true. False skips verifying and repair; `verified`, `stated` and `confidence` are then null. */
-  check: z.boolean().optional(),
-  /** Fail with `not_verified` instead of returning a template sentence or an unverified text. */
-  strict: z.boolean().optional(),
-  /** One of the adapters that the engine was started with. */
-  adapter: z.string().optional(),
-  stream: z.boolean().optional(),
+  mode: z
+    .enum(["bdmg", "direct"])
+    .optional()
+    .describe('"bdmg" (default) plans, writes and aggregates. "direct" writes in one pass.'),
+  beams: z
+    .int()
+    .min(1)
+    .max(LIMITS.beams)
+    .optional()
+    .describe("Candidates to search at once. Default 4, or 1 in mode direct."),
+  check: z
+    .boolean()
+    .optional()
+    .describe("Default true. False skips verifying and repair; `verified`, `stated` and `confidence` are then null."),
+  strict: z
+    .boolean()
+    .optional()
+    .describe("Fail with `not_verified` instead of returning a template sentence or an unverified text."),
+  adapter: z.string().optional().describe("One of the adapters that the engine was started with."),
+  stream: z.boolean().optional().describe("Over HTTP, answer with server-sent events."),
 });
 export type KgToTextRequest = z.infer<typeof KgToTextRequest>;
 
@@ -80,27 +103,29 @@ export const Unsupported = Span.extend({ kind: z.enum(["name", "number", "claim"
 export type Unsupported = z.infer<typeof Unsupported>;
 
 export const Verdict = z.object({
-  /** Every triple is stated and nothing unsupported was found. */
-  verified: z.boolean().nullable(),
-  /** As worded, in input order, repeats included. */
-  triples: z.array(
-    Triple.extend({
-      inputIndex: z.int(),
-      stated: z.boolean().nullable(),
-      confidence: z.number().nullable(),
-      /** The relation that the text gives instead. */
-      found: z.string().optional(),
-    }),
-  ),
-  /** What the text says and no triple backs. */
-  unsupported: z.array(Unsupported),
-  skipped: z.array(Skipped),
+  verified: z.boolean().nullable().describe("Every triple is stated and nothing unsupported was found."),
+  triples: z
+    .array(
+      Triple.extend({
+        inputIndex: z.int().describe("Its place in the request's triples."),
+        stated: z.boolean().nullable().describe("Whether the text states it."),
+        confidence: z.number().nullable().describe("From 0 to 1, that the text states it."),
+        found: z.string().optional().describe("The relation that the text gives instead."),
+      }),
+    )
+    .describe("As worded, in input order, repeats included."),
+  unsupported: z.array(Unsupported).describe("What the text says and no triple backs."),
+  skipped: z.array(Skipped).describe("Input that was set aside, and why."),
   warnings: z.array(Warning),
 });
 export type Verdict = z.infer<typeof Verdict>;
 
-/** `triples` are indexes into the result's `triples`. */
-export const Sentence = Span.extend({ triples: z.array(z.int()), writer: z.enum(["model", "repair", "template"]) });
+export const Sentence = Span.extend({
+  triples: z.array(z.int()).describe("Indexes into the result's `triples`."),
+  writer: z
+    .enum(["model", "repair", "template"])
+    .describe("The first draft, a rewrite after a failed check, or the last resort."),
+});
 export type Sentence = z.infer<typeof Sentence>;
 
 export const ModelInfo = z.object({

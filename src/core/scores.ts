@@ -10,26 +10,24 @@ const Text = z.string().max(SCORE_LIMITS.textLength);
 const Outputs = z.array(Text).max(SCORE_LIMITS.entries);
 
 export const ScoreRequest = z.strictObject({
-  /** One for each entry. An empty one counts. */
-  hypotheses: Outputs,
-  /** For each entry, any number of references. A blank or null one is absent. */
-  references: z.array(z.array(Text.nullable())).max(SCORE_LIMITS.entries),
-  /** Another system's hypotheses, for a paired test. */
-  against: Outputs.optional(),
+  hypotheses: Outputs.describe("One for each entry. An empty one counts."),
+  references: z
+    .array(z.array(Text.nullable()))
+    .max(SCORE_LIMITS.entries)
+    .describe("For each entry, any number of references. A blank or null one is absent."),
+  against: Outputs.optional().describe("Another system's hypotheses, for a paired test."),
 });
 export type ScoreRequest = z.infer<typeof ScoreRequest>;
 
 export const Score = z.object({
-  /** On a 0-100 scale. */
-  score: z.number(),
-  /** The settings. Scores compare only where these agree. */
-  signature: z.string(),
-  /** The 95% bootstrap interval. */
-  interval: z.tuple([z.number(), z.number()]),
-  /** With `against`: how likely so large a difference is between two equally good systems. */
-  pValue: z.number().optional(),
-  /** With `against`: the other system's score. */
-  against: z.number().optional(),
+  score: z.number().describe("On a 0-100 scale."),
+  signature: z.string().describe("The settings. Scores compare only where these agree."),
+  interval: z.tuple([z.number(), z.number()]).describe("The 95% bootstrap interval."),
+  pValue: z
+    .number()
+    .optional()
+    .describe("With `against`: how likely so large a difference is between two equally good systems."),
+  against: z.number().optional().describe("With `against`: the other system's score."),
 });
 export type Score = z.infer<typeof Score>;
 

@@ -9,36 +9,39 @@ export const PMI_RELATION = "OccursWith";
 const Concepts = z.array(z.string().min(1).max(STORY_LIMITS.conceptLength)).max(STORY_LIMITS.concepts);
 
 export const StoryRequest = z.strictObject({
-  /** An opening sentence, or a few words. */
-  topic: z.string().min(1).max(STORY_LIMITS.topicLength),
-  /** How many to write after the topic. Default 4. */
-  sentences: z.int().min(1).max(STORY_LIMITS.sentences).optional(),
-  /** A shipped domain (`story`, the default), or one that the engine was started with. */
-  domain: z.string().optional(),
-  /** Default "pmi", the domain's own. */
-  conceptGraph: z.enum(CONCEPT_GRAPHS).optional(),
-  /** Concepts to walk towards. */
-  include: Concepts.optional(),
-  /** Concepts never to reach. */
-  avoid: Concepts.optional(),
-  temperature: z.number().min(0).max(2).optional(),
-  /** Default: a random one, which the result gives. */
-  seed: z.int().min(0).optional(),
-  stream: z.boolean().optional(),
+  topic: z.string().min(1).max(STORY_LIMITS.topicLength).describe("An opening sentence, or a few words."),
+  sentences: z
+    .int()
+    .min(1)
+    .max(STORY_LIMITS.sentences)
+    .optional()
+    .describe("How many to write after the topic. Default 4."),
+  domain: z
+    .string()
+    .optional()
+    .describe("A shipped domain (`story`, the default), or one that the engine was started with."),
+  conceptGraph: z.enum(CONCEPT_GRAPHS).optional().describe('Default "pmi", the domain\'s own.'),
+  include: Concepts.optional().describe("Concepts to walk towards."),
+  avoid: Concepts.optional().describe("Concepts never to reach."),
+  temperature: z.number().min(0).max(2).optional().describe("Higher is more varied and less coherent."),
+  seed: z.int().min(0).optional().describe("Default: a random one, which the result gives."),
+  stream: z.boolean().optional().describe("Over HTTP, answer with server-sent events."),
 });
 export type StoryRequest = z.infer<typeof StoryRequest>;
 
-/** From a concept of the text so far to a target. `relations[i]` joins `concepts[i]` and `concepts[i + 1]`. */
-export const ConceptPath = z.object({ concepts: z.array(z.string()), relations: z.array(z.string()) });
+export const ConceptPath = z.object({
+  concepts: z.array(z.string()).describe("From a concept of the text so far to a target."),
+  relations: z.array(z.string()).describe("`relations[i]` joins `concepts[i]` and `concepts[i + 1]`."),
+});
 export type ConceptPath = z.infer<typeof ConceptPath>;
 
-/** `used` says whether the sentence holds the path's target. */
-export const StorySentence = Span.extend({ paths: z.array(ConceptPath.extend({ used: z.boolean() })) });
+export const StorySentence = Span.extend({
+  paths: z.array(ConceptPath.extend({ used: z.boolean().describe("Whether the sentence holds the path's target.") })),
+});
 export type StorySentence = z.infer<typeof StorySentence>;
 
 export const StoryResult = z.object({
-  /** The new sentences only. */
-  text: z.string(),
+  text: z.string().describe("The new sentences only."),
   sentences: z.array(StorySentence),
   seed: z.int(),
   ...KgToTextResult.pick({ warnings: true, model: true, usage: true }).shape,

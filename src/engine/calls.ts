@@ -9,6 +9,10 @@ export class Calls {
   private readonly running = new Set<AbortController>();
   private isClosed = false;
 
+  get count(): number {
+    return this.running.size;
+  }
+
   /** However a request ends, `end` stops whatever it still has under way. */
   begin({ signal }: CallOptions = {}): { signal: AbortSignal; end: () => void } {
     if (this.isClosed) throw closedError();

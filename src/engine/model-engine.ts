@@ -107,7 +107,7 @@ export class ModelEngine implements Engine {
       );
       const running = canRun ? mode : "direct";
       const beams = request.beams ?? DEFAULT_BEAMS[running];
-      const sentences = narrate(graph, describer, { mode: running, beams, strict });
+      const sentences = narrate(graph, describer, { mode: running, beams, strict }, () => this.calls.count);
       let next = await sentences.next();
       for (; !next.done; next = await sentences.next()) {
         yield { event: "sentence", data: next.value };

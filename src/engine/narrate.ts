@@ -16,7 +16,7 @@ export interface Narrative {
   unsupported: Unsupported[];
 }
 
-/** Enough to fill the model's batches, and few enough that a huge graph does not starve small ones. */
+/** Enough to fill the model's batches. The requests under way share them, so a huge graph does not starve small ones. */
 const PARTS_AT_ONCE = 8;
 
 type Settings = Required<Pick<KgToTextRequest, "mode" | "beams" | "strict">>;
@@ -26,15 +26,16 @@ export async function* narrate(
   graph: Prepared,
   describer: Describer,
   { strict, ...attempt }: Settings,
+  requestsUnderWay: () => number = () => 1,
 ): AsyncGenerator<Sentence, Narrative> {
   const triplesOfFact = graph.facts.map((): number[] => []);
   graph.triples.forEach(({ fact }, index) => triplesOfFact[fact]?.push(index));
   const factsOf = (part: Part): Fact[] => part.edges.map((edge) => graph.facts[edge] as Fact);
 
   const narrative: Narrative = { text: "", sentences: [], facts: [], unsupported: [] };
-  for await (const [part, description] of ahead(splitGraph(graph.edges), (part) =>
-    describer.describe(factsOf(part), attempt),
-  )) {
+  const share = (): number => Math.max(1, Math.floor(PARTS_AT_ONCE / requestsUnderWay()));
+  const describe = (part: Part) => describer.describe(factsOf(part), attempt);
+  for await (const [part, description] of ahead(splitGraph(graph.edges), share, describe)) {
     if (strict) refuseUnlessVerified(factsOf(part), description);
     if (narrative.text) narrative.text += part.opensParagraph ? "\n\n" : " ";
     const offset = narrative.text.length;
@@ -62,11 +63,12 @@ export async function* narrate(
 /** Yields each item with its result, in order, while the next few are already under way. */
 async function* ahead<Item, Result>(
   items: readonly Item[],
+  atOnce: () => number,
   work: (item: Item) => Promise<Result>,
 ): AsyncGenerator<[Item, Result]> {
   const started: Promise<Result>[] = [];
   for (const [index, item] of items.entries()) {
-    for (const next of items.slice(index + started.length, index + PARTS_AT_ONCE)) {
+    for (const next of items.slice(index + started.length, index + atOnce())) {
       const result = work(next);
       // It is awaited in its turn, or abandoned with the request.
       result.catch(() => {});

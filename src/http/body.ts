@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import { type Admit, admitted } from "./admission.js";
+import type { Lane } from "./admission.js";
 import { runApart } from "./apart.js";
 import { type Body, type Reader, READERS } from "./readers.js";
 
@@ -15,9 +15,8 @@ export const bodyOf = async (c: Context): Promise<Body> => ({
 });
 
 /** A large body is read in a process of its own. */
-export async function readBody<Name extends Reader>(c: Context, reader: Name, toReader: Admit): Promise<Read<Name>> {
+export async function readBody<Name extends Reader>(c: Context, reader: Name, lane: Lane): Promise<Read<Name>> {
   const body = await bodyOf(c);
   if (body.bytes.length <= SMALL_BODY_BYTES) return (await READERS[reader](body)) as Read<Name>;
-  const { signal } = c.req.raw;
-  return admitted(toReader, signal, () => runApart<Read<Name>>("read-process", { reader, body }, signal));
+  return lane.run(c.req.raw.signal, (signal) => runApart<Read<Name>>("read-process", { reader, body }, signal));
 }

@@ -1,25 +1,23 @@
 import type { Context } from "hono";
 import { streamSSE } from "hono/streaming";
-import type { KgToTextEvent } from "../core/schemas.js";
 import { failureOf } from "./errors.js";
+import type { Env } from "./log.js";
 
 /** Keeps proxies from closing a quiet stream. */
 const PING_MS = 30_000;
 
 /**
  * Answers with server-sent events. The first is awaited before the 200, so that an unusable request still gets its
- * status; a later failure is an `error` event. `onEnd` is called however the stream ends.
+ * status; a later failure is an `error` event.
  */
 export async function sendEvents(
-  c: Context,
-  events: AsyncGenerator<KgToTextEvent, void>,
-  { onEnd, log }: { onEnd: () => void; log: (message: string) => void },
+  c: Context<Env>,
+  events: AsyncGenerator<{ event: string; data: unknown }, void>,
 ): Promise<Response> {
-  const first = await events.next().catch((error: unknown) => {
-    onEnd();
-    throw error;
-  });
+  const first = await events.next();
   const { signal } = c.req.raw;
+  // nginx would hold the events back until its buffer is full.
+  c.header("X-Accel-Buffering", "no");
   return streamSSE(c, async (stream) => {
     const send = (event: string, data: unknown) => stream.writeSSE({ event, data: JSON.stringify(data) });
     const ping = setInterval(() => void stream.write(": ping\n\n"), PING_MS).unref();
@@ -29,10 +27,9 @@ export async function sendEvents(
       if (!first.done) await send(first.value.event, first.value.data);
       for await (const { event, data } of events) await send(event, data);
     } catch (error) {
-      if (!signal.aborted) await send("error", failureOf(error, log).body);
+      if (!signal.aborted) await send("error", failureOf(c, error).body);
     } finally {
       clearInterval(ping);
-      onEnd();
     }
   });
 }

@@ -9,7 +9,8 @@ import { ReadOptions } from "../reading/options.js";
 const Reading = ReadOptions.extend({ labels: z.record(z.string(), z.string()).optional() });
 const Fields = KgToTextRequest.omit({ triples: true });
 const Hint = z.object({ filename: z.string().optional() });
-const KEYS = [Reading, Hint, Fields].flatMap(({ shape }) => Object.keys(shape));
+export const Query = z.object({ ...Reading.shape, ...Hint.shape, ...Fields.shape });
+const KEYS = Object.keys(Query.shape);
 
 export interface QueryOptions {
   reading: z.infer<typeof Reading>;
@@ -23,6 +24,16 @@ const keyOf = (name: string) => name.replace(/[-_]([a-z])/g, (_, letter: string)
 
 export const hasOptions = (query: Record<string, string[]>): boolean =>
   Object.keys(query).some((name) => KEYS.includes(keyOf(name)));
+
+/** The readers' advice names flags, which here are the query's options. What it quotes is left alone. */
+export const inQueryTerms = (advice: string): string =>
+  advice.replace(
+    /"(?:[^"\\]|\\.)*"|(?<!\S)--([a-z-]+)( table\b| a JSON file)?/g,
+    (match, name: string | undefined, rest = "") => {
+      if (name === undefined || !KEYS.includes(keyOf(name))) return match;
+      return `?${name}${rest.replace(" table", "=table").replace("file", "object")}`;
+    },
+  );
 
 export function queryOptions(query: Record<string, string[]>): QueryOptions {
   const entries = Object.entries(query).map(([name, values]) => {

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { GraphtellError } from "../core/errors.js";
 import { checkTripleCount, parseRequest } from "../core/parse.js";
-import { KgToTextRequest, VerifyRequest } from "../core/schemas.js";
+import { KgToTextRequest, type Skipped, VerifyRequest } from "../core/schemas.js";
 import { StoryRequest } from "../core/story.js";
 import { syntaxOf } from "../formats/index.js";
 import { parseJson } from "../formats/json.js";
@@ -13,7 +13,7 @@ import { type Graph, graphOf } from "../reading/index.js";
 import { fromSources, read } from "../reading/read.js";
 import { type GraphRequest, readRequest } from "../reading/requests.js";
 import { Refusal } from "./errors.js";
-import { hasOptions, queryOptions } from "./query.js";
+import { hasOptions, inQueryTerms, queryOptions } from "./query.js";
 
 /** As much of a request as reading it needs. It may travel to another process. */
 export interface Body {
@@ -30,6 +30,18 @@ export const READERS = {
   story: (body: Body): z.output<typeof StoryRequest> => parseRequest(StoryRequest, json(body)),
 };
 export type Reader = keyof typeof READERS;
+
+/** A parser is otherwise loaded by the first body that needs it, which would hold up every other request. */
+export async function loadParsers(): Promise<void> {
+  await Promise.all([
+    import("../formats/rdf/turtle.js"),
+    import("../formats/rdf/json-ld.js"),
+    import("../formats/rdf/rdf-xml.js"),
+    import("../formats/tables/index.js"),
+    import("../formats/xml/index.js"),
+    import("../reading/subjects.js"),
+  ]);
+}
 
 const unsupported = () =>
   new Refusal(
@@ -50,15 +62,20 @@ async function kgToText(body: Body): Promise<GraphRequest<KgToTextRequest>> {
   const isForgotten = declared === "text" && syntaxOf(new TextDecoder().decode(bytes.subarray(0, 1024))) === "json";
   if ((!declared || isForgotten) && !query.format && !query.filename) throw unsupported();
   const { source, reading, fields } = fileOf(body);
-  return readRequest(KgToTextRequest, [source], reading, fields);
+  return advised(await readRequest(KgToTextRequest, [source], reading, fields));
 }
 
 async function triples(body: Body): Promise<Graph> {
   const { source, reading, fields } = fileOf(body);
   const graph = graphOf(await read(fromSources([source]), reading, fields));
   checkTripleCount(graph.triples.length);
-  return graph;
+  return advised(graph);
 }
+
+const advised = <Read extends { skipped: Skipped[] }>(read: Read): Read => ({
+  ...read,
+  skipped: read.skipped.map((entry) => ({ ...entry, why: inQueryTerms(entry.why) })),
+});
 
 function json(body: Body): unknown {
   return parseJson(textOf(body), "The body");

@@ -5,53 +5,77 @@ import { setTimeout as delay } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import type { Engine } from "../core/engine.js";
 import { GraphtellError, messageOf } from "../core/errors.js";
-import { type AppOptions, createApp, type ServiceState } from "./app.js";
-import { isLoopback } from "./guards.js";
+import { isLoopback } from "./access.js";
+import { type AppOptions, createApp, NOT_READY, type ServiceState } from "./app.js";
+import { Refusal } from "./errors.js";
+import { createLogger } from "./log.js";
+import { SERVICE_DEFAULTS } from "./settings.js";
 
-const DRAIN_MS = 30_000;
+/** For the errors of requests that ran out of time to reach their clients. */
+const FAREWELL_MS = 1000;
+/** Longer than proxies keep an idle connection, or one would send on a connection that was just closed. */
+const KEEP_ALIVE_MS = 75_000;
 
-export interface ServiceOptions extends Pick<AppOptions, "maxQueue" | "paraphrases" | "log"> {
+export interface ServiceOptions extends Partial<Omit<AppOptions, "state" | "stopping" | "loopback" | "logger">> {
   host: string;
   /** 0 takes any free port. */
   port: number;
+  /** Seconds that requests have to finish in, once draining begins. */
+  drainTime?: number;
   loadEngine(): Promise<Engine>;
+  /** Takes each line of JSON. */
+  log(line: string): void;
 }
 
 export interface Service {
   url: string;
   /** Settles when the model has loaded, or failed to. */
-  ready: Promise<void>;
-  /** Turns new requests away, lets those under way finish, then closes the port and the engine. */
-  drain(): Promise<void>;
+  ready: Promise<Engine>;
+  /** Turns new requests away, lets those under way finish, then closes the port, its other users and the engine. */
+  drain(closeOthers?: () => Promise<void>): Promise<void>;
 }
 
 /** Listens first and loads afterwards, so that a supervisor can tell a slow start from a dead one. */
-export async function startService({ host, port, loadEngine, ...appOptions }: ServiceOptions): Promise<Service> {
+export async function startService(given: ServiceOptions): Promise<Service> {
+  const { host, port, drainTime, loadEngine, log, hosts = [], ...options } = { ...SERVICE_DEFAULTS, ...given };
+  const logger = createLogger(log);
   let state: ServiceState = { status: "loading" };
-  const server = createServer();
+  const stop = new AbortController();
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   const bound = await listen(server, host, port);
   const loopback = isLoopback(bound.address);
-  const app = createApp({ ...appOptions, loopback, state: () => state });
-  if (!loopback) appOptions.log(`warning: anyone who can reach ${host} can use this service, which asks for no key.`);
+  const own = { hosts: [host, ...hosts], loopback, logger, stopping: stop.signal, state: () => state };
+  const app = createApp({ ...options, ...own });
+  if (!loopback && options.apiKey === undefined) {
+    logger.warn(`Anyone who can reach ${host} can use this service. Set GRAPHTELL_API_KEY to ask for a key.`);
+  }
 
   const underWay = new Set<ServerResponse>();
   server.on("request", (_request, response) => {
     underWay.add(response.once("close", () => underWay.delete(response)));
   });
   server.on("request", getRequestListener(app.fetch));
+  const finished = (milliseconds: number) =>
+    Promise.race([
+      Promise.allSettled([...underWay].map((response) => once(response, "close"))),
+      delay(milliseconds, undefined, { ref: false }),
+    ]);
 
   const ready = loadEngine().then(async (engine) => {
     if (state.status === "loading") state = { status: "ready", engine };
     else await engine.close();
+    return engine;
   });
 
-  async function drain() {
+  async function drain(closeOthers?: () => Promise<void>) {
     const before = state;
     state = { status: "draining" };
-    const finished = Promise.allSettled([...underWay].map((response) => once(response, "close")));
-    await Promise.race([finished, delay(DRAIN_MS, undefined, { ref: false })]);
+    await finished(drainTime * 1000);
+    stop.abort(new Refusal("not_ready", NOT_READY.draining));
+    await finished(FAREWELL_MS);
     server.close();
     server.closeAllConnections();
+    await closeOthers?.();
     if (before.status === "ready") await before.engine.close();
   }
 

@@ -1,58 +1,10 @@
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { get } from "node:http";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { GraphtellError } from "../../src/core/errors.js";
-import { startService } from "../../src/http/service.js";
 import { form, lines, SEVEN_FACTS } from "../reading/support.js";
 import { fakeEngine } from "../support/engine.js";
 import { watchedEngine } from "../support/watched-engine.js";
-
-const triples = [
-  ["Ada", "birthPlace", "London"],
-  ["London", "river", "Thames"],
-];
-
-async function serve(loadEngine = fakeEngine, options = {}) {
-  const log = vi.fn();
-  const service = await startService({ host: "127.0.0.1", port: 0, maxQueue: 2, log, loadEngine, ...options });
-  onTestFinished(() => service.drain());
-  const post = (path, body, { headers = {}, ...init } = {}) =>
-    fetch(service.url + path, {
-      method: "POST",
-      headers: { "content-type": "application/json", ...headers },
-      body: body.constructor === Object ? JSON.stringify(body) : body,
-      ...init,
-    });
-  return { ...service, log, post, status: async (path) => (await fetch(service.url + path)).status };
-}
-
-async function ready(...args: Parameters<typeof serve>) {
-  const service = await serve(...args);
-  await service.ready;
-  return service;
-}
-
-/** A service whose requests wait until they are released or aborted. */
-async function held() {
-  const signals = [];
-  const gate = new EventTarget();
-  const released = once(gate, "open");
-  const service = await ready(() =>
-    watchedEngine((_request, signal) => {
-      signals.push(signal);
-      return Promise.race([released, once(signal, "abort")]);
-    }),
-  );
-  const release = () => gate.dispatchEvent(new Event("open"));
-  const running = (count) => vi.waitFor(() => expect(signals).toHaveLength(count), 30_000);
-  return { ...service, signals, release, running };
-}
-
-async function eventsOf(response) {
-  const matches = (await response.text()).matchAll(/^event: (\w+)\ndata: (.*)$/gm);
-  return [...matches].map(([, event, data]) => ({ event, data: JSON.parse(data) }));
-}
+import { eventsOf, ready, serve, triples } from "./support.js";
 
 describe("routes", () => {
   test("a graph is described, with its numbers as typed", async () => {
@@ -72,6 +24,17 @@ describe("routes", () => {
     const response = await post("/kg-to-text", { triples, stream: true });
     expect(response.headers.get("content-type")).toBe("text/event-stream");
     expect(await eventsOf(response)).toEqual([
+      ...plain.sentences.map((data) => ({ event: "sentence", data })),
+      { event: "done", data: { ...plain, usage: expect.anything() } },
+    ]);
+  });
+
+  test("a story's stream gives each sentence and then the same result as a plain request", async () => {
+    const { post } = await ready();
+    const request = { topic: "The dog ran to the park.", sentences: 3, seed: 7 };
+    const plain = await (await post("/story", request)).json();
+    expect([plain.sentences.length, plain.seed]).toEqual([3, 7]);
+    expect(await eventsOf(await post("/story", { ...request, stream: true }))).toEqual([
       ...plain.sentences.map((data) => ({ event: "sentence", data })),
       { event: "done", data: { ...plain, usage: expect.anything() } },
     ]);
@@ -163,7 +126,9 @@ describe("graph files", () => {
     [400, "?glossary=package.json", "a,b,c", "cannot name a file"],
     [400, "?colour=red", "a,b,c", "unknown option"],
     [400, "", "a,b,c\na,b", "line 2"],
-    [422, "", "Q1,P31,Q5", "--labels"],
+    [422, "", "Q1,P31,Q5", "Give ?labels a JSON object"],
+    [400, "?id-column=a", "a,b,c", "Add ?format=table."],
+    [400, "?format=a --lang", "a,b,c", '"a --lang" is not a format'],
   ])("%i for %s (%#)", async (status, query, body, message) => {
     const response = await (await ready()).post(`/kg-to-text${query}`, body, as("text/csv"));
     expect([response.status, (await response.json()).error.message]).toEqual([
@@ -204,10 +169,13 @@ describe("refusals", () => {
     [400, "invalid_request", "/kg-to-text", { triples: [["a"]] }, {}],
     [400, "invalid_request", "/kg-to-text", Buffer.from([0xe9]), {}],
     [400, "invalid_request", "/verify", { triples }, {}],
+    [400, "invalid_request", "/story", { topic: "" }, {}],
+    [400, "invalid_request", "/story", { topic: "A dog.", domain: "../domains/story", stream: true }, {}],
     [403, "forbidden", "/kg-to-text", { triples }, { origin: "http://example.com" }],
     [404, "not_found", "/nothing", {}, {}],
     [405, "method_not_allowed", "/health", {}, {}],
     [413, "body_too_large", "/kg-to-text", huge, {}],
+    [413, "body_too_large", "/triples", huge, {}],
     [415, "unsupported_media_type", "/kg-to-text", { triples }, { "content-type": "text/plain" }],
     [422, "invalid_graph", "/kg-to-text", { triples: [] }, {}],
     [422, "invalid_graph", "/kg-to-text", { triples: [], stream: true }, {}],
@@ -217,74 +185,8 @@ describe("refusals", () => {
     expect([response.status, await response.json()]).toMatchObject([status, { error: { code } }]);
   });
 
-  test("a foreign Host is refused, and the service's own origin is not", async () => {
-    const { url, post } = await ready();
-    const [response] = await once(get(`${url}/health`, { headers: { host: "example.com" } }), "response");
-    expect(response.resume().statusCode).toBe(403);
-    expect((await post("/kg-to-text", { triples }, { headers: { origin: url } })).status).toBe(200);
-  });
-
-  test("a fault of ours is logged, and not shown to the client", async () => {
-    const { post, log } = await ready(() => watchedEngine(() => Promise.reject(new Error("secret"))));
-    const response = await post("/kg-to-text", { triples });
-    expect(response.status).toBe(500);
-    expect(await response.text()).not.toContain("secret");
-    expect(log).toHaveBeenCalledWith(expect.stringContaining("secret"));
-  });
-
   test("a port in use is named", async () => {
     const { port } = new URL((await ready()).url);
     await expect(serve(fakeEngine, { port: Number(port) })).rejects.toThrow(`Port ${port} on 127.0.0.1 is in use`);
-  });
-});
-
-describe("life and load", () => {
-  test("it is alive but not ready until the model has loaded", async () => {
-    let finishLoading;
-    const service = await serve(() => new Promise((resolve) => (finishLoading = resolve)));
-    expect([await service.status("/livez"), await service.status("/health")]).toEqual([200, 503]);
-    expect((await service.post("/kg-to-text", { triples })).status).toBe(503);
-    finishLoading(await fakeEngine());
-    await service.ready;
-    expect(await service.status("/health")).toBe(200);
-  });
-
-  test("past sixteen running and the queue, a request gets 429, and the others finish", async () => {
-    const { post, release } = await held();
-    const responses = Array.from({ length: 16 + 2 + 1 }, (_, index) =>
-      post("/kg-to-text", { triples, stream: index % 2 === 0 }),
-    );
-    const refused = await Promise.race(responses);
-    expect([refused.status, refused.headers.has("retry-after")]).toEqual([429, true]);
-    release();
-    expect((await Promise.all(responses)).filter(({ ok }) => ok)).toHaveLength(18);
-  });
-
-  test.each([false, true])("clients that leave abort their work and free their places (stream: %s)", async (stream) => {
-    const { post, signals, running, release, log } = await held();
-    const client = new AbortController();
-    const abandoned = Array.from({ length: 16 }, () =>
-      post("/kg-to-text", { triples, stream }, { signal: AbortSignal.any([client.signal]) }),
-    );
-    await running(16);
-    client.abort();
-    await Promise.allSettled(abandoned);
-    await vi.waitFor(() => expect(signals.every(({ aborted }) => aborted)).toBe(true), 30_000);
-    const next = post("/kg-to-text", { triples });
-    await running(17);
-    release();
-    expect((await next).status).toBe(200);
-    expect(log).not.toHaveBeenCalled();
-  });
-
-  test("draining finishes what is under way and takes nothing new", async () => {
-    const { post, running, release, drain, status } = await held();
-    const underWay = post("/kg-to-text", { triples });
-    await running(1);
-    const drained = drain();
-    expect([await status("/health"), (await post("/kg-to-text", { triples })).status]).toEqual([503, 503]);
-    release();
-    expect((await (await underWay).json()).text).toContain("Thames");
-    await drained;
   });
 });

@@ -1,0 +1,54 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { createEngineApart } from "../../src/http/engine-apart.js";
+import { fakeEngine } from "../support/engine.js";
+import { eventually, triples } from "./support.js";
+
+const about = (subject) => ({ triples: [[subject, "colour", "red"]] });
+const told = [];
+let engine;
+
+beforeAll(async () => {
+  engine = await createEngineApart(
+    { onProgress: ({ what }) => told.push(what) },
+    "../../test/http/fake-engine-process",
+  );
+});
+afterAll(() => engine.close());
+
+test("it answers as an engine in this process does", async () => {
+  const outcomes = async (engine) => {
+    const story = { topic: "The dog ran.", seed: 1 };
+    const all = [engine.model, await engine.storyDigest({}), await engine.verify({ triples, text: "Ada is here." })];
+    all.push(await engine.kgToText({ triples }), await engine.story(story));
+    for await (const event of engine.streamKgToText({ triples })) all.push(event);
+    for await (const event of engine.streamStory(story)) all.push(event);
+    return JSON.stringify(all, (key, value) => (key === "milliseconds" ? 0 : value));
+  };
+  expect(await outcomes(engine)).toBe(await outcomes(await fakeEngine()));
+});
+
+test("errors keep their codes and details, and faults their stacks", async () => {
+  await expect(engine.kgToText({ triples: [["a"]] })).rejects.toMatchObject({
+    code: "invalid_request",
+    details: { path: "triples[0]" },
+  });
+  await expect(engine.kgToText(about("Fail"))).rejects.toMatchObject({
+    stack: expect.stringMatching(/^RangeError.*fake-engine-process/s),
+  });
+});
+
+test("an abort reaches the work", async () => {
+  const client = new AbortController();
+  const result = engine.kgToText(about("Stall"), { signal: client.signal });
+  await eventually(() => expect(told).toEqual(["stalled"]));
+  client.abort("left");
+  await expect(result).rejects.toBe("left");
+  await eventually(() => expect(told).toEqual(["stalled", "aborted"]));
+});
+
+test("when the process dies, its requests fail clearly, and the next one starts another", async () => {
+  const failures = ["Stall", "Die"].map((subject) => engine.kgToText(about(subject)).catch((error) => error));
+  const failure = { code: "model_unavailable", message: expect.stringContaining("SIGKILL") };
+  expect(await Promise.all(failures)).toMatchObject([failure, failure]);
+  expect((await engine.kgToText(about("Oslo"))).text).toBe("Oslo has colour red.");
+});
