@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
 import type { EngineOptions, Storyteller } from "../core/engine.js";
 import { parseRequest } from "../core/parse.js";
 import { CONCEPT_GRAPHS, STORY_ABLATIONS, type StoryAblation, StoryRequest } from "../core/story.js";
@@ -6,6 +6,7 @@ import type { StorySettings } from "../evaluation/story-run.js";
 import { EXIT } from "./exit.js";
 import { addDeviceOptions, setting, wholeNumber } from "./options.js";
 import { inline, print, printJson, tell } from "./print.js";
+import { parseTemperature } from "./story-options.js";
 
 interface Flags extends StorySettings, Pick<EngineOptions, "threads" | "gpu"> {
   data: string;
@@ -23,11 +24,6 @@ const openLazily: OpenStoryteller = async (...args) => (await import("../engine/
 
 const FAILURES_SHOWN = 10;
 
-function decimal(text: string): number {
-  if (/^\d*\.?\d+$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("Give a number, such as 0.7.");
-}
-
 export function evalStoryCommand(openStoryteller = openLazily): Command {
   const hypotheses = new Option("--hypotheses <file>", "score these continuations, one a line; loads no model");
   const options = [
@@ -39,7 +35,7 @@ export function evalStoryCommand(openStoryteller = openLazily): Command {
     new Option("--without <part>", "take this part of the method away").choices(STORY_ABLATIONS),
     new Option("--json", "print the report as JSON"),
     setting("--seed <number>", "of the first story; each has the next").argParser(wholeNumber(0)).default(1),
-    setting("--temperature <number>", "from 0 to 2").argParser(decimal),
+    setting("--temperature <number>", "from 0 to 2").argParser(parseTemperature),
     new Option("--domain <name>", "a shipped domain (story, the default), or a domain's folder"),
     setting("--concept-graph <name>", "pmi, the domain's own, by default").choices(CONCEPT_GRAPHS),
     setting("--conceptnet <file>", "ConceptNet's assertions, or a head-relation-tail list"),

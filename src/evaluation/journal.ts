@@ -1,15 +1,12 @@
 import { appendFileSync, closeSync, ftruncateSync, mkdirSync, openSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { GraphtellError, messageOf } from "../core/errors.js";
 import { KgToTextResult } from "../core/schemas.js";
+import { parseLine, requireSameRun, type RunIdentity } from "./saved-lines.js";
 
 export const JOURNAL_NAME = "outputs.jsonl";
 const FORMAT = 1;
-
-/** Everything that decides the outputs, each part under a name that a message can use. */
-export type RunIdentity = Record<string, unknown>;
 
 const Header = z.object({ format: z.literal(FORMAT), run: z.record(z.string(), z.unknown()) });
 
@@ -73,16 +70,7 @@ function savedOutputs(text: string, path: string, run: RunIdentity): Map<number,
 
   // What follows the last line break is a line that a killed run left unfinished.
   const lines = rest.slice(0, -1);
-  const changed = Object.keys(run).filter((part) => !isDeepStrictEqual(header.run[part], run[part]));
-  if (lines.length > 0 && changed.length > 0) {
-    const changes = changed.map(
-      (part) => `${part} ${JSON.stringify(header.run[part])}, now ${JSON.stringify(run[part])}`,
-    );
-    throw new GraphtellError(
-      "invalid_request",
-      `${path} holds the outputs of another run (${changes.join("; ")}). Repeat that run, or choose another --out.`,
-    );
-  }
+  if (lines.length > 0) requireSameRun(path, "outputs", header.run, run);
 
   return new Map(
     lines.map((line, position) => {
@@ -92,12 +80,4 @@ function savedOutputs(text: string, path: string, run: RunIdentity): Map<number,
       throw new GraphtellError("invalid_file", message);
     }),
   );
-}
-
-function parseLine<Shape>(schema: z.ZodType<Shape>, line: string): Shape | undefined {
-  try {
-    return schema.parse(JSON.parse(line));
-  } catch {
-    return undefined;
-  }
 }

@@ -7,7 +7,8 @@ import { graphKey } from "../corpora/graph-key.js";
 import { cacheFolder } from "../store/cache.js";
 import type { Benchmark } from "./benchmark.js";
 import { type Failure, generate, type Settings } from "./generate.js";
-import { JOURNAL_NAME, openJournal, type Output, type RunIdentity } from "./journal.js";
+import { JOURNAL_NAME, openJournal, type Output } from "./journal.js";
+import type { RunIdentity } from "./saved-lines.js";
 import { readTrainingGraphs } from "./training-record.js";
 
 export interface RunOptions {

@@ -1,12 +1,11 @@
 import { existsSync } from "node:fs";
 import { appendFile, readFile, truncate } from "node:fs/promises";
 import { join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { GraphtellError, messageOf } from "../core/errors.js";
 import { StoryResult } from "../core/story.js";
 import { writeFiles } from "./files.js";
-import type { RunIdentity } from "./journal.js";
+import { parseLine, requireSameRun, type RunIdentity } from "./saved-lines.js";
 
 export const STORIES_NAME = "stories.jsonl";
 /** Apart from the stories, so that their file is itself a corpus. */
@@ -32,7 +31,7 @@ export async function openStoryJournal(folder: string, run: RunIdentity): Promis
   // What follows the last line break is a line that a killed run left unfinished.
   const lines = bytes.toString().split("\n").slice(0, -1);
   const kept = lines.map((text, position) => {
-    const line = parse(Line, text);
+    const line = parseLine(Line, text);
     if (line) return [line.index, line.result] as const;
     const message = `Line ${position + 1} of ${path} is damaged. Delete that line, and its story is written again.`;
     throw new GraphtellError("invalid_file", message);
@@ -50,23 +49,10 @@ export async function openStoryJournal(folder: string, run: RunIdentity): Promis
 
 async function checkSameRun(folder: string, run: RunIdentity): Promise<void> {
   const path = join(folder, STORIES_NAME);
-  const earlier = parse(RunFile, await readFile(join(folder, RUN_NAME), "utf8").catch(() => ""))?.run;
+  const earlier = parseLine(RunFile, await readFile(join(folder, RUN_NAME), "utf8").catch(() => ""))?.run;
   if (!earlier) {
     const message = `${path} has no ${RUN_NAME} in format ${FORMAT} beside it. Move it away, or choose another --out.`;
     throw new GraphtellError("invalid_file", message);
   }
-  const changes = Object.keys(run)
-    .filter((part) => !isDeepStrictEqual(earlier[part], run[part]))
-    .map((part) => `${part} ${JSON.stringify(earlier[part])}, now ${JSON.stringify(run[part])}`);
-  if (changes.length === 0) return;
-  const message = `${path} holds the stories of another run (${changes.join("; ")}). Repeat that run, or choose another --out.`;
-  throw new GraphtellError("invalid_request", message);
-}
-
-function parse<Shape>(schema: z.ZodType<Shape>, json: string): Shape | undefined {
-  try {
-    return schema.parse(JSON.parse(json));
-  } catch {
-    return undefined;
-  }
+  requireSameRun(path, "stories", earlier, run);
 }
