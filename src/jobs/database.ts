@@ -103,9 +103,9 @@ export class JobDatabase {
     });
   }
 
-  line({ job, position }: Place): string | null {
-    const sql = "SELECT line FROM lines WHERE job = ? AND position = ?";
-    return this.query<{ line: string }>(sql, job, position)[0]?.line ?? null;
+  lines(job: string, positions: number[]): (string | null)[] {
+    const sql = "SELECT line FROM json_each(?) LEFT JOIN lines ON job = ? AND position = value ORDER BY key";
+    return this.query<{ line: string | null }>(sql, JSON.stringify(positions), job).map(({ line }) => line);
   }
 
   hasWork(): boolean {

@@ -43,7 +43,7 @@ export function openDiskStore(
     add: (job) => using((database) => database.add(job)).finally(tick),
     get: (id) => ifStored((database) => database.get(id)),
     cancel: (id) => ifStored((database) => database.cancel(id)).finally(tick),
-    lines: (job, positions) => using((database) => positions.map((position) => database.line({ job, position }))),
+    lines: (job, positions) => using((database) => database.lines(job, positions)),
     async close() {
       if (closed) return;
       closed = true;

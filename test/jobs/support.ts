@@ -21,10 +21,10 @@ export async function resultsOf(jobs, id) {
 }
 
 /** An engine that notes each request's first subject, or its topic, in `asked`, and then awaits `before`. */
-export async function notingEngine(asked, before = (_name, _signal): unknown => _name, digest = "2") {
+export async function notingEngine(asked, before = undefined, digest = "2") {
   const note = ({ triples, topic }, signal) => {
     asked.push(topic ?? triples[0]?.[0]);
-    return before(asked.at(-1), signal);
+    return before?.(asked.at(-1), signal);
   };
   const engine = await watchedEngine(note);
   return { ...engine, model: { ...engine.model, digest } };
