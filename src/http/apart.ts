@@ -5,11 +5,11 @@ import { pathToFileURL } from "node:url";
 import { type ErrorCode, GraphtellError } from "../core/errors.js";
 import { Refusal, type RefusalCode } from "./errors.js";
 
-/** Cloning keeps a plain error's type and stack, but would lose the codes of ours. */
+/** Cloning keeps a plain error's type and stack, but would lose its code. */
 export type SentError =
   | { code: ErrorCode; message: string; details?: unknown }
   | { refusal: RefusalCode; message: string }
-  | { fault: Error };
+  | { fault: Error; code?: string };
 
 type Reply<Result> = { result: Result } | { error: SentError };
 
@@ -18,14 +18,13 @@ const EXTENSION = extname(import.meta.url);
 export function packError(error: unknown): SentError {
   if (error instanceof GraphtellError) return { code: error.code, message: error.message, details: error.details };
   if (error instanceof Refusal) return { refusal: error.code, message: error.message };
-  const fault = new Error(String(error));
-  return {
-    fault: error instanceof Error ? Object.assign(fault, { message: error.message, stack: error.stack }) : fault,
-  };
+  if (!(error instanceof Error)) return { fault: new Error(String(error)) };
+  const { message, stack, code } = error as NodeJS.ErrnoException;
+  return { fault: Object.assign(new Error(message), { stack }), code: code?.toString() };
 }
 
 export function unpackError(sent: SentError): Error {
-  if ("fault" in sent) return sent.fault;
+  if ("fault" in sent) return Object.assign(sent.fault, { code: sent.code });
   if ("refusal" in sent) return new Refusal(sent.refusal, sent.message);
   return new GraphtellError(sent.code, sent.message, { details: sent.details });
 }

@@ -11,7 +11,7 @@ import { Metrics } from "./metrics.js";
 import { playgroundRoutes } from "./playground.js";
 import { type RouteOptions, workRoutes } from "./routes.js";
 
-const RETRY_AFTER_SECONDS = "2";
+const RETRY_AFTER_SECONDS = 2;
 
 export type ServiceState = { status: "loading" | "draining" } | { status: "ready"; engine: Engine };
 
@@ -70,7 +70,9 @@ export function createApp(options: AppOptions): Hono<Env> {
 
   app.onError((error, c) => {
     const { status, body } = failureOf(c, error);
-    if (status === 429 || status === 503) c.header("Retry-After", RETRY_AFTER_SECONDS);
+    // A model that keeps stopping is restarted less and less often.
+    const { retryAfterSeconds = RETRY_AFTER_SECONDS } = (body.error.details ?? {}) as { retryAfterSeconds?: number };
+    if (status === 429 || status === 503) c.header("Retry-After", String(retryAfterSeconds));
     return c.json(body, status);
   });
 

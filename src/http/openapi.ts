@@ -93,7 +93,11 @@ function parametersOf(place: string, shape: z.ZodObject): object[] {
       in: place,
       description,
       required: required.includes(name),
-      ...(schema.type === "object" ? { content: { "application/json": { schema } } } : { schema }),
+      // The viewer would fill in an object with made-up keys, and send it.
+      schema:
+        schema.type === "object"
+          ? { type: "string", contentMediaType: "application/json", contentSchema: schema }
+          : schema,
     }),
   );
 }

@@ -44,7 +44,7 @@ const READING: Partial<Record<keyof typeof Query.shape, string>> = {
   format: `Overrides the media type: ${FORMAT_NAMES.join(", ")}.`,
   encoding: "Overrides the media type's charset. Default UTF-8.",
   lang: "The preferred language of labels and values. Default `en`.",
-  labels: "From id to label. It overrides the graph's own labels.",
+  labels: "A JSON object from id to label. It overrides the graph's own labels.",
   delimiter: "What separates a row's cells. Default: whichever fits.",
   labelColumn: "The column of a table, or the attribute of a node, that names it.",
   idColumn: "The column of a table that identifies a row.",

@@ -26,8 +26,8 @@ export const READERS = {
   kgToText,
   triples,
   json,
-  verify: (body: Body): z.output<typeof VerifyRequest> => parseRequest(VerifyRequest, json(body)),
-  story: (body: Body): z.output<typeof StoryRequest> => parseRequest(StoryRequest, json(body)),
+  verify: (body: Body): z.output<typeof VerifyRequest> => requestOf(VerifyRequest, body),
+  story: (body: Body): z.output<typeof StoryRequest> => requestOf(StoryRequest, body),
 };
 export type Reader = keyof typeof READERS;
 
@@ -76,6 +76,13 @@ const advised = <Read extends { skipped: Skipped[] }>(read: Read): Read => ({
   ...read,
   skipped: read.skipped.map((entry) => ({ ...entry, why: inQueryTerms(entry.why) })),
 });
+
+/** `/kg-to-text` takes fields in its query, so one in another route's is meant, and must not be passed over. */
+function requestOf<Schema extends z.ZodObject>(schema: Schema, body: Body): z.output<Schema> {
+  const field = Object.keys(schema.shape).find((key) => Object.hasOwn(body.query, key));
+  if (field === undefined) return parseRequest(schema, json(body));
+  throw new GraphtellError("invalid_request", `This route does not read its query. Put ${field} in the body.`);
+}
 
 function json(body: Body): unknown {
   return parseJson(textOf(body), "The body");

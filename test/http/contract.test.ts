@@ -7,6 +7,7 @@ import { createApp } from "../../src/http/app.js";
 import { jobRoutes } from "../../src/http/job-routes.js";
 import { openApiDocument } from "../../src/http/openapi.js";
 import { openJobs } from "../../src/jobs/queue.js";
+import { launchChromium, needChromium } from "../support/chromium.js";
 import { fakeEngine } from "../support/engine.js";
 import { needPython } from "../support/python.js";
 import { tempFile } from "../support/temp-file.js";
@@ -53,6 +54,27 @@ test("the viewer's files all come from the service", async () => {
     const response = await fetch(link);
     expect([response.status, (await response.arrayBuffer()).byteLength > 0]).toEqual([200, true]);
   }
+});
+
+test("the viewer sends a route's example as it stands, and makes no outside request", async (context) => {
+  needChromium(context);
+  const { url } = await ready();
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  page.setDefaultTimeout(60_000);
+  const outside = [];
+  await page.route(
+    ({ origin }) => origin !== url,
+    (route) => outside.push(route.request().url()) && route.abort(),
+  );
+  await page.goto(`${url}/docs`);
+  const answered = page.waitForResponse((response) => response.request().method() === "POST");
+  for (const button of [".opblock-summary-control", ".try-out__btn", ".execute"]) {
+    await page.click(`#operations-default-kgToText ${button}`);
+  }
+  const response = await answered;
+  expect([response.url(), response.status(), outside]).toEqual([`${url}/kg-to-text`, 200, []]);
 });
 
 test("schemathesis finds no 500, and no reply that the document does not describe", async (context) => {

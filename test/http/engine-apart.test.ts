@@ -27,12 +27,13 @@ test("it answers as an engine in this process does", async () => {
   expect(await outcomes(engine)).toBe(await outcomes(await fakeEngine()));
 });
 
-test("errors keep their codes and details, and faults their stacks", async () => {
+test("errors keep their codes and details, and faults their codes and stacks", async () => {
   await expect(engine.kgToText({ triples: [["a"]] })).rejects.toMatchObject({
     code: "invalid_request",
     details: { path: "triples[0]" },
   });
   await expect(engine.kgToText(about("Fail"))).rejects.toMatchObject({
+    code: "EMFILE",
     stack: expect.stringMatching(/^RangeError.*fake-engine-process/s),
   });
 });

@@ -7,7 +7,7 @@ hostEngine(({ onProgress }) =>
   fakeEngine({
     async onRead(source, signal) {
       if (source.includes("Die")) process.kill(process.pid, "SIGKILL");
-      if (source.includes("Fail")) throw new RangeError("As told.");
+      if (source.includes("Fail")) throw Object.assign(new RangeError("As told."), { code: "EMFILE" });
       if (!source.includes("Stall")) return;
       onProgress({ what: "stalled" });
       await once(signal, "abort");

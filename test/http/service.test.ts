@@ -171,6 +171,8 @@ describe("refusals", () => {
     [400, "invalid_request", "/verify", { triples }, {}],
     [400, "invalid_request", "/story", { topic: "" }, {}],
     [400, "invalid_request", "/story", { topic: "A dog.", domain: "../domains/story", stream: true }, {}],
+    [400, "invalid_request", "/story?stream=true", { topic: "A dog." }, {}],
+    [400, "invalid_request", "/verify?names=verbatim", { triples, text: "Ada is here." }, {}],
     [403, "forbidden", "/kg-to-text", { triples }, { origin: "http://example.com" }],
     [404, "not_found", "/nothing", {}, {}],
     [405, "method_not_allowed", "/health", {}, {}],
@@ -183,6 +185,13 @@ describe("refusals", () => {
   ])("%i %s at %s", async (status, code, path, body, headers) => {
     const response = await (await ready()).post(path, body, { headers });
     expect([response.status, await response.json()]).toMatchObject([status, { error: { code } }]);
+  });
+
+  test("Retry-After is the wait until a model that keeps stopping is restarted", async () => {
+    const stopped = new GraphtellError("model_unavailable", "Stopped.", { details: { retryAfterSeconds: 16 } });
+    const { post } = await ready(() => watchedEngine(() => Promise.reject(stopped)));
+    const response = await post("/kg-to-text", { triples });
+    expect([response.status, response.headers.get("retry-after")]).toEqual([503, "16"]);
   });
 
   test("a port in use is named", async () => {
