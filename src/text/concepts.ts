@@ -1,20 +1,31 @@
 import { createRequire } from "node:module";
 import { englishDataset, englishRecommendedTransformers, RegExpMatcher } from "obscenity";
-import type { ItsFunction, Model, WinkMethods } from "wink-nlp";
+import type { Model } from "wink-nlp";
+import { tagged, type Token } from "./tagger.js";
 
 const require = createRequire(import.meta.url);
 const CONTENT_TAGS = new Set(["NOUN", "VERB", "ADJ"]);
 const WORD = /^\p{L}{2,}$/u;
+/** With no sentence round them, the tagger takes these for forms of other words: "rose" of "rise". */
+const NOUNS_WHEN_ALONE = new Map([
+  ..."cleaner cooler dove lighter remains rose saw thought wound".split(" ").map((noun) => [noun, noun] as const),
+  ["leaves", "leaf"],
+  ["lives", "life"],
+]);
+/** Words that the list's patterns take for obscene ones. */
+const INNOCENT = (
+  "analges,analise,annals,assonan,assort,booboo,cockpit,cocksure,cryptanaly,cum laude,cumin,cummerbund,cummings," +
+  "dickinson,dickson,fagan,feckless,fukuoka,kung fu,kung-fu,pachinko,pussycat,pussyfoot,rapeseed,rapped,rappel," +
+  "retardant,shiitake"
+).split(",");
 
-let instance: WinkMethods | undefined;
 let stemmer: { stem(word: string): string } | undefined;
-const obscenities = new RegExpMatcher({ ...englishDataset.build(), ...englishRecommendedTransformers });
-
-/** Apart from `nlp()`, since tagging would slow the checks of every fact. */
-function tagger(): WinkMethods {
-  const create = require("wink-nlp") as (model: Model, pipe: string[]) => WinkMethods;
-  return (instance ??= create(require("wink-eng-lite-web-model") as Model, ["pos"]));
-}
+const { blacklistedTerms, whitelistedTerms = [] } = englishDataset.build();
+const obscenities = new RegExpMatcher({
+  blacklistedTerms,
+  whitelistedTerms: [...whitelistedTerms, ...INNOCENT],
+  ...englishRecommendedTransformers,
+});
 
 export interface Word {
   /** As written. */
@@ -29,21 +40,44 @@ export interface Word {
 
 export const isSentence = (text: string): boolean => /[.!?…]["'”’)]*$/.test(text);
 
+/** A few words, as against a sentence, which may lack its full stop. */
+export function isTitle(text: string): boolean {
+  if (/[.!?…][^\p{L}\p{N}]*$/u.test(text)) return false;
+  const tokens = tokensOf(text);
+  const isFinite = ({ text, tag }: Token, index: number) =>
+    index > 0 && /^(VERB|AUX)$/.test(tag) && /^\p{Ll}+(?<!ing)$/u.test(text) && tokens[index - 1]!.lemma !== "to";
+  return !tokens.some(isFinite) || !tokens.some(({ isStopWord }) => isStopWord);
+}
+
 /** A text's words, without its punctuation. In a title, capitals do not mark names. */
-export function wordsOf(text: string): Word[] {
-  const { its } = tagger();
-  const tokens = tagger()
-    .readDoc(isSentence(text) ? text : text.toLowerCase())
-    .tokens();
-  const column = (property: unknown) => tokens.out(property as ItsFunction<string>) as string[];
-  const [lemmas, tags, stopWords] = [column(its.lemma), column(its.pos), column(its.stopWordFlag)];
-  return tokens.out().flatMap((text, index) => {
-    if (!/[\p{L}\p{N}]/u.test(text)) return [];
-    const lemma = String(lemmas[index]).toLowerCase();
-    // graphology keeps a node's neighbours in a plain object, where "constructor" is taken.
-    const isConcept = CONTENT_TAGS.has(tags[index]!) && !stopWords[index] && WORD.test(lemma) && !(lemma in {});
-    return { text, lemma, stem: stemOf(lemma), isConcept, isName: tags[index] === "PROPN" };
-  });
+export const wordsOf = (text: string): Word[] => tokensOf(isTitle(text) ? text.toLowerCase() : text).map(asWord);
+
+/** The words of a term that stands alone, whatever its case. */
+export function termWords(term: string): Word[] {
+  const text = term.trim().toLowerCase();
+  const lemma = NOUNS_WHEN_ALONE.get(text);
+  return (lemma ? [{ text, lemma, tag: "NOUN", isStopWord: false }] : tokensOf(text)).map(asWord);
+}
+
+/** A plural that opens a sentence, as in "Mice ran off", passes for a name, and so gets no lemma. */
+export const withNamesAsWords = (words: readonly Word[]): Word[] =>
+  words.flatMap((word) => (word.isName ? [word, ...termWords(word.text)] : word));
+
+function tokensOf(text: string): Token[] {
+  // Else "#beach" is no word, and "cat;park" holds a smiley.
+  const plain = text
+    .normalize()
+    .replaceAll("\u00ad", "")
+    .replace(/[#;:](?=\p{L}{2})/gu, "$& ");
+  // Where every word has a capital, none marks a name.
+  const hasSmallWord = /(?<![\p{L}'’])\p{Ll}/u.test(plain);
+  return tagged(hasSmallWord ? plain : plain.toLowerCase()).filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
+}
+
+function asWord({ text, lemma, tag, isStopWord }: Token): Word {
+  // graphology keeps a node's neighbours in a plain object, where "constructor" is taken.
+  const isConcept = CONTENT_TAGS.has(tag) && !isStopWord && WORD.test(lemma) && !(lemma in {});
+  return { text, lemma, stem: stemOf(lemma), isConcept, isName: tag === "PROPN" };
 }
 
 export function stemOf(lemma: string): string {
@@ -62,4 +96,5 @@ export const conceptsIn = (words: readonly Word[]): string[] => [
 export const holds = (words: readonly Word[], concept: string): boolean =>
   words.some((word) => word.lemma === concept || word.text.toLowerCase() === concept);
 
-export const isObscene = (text: string): boolean => obscenities.hasMatch(text);
+/** The matcher reads digits as letters, so it is not shown numbers such as 455, nor the name Dick. */
+export const isObscene = (text: string): boolean => obscenities.hasMatch(text.replace(/\b(\d+|Dick)\b/g, "-"));
