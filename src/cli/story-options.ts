@@ -1,13 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { CONCEPT_GRAPHS, StoryRequest } from "../core/story.js";
 import { parseRequest } from "../core/parse.js";
-import { collect, type ModelFlags, setting, wholeNumber, withoutUnset } from "./options.js";
+import { type ModelFlags, setting, wholeNumber, withoutUnset } from "./options.js";
 
 export type StoryOptions = Omit<StoryRequest, "topic" | "stream">;
 export type StoryFlags = Omit<StoryOptions, "domain"> & Pick<ModelFlags, "domain">;
 
-const words = (text: string, earlier?: string[]) =>
-  text.split(",").reduce((all, word) => collect(word, all), earlier ?? []);
+const words = (text: string, earlier: string[] = []) => [...earlier, ...text.split(",").filter((word) => word.trim())];
 
 /** The fields of a story's request, but for `--domain`, which `addStoryOptions` gives. */
 export function addStoryRequestOptions(command: Command): Command {

@@ -38,6 +38,8 @@ export function pathTo(
   goal: string,
   isBarred: (concept: string) => boolean,
 ): ConceptPath | undefined {
+  // Or the search would cross the whole graph in vain.
+  if (![...starts].some((start) => graph.degree(start) > 0)) return undefined;
   const found = new Map<string, ConceptPath>([[goal, { concepts: [goal], relations: [] }]]);
   for (const [here, path] of found) {
     for (const edge of [...graph.outEdges(here), ...graph.inEdges(here)]) {

@@ -1,23 +1,38 @@
 import type { StoryContext } from "../core/labeller.js";
-import { conceptsIn, stemOf, stemsOf, type Word, wordsOf } from "../text/concepts.js";
+import { conceptsIn, holds, isTitle, stemOf, stemsOf, withNamesAsWords, type Word, wordsOf } from "../text/concepts.js";
 
 /** How many sentences, besides the topic, a walk starts from and the labeller reads. */
 const LATEST = 3;
 
 /** A topic and the sentences after it. */
 export class SoFar {
-  readonly texts: string[] = [];
-  readonly words: Word[][] = [];
+  private readonly all: { text: string; words: Word[] }[] = [];
   private readonly stems = new Set<string>();
+  private readonly firstSentence: number;
 
   constructor(topic: string) {
     this.add(topic);
+    this.firstSentence = isTitle(topic) ? 1 : 0;
   }
 
   add(text: string, words = wordsOf(text)): void {
-    this.texts.push(text);
-    this.words.push(words);
+    this.all.push({ text, words });
     for (const stem of words.flatMap(stemsOf)) this.stems.add(stem);
+  }
+
+  /** The sentences not to repeat. A topic of a few words is not one, since the first sentence should take them up. */
+  get texts(): string[] {
+    return this.all.slice(this.firstSentence).map(({ text }) => text);
+  }
+
+  /** Of each of `texts`. */
+  get words(): Word[][] {
+    return this.all.slice(this.firstSentence).map(({ words }) => words);
+  }
+
+  /** That very concept: "university" mentions "universe", by their stem, but does not hold it. */
+  holds(concept: string): boolean {
+    return this.all.some(({ words }) => holds(withNamesAsWords(words), concept));
   }
 
   /** In any of its forms. */
@@ -26,11 +41,16 @@ export class SoFar {
   }
 
   context(ending: boolean): StoryContext {
-    return { text: inView(this.texts).join(" "), ending };
+    return {
+      text: inView(this.all)
+        .map(({ text }) => text)
+        .join(" "),
+      ending,
+    };
   }
 
   concepts(): string[][] {
-    return inView(this.words).map(conceptsIn);
+    return inView(this.all).map(({ words }) => conceptsIn(words));
   }
 }
 

@@ -3,10 +3,13 @@ import { quote } from "../core/parse.js";
 import type { Warning } from "../core/schemas.js";
 import type { ConceptPath, StoryRequest } from "../core/story.js";
 import { type ConceptGraph, pathTo } from "../graph/concept-graph.js";
-import { conceptsIn, isObscene, stemOf, stemsOf, type Word, wordsOf } from "../text/concepts.js";
+import { conceptsIn, isObscene, stemOf, stemsOf, termWords, withNamesAsWords, type Word } from "../text/concepts.js";
 import { MAX_HOPS } from "./frontier.js";
 import { MAX_TARGETS } from "./reason.js";
 import type { SoFar } from "./so-far.js";
+
+/** For one sentence. A search may cross the whole graph, and holds up the process meanwhile. */
+const MOST_SEARCHES = 9;
 
 /** A request's `include` and `avoid`. A phrase stands for each of its concepts, and a word for all of its forms. */
 export class Wishes {
@@ -31,7 +34,12 @@ export class Wishes {
   }
 
   isBrokenBy(words: readonly Word[]): boolean {
-    return words.flatMap(stemsOf).some((stem) => this.avoided.has(stem));
+    return (
+      this.avoided.size > 0 &&
+      withNamesAsWords(words)
+        .flatMap(stemsOf)
+        .some((stem) => this.avoided.has(stem))
+    );
   }
 
   /**
@@ -41,7 +49,7 @@ export class Wishes {
   goals(graph: ConceptGraph, starts: ReadonlySet<string>, soFar: SoFar, left: number): ConceptPath[] {
     const pending = this.pending(soFar);
     const isBarred = (concept: string) => this.avoids(concept) || soFar.mentions(concept);
-    const paths = pending.map((goal) => {
+    const paths = pending.slice(0, MOST_SEARCHES).map((goal) => {
       const path = graph.hasNode(goal) ? pathTo(graph, starts, goal, isBarred) : undefined;
       const hops = path?.relations.length ?? Infinity;
       if (!path || (hops > MAX_HOPS && left <= pending.length)) return { hops, concepts: [goal], relations: [] };
@@ -69,16 +77,16 @@ export class Wishes {
   }
 
   private pending(soFar: SoFar): string[] {
-    return this.included.filter((concept) => !soFar.mentions(concept));
+    return this.included.filter((concept) => !soFar.holds(concept));
   }
 }
 
 /** Whatever a user names is a concept, even a stop word, unless the phrase has others. */
 function wordsIn(field: string, term: string): Word[] {
-  const words = wordsOf(term.toLowerCase());
+  const words = termWords(term);
   if (words.length === 0) {
     throw new GraphtellError("invalid_request", `${field} has ${quote(term)}, which holds no word. Remove it.`);
   }
-  const concepts = words.filter((word) => word.isConcept);
-  return concepts.length > 0 ? concepts : words.map((word) => ({ ...word, isConcept: true }));
+  const telling = words.filter(({ isConcept, isName }) => isConcept || isName);
+  return (telling.length > 0 ? telling : words).map((word) => ({ ...word, isConcept: true }));
 }
