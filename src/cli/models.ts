@@ -1,10 +1,12 @@
 import { Command } from "commander";
+import type { StoryDiagnosis } from "../engine/domains.js";
 import type { Diagnosis } from "../engine/index.js";
 import { EXIT } from "./exit.js";
-import { addModelOptions, addStoryOptions, engineOptions, type ModelFlags } from "./options.js";
+import { addModelOptions, addStoryOptions, collect, engineOptions, type ModelFlags, setting } from "./options.js";
 import { print, printJson } from "./print.js";
 
 type Flags = ModelFlags & { json?: boolean };
+type Report = Diagnosis & { stories: Omit<StoryDiagnosis, "problems"> };
 
 export function pullCommand(): Command {
   const command = new Command("pull").description("fetch a model ahead of time").option("--json", "print JSON");
@@ -14,23 +16,28 @@ export function pullCommand(): Command {
     if (flags.json) return printJson(pulled);
     print(`${pulled.model} is ready at ${pulled.path}. Adapter: ${pulled.adapter ?? "none"}.`);
     for (const { model, path } of pulled.stories) print(`${model} is ready at ${path}.`);
+    if (flags.conceptnet !== undefined) print("ConceptNet is ready, for --concept-graph conceptnet.");
   });
 }
 
 export function doctorCommand(): Command {
   const command = new Command("doctor")
     .description("report the device, models and problems")
-    .option("--json", "print JSON");
+    .option("--json", "print JSON")
+    .addOption(setting("--domain <name>", "a story domain to check; may be repeated").argParser(collect));
   return addModelOptions(command).action(async (flags: Flags) => {
     const { diagnose } = await import("../engine/index.js");
-    const report = await diagnose(engineOptions(flags));
+    const { diagnoseStories } = await import("../engine/domains.js");
+    const facts = await diagnose(engineOptions(flags));
+    const { problems, ...stories } = await diagnoseStories(flags.domain);
+    const report = { ...facts, stories, problems: [...facts.problems, ...problems] };
     if (flags.json) printJson(report);
     else print(inWords(report));
     if (report.problems.length > 0) process.exitCode = EXIT.failed;
   });
 }
 
-function inWords({ node, device, gpus, cache, models, chosen, problems }: Diagnosis): string {
+function inWords({ node, device, gpus, cache, models, chosen, stories, problems }: Report): string {
   const size = (bytes: number) => `${Math.round(bytes / 1e6).toLocaleString("en")} MB`;
   const free = cache.freeBytes === null ? "" : `, ${size(cache.freeBytes)} free`;
   const list = (title: string, items: string[], none: string) =>
@@ -47,6 +54,12 @@ function inWords({ node, device, gpus, cache, models, chosen, problems }: Diagno
       "none yet; `graphtell pull` fetches one",
     ),
     ...(chosen ? [`Would run: ${chosen.model}, adapter: ${chosen.adapter ?? "none"}`] : []),
+    ...list(
+      "Story domains",
+      stories.domains.map(({ name, base, ready }) => `${name}, on ${base}${ready ? "" : ", which is not fetched yet"}`),
+      "none",
+    ),
+    `ConceptNet: ${stories.conceptNet ? "installed" : "not installed"}`,
     ...list("Problems", problems, "none"),
   ].join("\n");
 }

@@ -2,16 +2,16 @@ import { createHash } from "node:crypto";
 import { writeGguf } from "../backends/ggml/gguf-writer.js";
 import { openLlama } from "../backends/llama/index.js";
 import type { EngineOptions } from "../core/engine.js";
-import { GraphtellError } from "../core/errors.js";
+import { GraphtellError, messageOf } from "../core/errors.js";
 import { quote } from "../core/parse.js";
 import { readConceptEdges } from "../corpora/conceptnet.js";
 import { type ConceptGraph, conceptGraph } from "../graph/concept-graph.js";
 import { conceptNetEntries } from "../graph/conceptnet.js";
 import { StoredGraph, unpackEntries } from "../graph/pmi.js";
-import { type ConceptNetCopy, resolveConceptNet } from "../store/conceptnet.js";
+import { type ConceptNetCopy, findConceptNet, resolveConceptNet } from "../store/conceptnet.js";
 import { DEFAULT_DOMAIN, requireFit, type ResolvedDomain, resolveDomain, shippedDomains } from "../store/domains.js";
 import { readJson } from "../store/files.js";
-import { progressOnStderr, type ResolvedModel, resolveModel } from "../store/index.js";
+import { findModel, progressOnStderr, type ResolvedModel, resolveModel } from "../store/index.js";
 import { StoryTemplates } from "../templates/story.js";
 import type { DomainChoice, Domains, OpenDomain } from "./storyteller.js";
 
@@ -36,6 +36,7 @@ export class StoredDomains implements Domains {
   constructor(private readonly options: EngineOptions) {}
 
   async open(choice: DomainChoice): Promise<OpenDomain> {
+    await this.check();
     const domain = await this.find(choice.domain);
     const { name, base, license, templates, sentenceTokens } = domain.manifest;
     const kind = choice.conceptGraph ?? "pmi";
@@ -54,7 +55,7 @@ export class StoredDomains implements Domains {
 
   /** Checks the files that the options name, so that a mistake shows at the start. */
   async check(): Promise<void> {
-    await Promise.all((this.options.domains ?? []).map((given) => this.resolve(given)));
+    await this.named();
     if (this.options.conceptNet !== undefined) await this.conceptNet();
   }
 
@@ -75,9 +76,20 @@ export class StoredDomains implements Domains {
     return this.resolved.of(given, () => resolveDomain(given));
   }
 
+  private async named(): Promise<ResolvedDomain[]> {
+    const own = await Promise.all((this.options.domains ?? []).map((given) => this.resolve(given)));
+    for (const { manifest, folder } of own) {
+      const twin = own.find((other) => other.manifest.name === manifest.name && other.folder !== folder);
+      if (!twin) continue;
+      const message = `${folder} and ${twin.folder} both hold a domain called ${quote(manifest.name)}. Give one, or change the name in a manifest.json.`;
+      throw new GraphtellError("invalid_request", message);
+    }
+    return own;
+  }
+
   private async find(name = DEFAULT_DOMAIN): Promise<ResolvedDomain> {
     const { domains = [] } = this.options;
-    const own = await Promise.all(domains.map((given) => this.resolve(given)));
+    const own = await this.named();
     const found = own[domains.indexOf(name)] ?? own.find(({ manifest }) => manifest.name === name);
     if (found) return found;
     const shipped = await shippedDomains();
@@ -95,9 +107,16 @@ export class StoredDomains implements Domains {
     return this.copies.of("", () => resolveConceptNet(this.options.conceptNet, readConceptEdges, this.fetching()));
   }
 
-  private async readGraph({ paths }: ResolvedDomain, kind: DomainChoice["conceptGraph"]): Promise<ConceptGraph> {
+  private async readGraph(
+    { paths, manifest }: ResolvedDomain,
+    kind: DomainChoice["conceptGraph"],
+  ): Promise<ConceptGraph> {
     const own = unpackEntries(await readJson(paths.graph, StoredGraph, "invalid_adapter", "Train the domain again."));
-    return conceptGraph(kind === "pmi" ? own : await conceptNetEntries((await this.conceptNet()).edges(), own));
+    if (kind === "pmi") return conceptGraph(own);
+    const entries = await conceptNetEntries((await this.conceptNet()).edges(), own);
+    if (entries.length > 0) return conceptGraph(entries);
+    const message = `No assertion of the ConceptNet file joins two concepts of the domain ${quote(manifest.name)}. Name a fuller file.`;
+    throw new GraphtellError("invalid_request", message, { details: { path: "conceptGraph" } });
   }
 
   private async baseOf(domain: ResolvedDomain): Promise<ResolvedModel> {
@@ -127,4 +146,31 @@ export class StoredDomains implements Domains {
   private fetching() {
     return { onProgress: this.options.onProgress ?? progressOnStderr(), signal: this.closing.signal };
   }
+}
+
+export interface StoryDiagnosis {
+  /** Those whose files are intact. `ready` says that the realiser's base is in the cache. */
+  domains: { name: string; base: string; ready: boolean }[];
+  conceptNet: boolean;
+  problems: string[];
+}
+
+/** Checks the named domains, or else the shipped ones, and the copy of ConceptNet. It changes nothing. */
+export async function diagnoseStories(named?: string[]): Promise<StoryDiagnosis> {
+  const report: StoryDiagnosis = { domains: [], conceptNet: false, problems: [] };
+  const note = (error: unknown) => void report.problems.push(messageOf(error));
+  const inspect = async (given: string) => {
+    const domain = await resolveDomain(given);
+    const { name, base } = domain.manifest;
+    const cached = await findModel(base.model, { architecture: "llama" });
+    if (cached) requireFit(domain, cached);
+    report.domains.push({ name, base: base.name, ready: cached !== null });
+    if (named && !cached) note(`${base.name} is not in the cache. \`graphtell pull --domain ${given}\` prepares it.`);
+  };
+  for (const given of named ?? (await shippedDomains())) await inspect(given).catch(note);
+  report.conceptNet = Boolean(await findConceptNet().catch(note));
+  await import("../backends/onnx/index.js").catch((error: unknown) =>
+    note(`Stories need onnxruntime-node, which does not load (${messageOf(error)}). Install graphtell again.`),
+  );
+  return report;
 }

@@ -19,7 +19,10 @@ export interface ResolvedDomain {
   paths: Record<keyof DomainManifest["files"], string>;
 }
 
-export const shippedDomains = (): Promise<string[]> => readdir(packagePath("domains"));
+export async function shippedDomains(): Promise<string[]> {
+  const names = await readdir(packagePath("domains")).catch(() => []);
+  return names.filter((name) => existsSync(packagePath(`domains/${name}/${MANIFEST}`)));
+}
 
 /** `name` is a shipped domain or a folder. Every file is checked against the manifest. */
 export async function resolveDomain(name: string): Promise<ResolvedDomain> {
