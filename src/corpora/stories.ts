@@ -7,9 +7,11 @@ import { filledLines } from "../formats/lines.js";
 import { Mentions } from "../text/mentions.js";
 import { splitSentences } from "../text/sentences.js";
 import { corpusText } from "./corpus-text.js";
+import { isGzipped } from "./gzip.js";
 
 const Text = z.string().trim().min(1);
-const Row = z.union([z.object({ source: Text, target: z.array(Text).min(1) }), z.object({ text: Text })]);
+const Target = z.union([z.array(Text).min(1), Text.transform((text) => sentencesOf(text))]);
+const Row = z.union([z.object({ source: Text, target: Target }), z.object({ text: Text })]);
 const FORMS =
   'Give one JSON object a line: {"source": "The opening.", "target": ["The next sentence."]}, or {"text": "..."}.';
 
@@ -20,7 +22,7 @@ export async function readStories(file: string): Promise<Story[]> {
   let whole: string;
   try {
     const bytes = await readFile(file);
-    whole = corpusText(file.endsWith(".gz") ? gunzipSync(bytes) : bytes);
+    whole = corpusText(isGzipped(bytes) ? gunzipSync(bytes) : bytes);
   } catch (cause) {
     throw fault(`Cannot read ${file}:`, messageOf(cause), cause);
   }
@@ -31,7 +33,8 @@ export async function readStories(file: string): Promise<Story[]> {
     try {
       row = Row.parse(JSON.parse(text));
     } catch (cause) {
-      throw fault(place, cause instanceof SyntaxError ? `is not JSON (${cause.message})` : "holds no text", cause);
+      const why = cause instanceof SyntaxError ? `is not JSON (${cause.message})` : "holds no text, or a blank part";
+      throw fault(place, why, cause);
     }
     if ("source" in row) return row;
     const [source, ...target] = sentencesOf(row.text);

@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { Random } from "../../src/core/random.js";
 import { readStories } from "../../src/corpora/stories.js";
@@ -5,6 +6,7 @@ import { conceptGraph } from "../../src/graph/concept-graph.js";
 import { SoFar } from "../../src/mrg/so-far.js";
 import { readPrompts } from "../../src/templates/index.js";
 import { StoryTemplates } from "../../src/templates/story.js";
+import { splitTexts } from "../../src/training/story/corpus.js";
 import { falseSentences } from "../../src/training/story/false-sentences.js";
 import { pseudoLabels } from "../../src/training/story/labeller-examples.js";
 import { realiserExamples } from "../../src/training/story/realiser-examples.js";
@@ -19,6 +21,13 @@ describe("reading texts", () => {
       { source: "Zoë ran.", target: ["She fell."] },
       { source: "Dr. Li ran.", target: ["He won!"] },
     ]);
+  });
+
+  test("gzip is known by its bytes, and a target may be one string", async () => {
+    const line = '{"source": "A race", "target": "She ran. She won."}';
+    for (const file of [tempFile("texts.jsonl", gzipSync(line)), tempFile("texts.jsonl.gz", line)]) {
+      expect(await readStories(file)).toEqual([{ source: "A race", target: ["She ran.", "She won."] }]);
+    }
   });
 
   test.each([
@@ -77,4 +86,28 @@ test("the realiser learns each sentence after a cue that has its concept among s
     " A boat came.\n",
   ]);
   expect(pieces[0].split(", ")).toHaveLength(3);
+});
+
+describe("long texts", () => {
+  const long = (words) => `${"It rained and ".repeat(words / 3)}stopped.`;
+
+  test("a source too long to rank is not made a false sentence", () => {
+    const story = { source: long(135), target: ["She left."] };
+    expect(falseSentences(story, 0, [story], new Random("1")).map(([kind]) => kind)).not.toContain("repeated");
+  });
+
+  test("sentences are not joined into a longer topic than a user may give", async () => {
+    const story = { source: long(75), target: [long(75), "She left."] };
+    // Of the variations, only the long opening has this chance.
+    const random = Object.assign(new Random("1"), { chance: (share) => share === 0.08 });
+    const teaching = { labeller: trustingLabeller(), templates: new StoryTemplates(readPrompts("story")), random };
+    const [{ pieces }] = await realiserExamples({ story, graph: await ringGraph() }, teaching);
+    expect(pieces[0].split("\n")[0]).toBe(`Story: ${story.source}`);
+  });
+
+  test("those set aside are counted, in the dev file too", () => {
+    const [short, overlong] = ["She left.", long(90)].map((sentence) => ({ source: "Rain", target: [sentence] }));
+    const layout = { context: ({ text }) => text.split(" ") };
+    expect(splitTexts([...Array(20).fill(short), overlong], [short, overlong], layout).setAside).toBe(2);
+  });
 });

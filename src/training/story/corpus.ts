@@ -39,7 +39,7 @@ export function splitTexts(data: readonly Story[], devData: readonly Story[] | u
     );
   }
   const train = devData ? usable : usable.filter((_, index) => index % every !== 0);
-  return { train, dev, setAside: data.length - usable.length };
+  return { train, dev, setAside: data.length + (devData?.length ?? 0) - train.length - dev.length };
 }
 
 /** Room for all but the longest hundredth of the sentences, at a cautious three characters a token. */
@@ -63,7 +63,7 @@ export class Corpus {
     private readonly folds: ConceptGraph[],
   ) {}
 
-  static async build(texts: Texts, conceptNetFile: string | undefined): Promise<Corpus> {
+  static async build(texts: Texts, conceptNetFile: string | undefined, signal?: AbortSignal): Promise<Corpus> {
     const concepts = texts.train.map(({ source, target }) =>
       [source, ...target].map((text) => conceptsIn(wordsOf(text))),
     );
@@ -77,7 +77,8 @@ export class Corpus {
     }
     const fromEdges = async (edges: AsyncIterable<ConceptEdge>) =>
       conceptGraph(await conceptNetEntries(edges, entries));
-    const conceptnet = conceptNetFile === undefined ? undefined : await fromEdges(readConceptEdges(conceptNetFile));
+    const conceptnet =
+      conceptNetFile === undefined ? undefined : await fromEdges(readConceptEdges(conceptNetFile, { signal }));
     return new Corpus(texts, entries, { pmi: await conceptGraph(entries), conceptnet }, folds);
   }
 

@@ -11,6 +11,9 @@ const PERSONS = [
 ] as const;
 const PRONOUN = /\b(he|his|him|she|her|I|my|me|they|their|them)\b(?!['’])( \p{L})?/giu;
 
+/** In characters. A source may be several sentences, and more than the labeller can rank. */
+const LONGEST_REPEATED = 300;
+
 export type FalseKind = "repeated" | "shuffled" | "foreign" | "pronoun" | "name";
 
 /** Sentences that do not belong at `target[next]`, by kind. A kind is absent if the story gives no way to make one. */
@@ -21,6 +24,7 @@ export function falseSentences(
   random: Random,
 ): [FalseKind, string][] {
   const [truth, before, after] = [target[next]!, [source, ...target.slice(0, next)], target.slice(next + 1)];
+  const repeatable = before.filter(({ length }) => length <= LONGEST_REPEATED);
   const other = random.pick(others);
   const [hero] = namesIn(before.join(" "));
   const [stranger] = namesIn(other.source);
@@ -29,7 +33,7 @@ export function falseSentences(
   // A foreign sentence gets this story's name and pronouns, so that only its sense gives it away.
   const foreign = withName(withPerson(other.target[next] ?? random.pick(other.target), person), stranger, hero);
   const made: [FalseKind, string | undefined][] = [
-    ["repeated", random.pick(before)],
+    ["repeated", repeatable.length > 0 ? random.pick(repeatable) : undefined],
     ["shuffled", after.length > 0 ? random.pick(after) : undefined],
     ["foreign", foreign],
     ["pronoun", withPerson(truth, another)],

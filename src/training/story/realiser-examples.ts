@@ -1,6 +1,6 @@
 import type { Labeller } from "../../core/labeller.js";
 import type { Random } from "../../core/random.js";
-import type { ConceptPath, Story } from "../../core/story.js";
+import { type ConceptPath, type Story, STORY_LIMITS } from "../../core/story.js";
 import { type ConceptGraph, pathTo } from "../../graph/concept-graph.js";
 import { best, MAX_HOPS, startsOf } from "../../mrg/frontier.js";
 import { drawTargets, reason } from "../../mrg/reason.js";
@@ -55,7 +55,9 @@ function withVariedTopic(story: Story, random: Random): Story {
   }
   if (target.length < 2 || !random.chance(SHARES.longOpening)) return story;
   const taken = random.between(1, Math.min(3, target.length - 1));
-  return { source: [source, ...target.slice(0, taken)].join(" "), target: target.slice(taken) };
+  const opening = [source, ...target.slice(0, taken)].join(" ");
+  // One longer than a user may give would overflow the labeller's context.
+  return opening.length > STORY_LIMITS.topicLength ? story : { source: opening, target: target.slice(taken) };
 }
 
 /**

@@ -90,7 +90,7 @@ export async function trainDomain(
   const setAside = texts.setAside > 0 ? `, and set ${texts.setAside} aside for an overlong sentence` : "";
   options.onNotice(`Read ${texts.train.length.toLocaleString("en")} texts to train on${setAside}.`);
   let built: Promise<Corpus> | undefined;
-  const corpus = () => (built ??= Corpus.build(texts, conceptnet));
+  const corpus = () => (built ??= Corpus.build(texts, conceptnet, options.signal));
   // Before the long downloads, since ConceptNet's file may be at fault.
   if (!earlier) await corpus();
   const { base, source, parent } = await fetchRealiser(settings, fetching);
