@@ -5,6 +5,7 @@ import { ModelInfo } from "../core/schemas.js";
 import { type Access, accessGuards } from "./access.js";
 import { docsRoutes } from "./docs.js";
 import { failureOf, Refusal } from "./errors.js";
+import { oneEachTurn } from "./guards.js";
 import { admittedEngine, createLanes, type Limits } from "./lanes.js";
 import { type Env, observed } from "./log.js";
 import { Metrics } from "./metrics.js";
@@ -48,7 +49,7 @@ export function createApp(options: AppOptions): Hono<Env> {
     c.body(await metrics.registry.metrics(), 200, { "Content-Type": metrics.registry.contentType }),
   );
 
-  app.use((_c, next) => {
+  app.use(oneEachTurn(), (_c, next) => {
     if (state().status === "draining") throw new Refusal("not_ready", NOT_READY.draining);
     return next();
   });

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { MEBIBYTE } from "../formats/limits.js";
@@ -17,3 +18,9 @@ export const jsonOnly: MiddlewareHandler = (c, next) => {
   if (/^application\/json\s*(;|$)/i.test(c.req.header("content-type") ?? "")) return withinLimit(c, next);
   throw new Refusal("unsupported_media_type", "Send JSON, with the header Content-Type: application/json.");
 };
+
+/** Starts one request in each turn of the event loop, so that a probe need not wait for a whole burst to be parsed. */
+export function oneEachTurn(): MiddlewareHandler {
+  let last = Promise.resolve();
+  return (_c, next) => (last = last.then(() => nextTurn())).then(next);
+}

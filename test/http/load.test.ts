@@ -1,5 +1,7 @@
 import { once } from "node:events";
+import { Hono } from "hono";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { oneEachTurn } from "../../src/http/guards.js";
 import { fakeEngine } from "../support/engine.js";
 import { watchedEngine } from "../support/watched-engine.js";
 import { eventsOf, eventually, failureOf, held, ready, serve, triples } from "./support.js";
@@ -25,6 +27,17 @@ test("it is alive but not ready until the model has loaded", async () => {
   finishLoading(await fakeEngine());
   await service.ready;
   expect(await service.status("/health")).toBe(200);
+});
+
+test("the requests of a burst start in order, and other work is done between them", async () => {
+  const order = [];
+  const app = new Hono().use(oneEachTurn()).get("/:name", (c) => {
+    order.push(c.req.param("name"));
+    setImmediate(() => order.push("probe"));
+    return c.body(null);
+  });
+  await Promise.all(["/a", "/b", "/c"].map((path) => app.request(path)));
+  expect(order).toEqual(["a", "probe", "b", "probe", "c"]);
 });
 
 test("past sixteen running and the queue, a request gets 429, and the others finish", async () => {
