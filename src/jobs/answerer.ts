@@ -1,3 +1,4 @@
+import PQueue from "p-queue";
 import type { Engine } from "../core/engine.js";
 import type { JobResultLine, TaskName } from "../core/jobs.js";
 import { answer, errorLine } from "./answer.js";
@@ -15,9 +16,16 @@ export interface Answerer {
   close(): Promise<void>;
 }
 
-export const engineAnswerer = (engine: Engine, task: TaskName): Answerer => ({
-  digests: engine,
-  inFlight: IN_FLIGHT,
-  answer: (record, signal) => answer(record, task, engine, signal).catch((error: unknown) => errorLine(record, error)),
-  close: () => engine.close(),
-});
+export function engineAnswerer(engine: Engine, task: TaskName): Answerer {
+  // One at a time, or a record that crashes the model would take the same neighbours down on every resume.
+  const retries = new PQueue({ concurrency: 1 });
+  return {
+    digests: engine,
+    inFlight: IN_FLIGHT,
+    answer(record, signal) {
+      const attempt = () => answer(record, task, engine, signal).catch((error: unknown) => errorLine(record, error));
+      return record.failedBefore ? retries.add(attempt) : attempt();
+    },
+    close: () => engine.close(),
+  };
+}

@@ -1,3 +1,4 @@
+import { appendFileSync, fstatSync } from "node:fs";
 import { type FileHandle, open, realpath, rename, rm, stat } from "node:fs/promises";
 import lockfile from "proper-lockfile";
 import { GraphtellError, messageOf } from "../core/errors.js";
@@ -14,6 +15,9 @@ export const MAX_LINE_BYTES = 256 * MEBIBYTE;
 
 /** A batch's output file, locked. It only ever grows by whole lines or is replaced whole, so a kill tears one line. */
 export class BatchOutput {
+  /** The file's size as this run left it. */
+  private size = 0;
+
   private constructor(
     readonly name: string,
     private readonly path: string,
@@ -36,7 +40,7 @@ export class BatchOutput {
     try {
       await (await open(name, "a", mode)).close();
       const path = await realpath(name);
-      const onCompromised = () => lost.abort(new GraphtellError("output_failed", `Another run took over ${name}.`));
+      const onCompromised = () => lost.abort(takenOver(name));
       const unlock = await lockfile.lock(path, { stale: STALE_LOCK_MS, retries: LOCK_RETRIES, onCompromised });
       return new BatchOutput(name, path, await open(path, "a", mode), unlock, lost.signal, !existing);
     } catch (cause) {
@@ -70,10 +74,15 @@ export class BatchOutput {
 
   async truncate(size: number): Promise<void> {
     await this.writing(() => this.handle.truncate(size));
+    this.size = size;
   }
 
   async append(line: JobResultLine): Promise<void> {
-    await this.writing(() => this.handle.appendFile(serialise(line)));
+    const bytes = Buffer.from(serialise(line));
+    // A run that wakes from suspension gets here before it hears that its lock is lost.
+    if (fstatSync(this.handle.fd).size !== this.size) throw takenOver(this.name);
+    await this.writing(async () => appendFileSync(this.handle.fd, bytes));
+    this.size += bytes.length;
   }
 
   /** Swaps in new lines at the given indexes, which ascend. Until the last has come, the file stays as it was. */
@@ -91,6 +100,7 @@ export class BatchOutput {
         await this.handle.close();
         await rename(draftPath, this.path);
         this.handle = await open(this.path, "a");
+        this.size = (await this.handle.stat()).size;
       });
     } finally {
       await draft.close();
@@ -117,7 +127,8 @@ export class BatchOutput {
     if (this.lost.aborted) return;
     const size = (await stat(this.path).catch(() => undefined))?.size;
     if (this.isNew && size === 0) await rm(this.path, { force: true });
-    await this.unlock();
+    // It may have been lost a moment ago, and a lock that stays expires.
+    await this.unlock().catch(() => {});
   }
 
   private async writing<Result>(write: () => Promise<Result>): Promise<Result> {
@@ -144,6 +155,9 @@ export class BatchOutput {
     return line;
   }
 }
+
+const takenOver = (name: string) =>
+  new GraphtellError("output_failed", `Another run took over ${name}. Let it finish, or run this one again to resume.`);
 
 const serialise = (line: JobResultLine) => `${JSON.stringify(line)}\n`;
 

@@ -28,6 +28,8 @@ export interface BatchRecord extends Entry {
   fingerprint: string;
   request: object | GraphtellError;
   warnings: Warning[];
+  /** An earlier run's try ended in a passing failure. */
+  failedBefore?: boolean;
 }
 
 /** All that a fingerprint needs of an engine. */

@@ -51,7 +51,7 @@ export async function resume(
       keptEnd = end;
       onKept(line);
     } else if ("error" in line) {
-      tail.push(record);
+      tail.push({ ...record, failedBefore: unchanged });
     } else {
       stale(`the input's line ${record.line}, the settings or the model differ from when it was written`);
       tail.push(record);

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -97,6 +97,26 @@ test("passing failures and corrected records are done again in place, and nothin
   expect(batch.written().map(({ id }) => id)).toEqual(["A", "B", "C", 4, "E", "F", "G"]);
 });
 
+test("a record that crashes the model does not take its neighbours down again", async () => {
+  const batch = setUp(["A", "B", "Poison", "C"].map(request));
+  await batch.run({ before: crash });
+  const running = new Set();
+  const before = async (name) => {
+    running.add(name);
+    await delay(20);
+    const isCrashed = running.has("Poison");
+    running.delete(name);
+    if (isCrashed) await crash();
+  };
+  await batch.run({ before });
+  expect(batch.written().map(({ error }) => error?.code)).toEqual([
+    undefined,
+    undefined,
+    "model_unavailable",
+    undefined,
+  ]);
+});
+
 test("a model that stays down stops the run, which resumes", async () => {
   const batch = setUp(names(60).map(request));
   await expect(batch.run({ before: crash })).rejects.toThrow("run the same command to resume");
@@ -138,6 +158,15 @@ test("a second run cannot write the same output", async () => {
   await batch.run({ before: async () => (second = await batch.run().catch((error) => error)) });
   expect(second.message).toContain("Another run is writing");
   expect(batch.written().map(({ id }) => id)).toEqual(["A"]);
+});
+
+test("a run that was suspended while another wrote its output adds nothing", async () => {
+  const batch = setUp([request("A")]);
+  await batch.run();
+  const theirs = readFileSync(batch.output, "utf8");
+  writeFileSync(batch.output, "");
+  await expect(batch.run({ before: () => appendFileSync(batch.output, theirs) })).rejects.toThrow("Another run");
+  expect(readFileSync(batch.output, "utf8")).toBe(theirs);
 });
 
 test("a request's own field beats the default", async () => {

@@ -1,15 +1,18 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { packagePath } from "../../src/core/package.js";
 import { startRedis } from "../support/redis.js";
 import { tempFile } from "../support/temp-file.js";
-import { jsonLines, linesOf, until } from "./support.js";
+import { jsonLines, linesOf, names, requests, until } from "./support.js";
 
-function start(...args) {
-  const child = spawn(process.execPath, ["--import", "tsx", packagePath("test/cli/graphtell.ts"), ...args]);
+const GRAPHTELL = [process.execPath, "--import", "tsx", packagePath("test/cli/graphtell.ts")];
+const start = (...args) => launch(...GRAPHTELL, ...args);
+
+function launch(...[program, ...args]: string[]) {
+  const child = spawn(program, args);
   const run = { child, stderr: "", status: once(child, "close").then(([status]) => status) };
   child.stderr.on("data", (text) => (run.stderr += text));
   child.stdin.on("error", () => {});
@@ -26,6 +29,19 @@ test.each([
   feed(run.child.stdin);
   expect([await run.status, run.stderr]).toEqual([2, expect.stringContaining(message)]);
   expect(readdirSync(dirname(out))).toEqual([]);
+});
+
+test("a write that finds no room stops the run, which resumes", async () => {
+  const out = tempFile("out.jsonl");
+  const args = ["batch", tempFile("in.jsonl", jsonLines(requests(40))), "--out", out];
+  const full = launch("bash", "-c", 'ulimit -f 8; TSX_DISABLE_CACHE=1 exec "$@"', "-", ...GRAPHTELL, ...args);
+  expect([await full.status, full.stderr]).toEqual([1, expect.stringContaining("run the same command to resume")]);
+  const kept = readFileSync(out, "utf8").replace(/.*$/, "");
+  expect(kept).toContain("Shop0");
+
+  expect(await start(...args).status).toBe(0);
+  expect(readFileSync(out, "utf8").startsWith(kept)).toBe(true);
+  expect(linesOf(out).map(({ id }) => id)).toEqual(names(40));
 });
 
 test("a worker writes a batch's stories with its flags as defaults, and ends cleanly on SIGTERM", async (context) => {
