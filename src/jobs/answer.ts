@@ -50,7 +50,7 @@ export function workAnswerer(
     const attempt = async () => answer((record ??= await read(engine)), task, engine, signal);
     const retry = async (failure: unknown) => {
       for (const milliseconds of RETRY_DELAYS_MS) {
-        await delay(milliseconds, undefined, { signal });
+        await delay(Math.max(milliseconds, restartWaitMs(failure)), undefined, { signal });
         try {
           return await attempt();
         } catch (error) {
@@ -79,3 +79,7 @@ export function workAnswerer(
 }
 
 const isModelDown = (error: unknown) => error instanceof GraphtellError && error.code === "model_unavailable";
+
+/** A model that keeps stopping refuses all work for a while, and says for how long. */
+const restartWaitMs = (error: unknown) =>
+  1000 * ((error as { details?: { retryAfterSeconds?: number } }).details?.retryAfterSeconds ?? 0);

@@ -131,6 +131,18 @@ describe.each([
   });
 });
 
+test("a record's tries wait for a model that says when it can start again", async () => {
+  let backAt;
+  const before = () => {
+    const retryAfterSeconds = Math.ceil(((backAt ??= performance.now() + 1900) - performance.now()) / 1000);
+    if (retryAfterSeconds > 0)
+      throw new GraphtellError("model_unavailable", "Wait.", { details: { retryAfterSeconds } });
+  };
+  const { jobs } = await onDisk({ before });
+  const { id } = await jobs.submit({ requests: requests(1) });
+  expect(await resultsOf(jobs, id)).toMatchObject([{ id: "Shop0", verified: true }]);
+});
+
 describe("the jobs' folder", () => {
   test("is made with the first job, for its owner alone, and keeps nothing of an expired one", async () => {
     const { jobs, folder } = await onDisk({ keepHours: 2 });
