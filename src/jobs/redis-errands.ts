@@ -79,6 +79,11 @@ export class Errands {
 
   private async exchange(): Promise<void> {
     const { redis } = this.connection;
+    if (!(await redis.pexpire(keysOf(this.loan.job)[0], LAPSES_MS))) {
+      // A lost loan's tickets may be on their way out, and BullMQ would ignore new ones of the same name.
+      this.loan.job = randomUUID();
+      this.markUnsent();
+    }
     const linesKey = keysOf(this.loan.job)[2];
     const lines = await redis.hgetall(linesKey);
     for (const [position, line] of Object.entries(lines)) {
@@ -91,7 +96,7 @@ export class Errands {
     const ahead = this.pending.size - unsent.length;
     for (const [, errand] of unsent) errand.sent = true;
     const records = unsent.map(([position, { entry }]): [number, string] => [position, entry]);
-    if (!(await lendRecords(redis, this.loan, records)) && ahead > 0) return this.markUnsent();
+    await lendRecords(redis, this.loan, records);
     const positions = records.map(([position]) => position);
     if (positions.length > 0) await this.tickets.issue(this.loan.job, positions, ahead);
   }

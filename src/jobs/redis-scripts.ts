@@ -86,15 +86,14 @@ export interface Loan {
   lapsesMs: number;
 }
 
-/** Adds the records that Redis has in neither form, and renews the loan. Gives false if the loan had been lost. */
-export async function lendRecords(redis: Redis, loan: Loan, records: [number, string][]): Promise<boolean> {
+/** Adds the records that Redis has in neither form, and renews the loan. */
+export async function lendRecords(redis: Redis, loan: Loan, records: [number, string][]): Promise<void> {
   const script = `
-    local known = redis.call('EXISTS', job)
-    if known == 0 then redis.call('HSET', job, 'task', ARGV[1], 'defaults', ARGV[2]) end
+    redis.call('HSETNX', job, 'task', ARGV[1])
+    redis.call('HSETNX', job, 'defaults', ARGV[2])
     for at = 4, #ARGV, 2 do
       if redis.call('HEXISTS', lines, ARGV[at]) == 0 then redis.call('HSETNX', waiting, ARGV[at], ARGV[at + 1]) end
     end
-    for _, kept in ipairs({job, waiting, lines}) do redis.call('PEXPIRE', kept, ARGV[3]) end
-    return known`;
-  return (await run(redis, loan.job, script, [loan.task, loan.defaults, loan.lapsesMs, ...records.flat()])) === 1;
+    for _, kept in ipairs({job, waiting, lines}) do redis.call('PEXPIRE', kept, ARGV[3]) end`;
+  await run(redis, loan.job, script, [loan.task, loan.defaults, loan.lapsesMs, ...records.flat()]);
 }

@@ -42,7 +42,8 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
   const onFault = withoutRepeats(options.onFault);
   const connection = await connect(options.redis, true, onFault);
   const { redis, place, failure } = connection;
-  const onRedisFault = (error: unknown) => onFault(failure(error));
+  const onRedisFault = (error: unknown) =>
+    onFault(/lock .*for job/i.test(String(error)) ? lostLeases() : failure(error));
   const engine = await options.loadEngine().catch((error: unknown) => {
     redis.disconnect();
     throw error;
@@ -96,6 +97,13 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
   }
   return { place, isDurable, drain };
 }
+
+/** BullMQ complains of each ticket several times, and none of it needs a remedy. */
+const lostLeases = () =>
+  new GraphtellError(
+    "jobs_unavailable",
+    "This worker was out of touch with Redis for so long that its records were handed out again. Each still gets one line.",
+  );
 
 function ticketServer({ redis, failure }: Connection, engine: Engine, onFault: (error: unknown) => void) {
   const answer = workAnswerer(engine, onFault);

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { inspect } from "node:util";
 import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
@@ -65,6 +66,22 @@ test("a worker is killed and Redis is killed mid-job: nothing is lost, and nothi
   expect([...doomed.asked.slice(0, 6), ...survivor.asked].sort()).toEqual(names(40).sort());
 });
 
+test("a worker that loses its leases says so once, and each record has one line", async (context) => {
+  const { url } = await startRedis(context);
+  const client = new Redis(url);
+  onTestFinished(() => client.disconnect());
+  const [faults, { open, opened }] = [[], gate()];
+  const { asked } = await worker(url, { before: () => opened, leaseMs: 1000, onFault: (fault) => faults.push(fault) });
+  const jobs = await service(url);
+  const { id } = await jobs.submit({ requests: requests(4) });
+  await until(() => expect(asked).toHaveLength(4));
+  await client.del("none", ...(await client.keys("graphtell:v1:tickets:*:lock")));
+  await until(() => expect(faults).not.toEqual([]));
+  open();
+  expect((await resultsOf(jobs, id)).map(({ id }) => id)).toEqual(names(4));
+  expect(faults).toMatchObject([{ message: expect.stringContaining("handed out again") }]);
+});
+
 test("a job whose service died before it issued the tickets is finished by the next", async (context) => {
   const { url } = await startRedis(context);
   const client = new Redis(url);
@@ -91,6 +108,26 @@ test("a batch waits for a worker, outlasts a Redis that forgets everything, and 
   expect(await running).toMatchObject({ records: 21, failed: 1, verified: 0 });
   expect(lines().map(({ id, error }) => error?.code ?? id)).toEqual([...names(20), "invalid_request"]);
   expect(await run({ redis: undefined, loadEngine: () => notingEngine([]) })).toMatchObject({ kept: 21 });
+});
+
+test("a batch's record that lapses under a worker is done, though the worker drops it only later", async (context) => {
+  const { url } = await startRedis(context);
+  const client = new Redis(url);
+  onTestFinished(() => client.disconnect());
+  const { open, opened } = gate();
+  let first;
+  await worker(url, { concurrency: 1, before: (_name, signal) => ((first ??= signal), opened) });
+  const running = batch(url, requests(1)).run();
+  await until(() => expect(first).toBeDefined());
+  const loanKeys = () => client.keys("graphtell:v1:job:*");
+  await until(async () => {
+    await client.del("none", ...(await loanKeys()));
+    expect(first.aborted).toBe(true);
+  });
+  await until(async () => expect(await loanKeys()).toHaveLength(2));
+  await delay(200);
+  open();
+  expect(await running).toMatchObject({ records: 1, failed: 0 });
 });
 
 test("a batch stops at a worker with another model, whether it came before or after the start", async (context) => {
