@@ -23,8 +23,13 @@ FEATURES = 7
 LABELS = 3
 # An example labels dozens of concepts and ranks sentences once.
 RANKING_WEIGHT = 4
-# The new layers have further to go than the pretrained ones, at the same learning rate.
-NEW_LAYER_GAIN = 10
+NEW_LAYER_PACE = 1500
+HIDDEN = 128
+LIKENESSES = 4
+# Brings their spread near 1.
+FIGURE_SCALE = 3
+# About a sentence: how far back the context's latest part reaches.
+RECENT_TOKENS = 10
 # The newest that onnxruntime-node 1.17 reads.
 ONNX_IR_VERSION = 9
 
@@ -52,33 +57,67 @@ def parse_example(row: Any, where: str) -> Example:
     for group, item in enumerate(row["items"], 1):
         starts.append(len(ids))
         ids += item["ids"]
-        positions += range(size, size + len(item["ids"]))
+        positions += range(len(item["ids"]))
         groups += [group] * len(item["ids"])
     features = [item["features"] for item in row["items"]]
     return LabellerExample("seq", "labels", ids, row["labels"], positions, groups, features, starts)
 
 
+class NewLayer(nn.Linear):
+    """Its weights are scaled, so that at the encoder's learning rate its outputs move briskly whatever its width."""
+
+    def __init__(self, inputs: int, outputs: int, spread: float) -> None:
+        super().__init__(inputs, outputs)
+        self.gain = NEW_LAYER_PACE / inputs
+        nn.init.normal_(self.weight, std=spread / inputs**0.5 / self.gain)
+        nn.init.zeros_(self.bias)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return self.gain * super().forward(input)
+
+
 class Labeller(nn.Module):
-    """Group 0 is the context. Any other token sees only that and its own group, so a window's items are independent."""
+    """Group 0 is the context. Each group is encoded alone, and then compared with the context.
+
+    Left to find the context by attention, as in the paper, a BERT has not begun to use it after a quarter of an hour.
+    """
 
     def __init__(self, base: Path) -> None:
         super().__init__()
         self.bert = BertModel.from_pretrained(base, add_pooling_layer=False, attn_implementation="eager")
         width = self.bert.config.hidden_size
-        self.from_graph = nn.Linear(FEATURES, width, bias=False)
-        self.head = nn.Linear(width + FEATURES, LABELS + 1)
-        for parameter in [*self.from_graph.parameters(), *self.head.parameters()]:
-            nn.init.zeros_(parameter)
+        self.from_meaning = NewLayer(3 * width, HIDDEN, 0.1)
+        self.from_figures = NewLayer(LIKENESSES + FEATURES, HIDDEN, 1)
+        self.head = NewLayer(HIDDEN, LABELS + 1, 0.1)
+        self.shortcut = NewLayer(LIKENESSES + FEATURES, LABELS + 1, 0)
         self.eval()
 
     def forward(self, ids: Tensor, positions: Tensor, groups: Tensor, features: Tensor) -> Tensor:
-        seen = (groups[:, None, :] == 0) | (groups[:, None, :] == groups[:, :, None])
-        embedded = self.bert.embeddings.word_embeddings(ids) + self.from_graph(features)
-        rows = self.bert.embeddings(inputs_embeds=embedded, position_ids=positions, token_type_ids=groups.clamp(0, 1))
-        bias = torch.where(seen, 0.0, -1e4)[:, None]
-        rows = self.bert.encoder(rows, attention_mask=bias).last_hidden_state
-        logits: Tensor = self.head(torch.cat([rows, NEW_LAYER_GAIN * features], -1))
+        together = groups[:, None, :] == groups[:, :, None]
+        rows = self.bert.embeddings(input_ids=ids, position_ids=positions, token_type_ids=torch.zeros_like(ids))
+        rows = self.bert.encoder(rows, attention_mask=torch.where(together, 0.0, -1e4)[:, None]).last_hidden_state
+
+        in_context = (groups == 0)[:, None, :]
+        late = torch.where(in_context, positions[:, None, :] / RECENT_TOKENS, -1e4).softmax(-1)
+        own, whole, latest = (_unit(weights.to(rows.dtype) @ rows) for weights in (together, in_context, late))
+        tokens = _unit(rows)
+        nearest = torch.where(in_context, tokens @ tokens.transpose(1, 2), -1.0).amax(-1)[:, None, :]
+        likenesses = [
+            (own * whole).sum(-1),
+            (own * latest).sum(-1),
+            torch.where(together, nearest, 0.0).sum(-1) / together.sum(-1),
+            torch.where(together, nearest, 1.0).amin(-1),
+        ]
+        figures = FIGURE_SCALE * torch.cat([2 * torch.stack(likenesses, -1) - 0.7, features], -1)
+        scale = rows.shape[-1] ** 0.5
+        meaning = scale * torch.cat([own, latest.expand_as(own), scale * own * latest], -1)
+        hidden = functional.gelu(self.from_meaning(meaning) + self.from_figures(figures))
+        logits: Tensor = self.head(hidden) + self.shortcut(figures)
         return logits
+
+
+def _unit(rows: Tensor) -> Tensor:
+    return functional.normalize(rows, dim=-1)
 
 
 class Network:

@@ -25,6 +25,7 @@ export async function diagnose({ gpu = "auto", ...names }: EngineOptions): Promi
     attempt.catch((error: unknown) => (problems.push(messageOf(error)), null));
   const device = await noting(describeDevice(gpu));
   const withAdapter = async (model: CacheReport["models"][number]): Promise<Diagnosis["models"][number]> => {
+    if (model.architecture !== "t5") return { ...model, adapter: null };
     const found = await noting(findModel(model.path).then((base) => resolveAdapter(undefined, base)));
     return { ...model, adapter: found?.manifest.name ?? null };
   };

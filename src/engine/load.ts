@@ -12,7 +12,7 @@ import {
   type ResolvedModel,
 } from "../store/index.js";
 import { readPrompts, Templates } from "../templates/index.js";
-import { nlp } from "../text/nlp.js";
+import { isEnglishWord } from "../text/nlp.js";
 import type { Loaded } from "./model-engine.js";
 
 /** Native code reaches this process only on a first run. */
@@ -37,7 +37,7 @@ export async function load(options: EngineOptions): Promise<Loaded> {
   const info = describeModel(base, adapter);
   const opening = openT5({ path: merged ?? base.path, threads: options.threads, gpu: options.gpu });
   // While the other process reads the weights.
-  setImmediate(nlp);
+  setImmediate(() => isEnglishWord(""));
   const t5 = await opening;
   const model = await t5.withAdapter(adapter && !merged ? adapter.weightsPath : null).catch(async (error: unknown) => {
     await t5.close();

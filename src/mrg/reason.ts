@@ -8,7 +8,7 @@ export const MAX_TARGETS = 3;
 /** How many intermediates are expanded at the next hop. */
 export const OPEN_PATHS = 3;
 /** The labeller favours words that fit any story, so a target's probability is divided by this power of its share. */
-const COMMONNESS_DISCOUNT = 0.3;
+const COMMONNESS_DISCOUNT = 0.2;
 
 export interface Target extends Reached {
   score: number;
@@ -50,10 +50,7 @@ const scored = ({ share }: Reached, { target, intermediate }: LabelScores) => ({
   intermediate,
 });
 
-/**
- * Draws a sentence's targets: two neighbours of the text, and one further off. The labeller's scores do not compare
- * across hops, since in training a later hop always begins at a true intermediate.
- */
+/** Draws a sentence's targets: two neighbours of the text, and one further off, which they would always outscore. */
 export function drawTargets(targets: readonly Target[], temperature: number, random: Random): Target[] {
   const gumbel = () => -Math.log(-Math.log(random.next() || Number.MIN_VALUE));
   const stems = new Set<string>();

@@ -20,7 +20,7 @@ export interface CacheReport {
   writable: boolean;
   freeBytes: number | null;
   /** Converted models whose hash is right. */
-  models: { name: string; revision: string | null; path: string; bytes: number }[];
+  models: { name: string; revision: string | null; architecture: string; path: string; bytes: number }[];
   /** Original weights kept for training. */
   sources: { path: string; bytes: number }[];
   /** Each says what to do. */
@@ -75,7 +75,8 @@ async function inspectModel(key: string, { models, problems }: CacheReport): Pro
   const path = modelPath(key);
   const record = await readRecord(key);
   if (record && record.sha256 === (await hashFile(path).catch(() => null))) {
-    models.push({ name: record.name, revision: record.revision, path, bytes: record.bytes });
+    const { name, revision, architecture, bytes } = record;
+    models.push({ name, revision, architecture, path, bytes });
   } else {
     problems.push(`${path} is damaged or unreadable. Delete it, and the next run will convert it again.`);
   }

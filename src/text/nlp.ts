@@ -1,16 +1,17 @@
-import { createRequire } from "node:module";
-import type { Model, WinkMethods } from "wink-nlp";
+import { winkReader } from "./wink.js";
 
-const require = createRequire(import.meta.url);
-let instance: WinkMethods | undefined;
+const read = winkReader("sbd");
 
-/** Loaded on first use, so that commands which read no prose start quickly. */
-export function nlp(): WinkMethods {
-  const create = require("wink-nlp") as (model: Model, pipe: string[]) => WinkMethods;
-  return (instance ??= create(require("wink-eng-lite-web-model") as Model, ["sbd"]));
-}
+export const tokensBySentence = (text: string): string[][] =>
+  read(text, (document) => {
+    const sentences: string[][] = [];
+    document.sentences().each((sentence: { tokens(): { out(): string[] } }) => {
+      sentences.push(sentence.tokens().out());
+    });
+    return sentences;
+  });
 
-export const isEnglishWord = (word: string): boolean => !nlp().readDoc("").isOOV(word.toLowerCase());
+export const isEnglishWord = (word: string): boolean => read("", (document) => !document.isOOV(word.toLowerCase()));
 
 export const isStopWord = (word: string): boolean =>
-  Boolean(nlp().readDoc(word.toLowerCase()).tokens().itemAt(0).out(nlp().its.stopWordFlag));
+  read(word.toLowerCase(), (document, its) => Boolean(document.tokens().itemAt(0).out(its.stopWordFlag)));

@@ -1,24 +1,19 @@
 import { valuesOf, type Fact } from "../core/fact.js";
 import type { Mentions, Range } from "./mentions.js";
-import { nlp } from "./nlp.js";
+import { tokensBySentence } from "./nlp.js";
 
 /** wink-nlp never ends a sentence at an abbreviation, as in "He plays for Hull F.C. The club...". */
 const AFTER_ABBREVIATION = /(?<=\.["”]?)(?=\s+(?:The|It|Its|He|His|She|Her|They|Their|This|There)\s)/g;
 
 function winkEnds(text: string): number[] {
   let offset = 0;
-  const ends: number[] = [];
-  nlp()
-    .readDoc(text)
-    .sentences()
-    .each((sentence: { tokens(): { out(): string[] } }) => {
-      for (const token of sentence.tokens().out()) {
-        const found = text.indexOf(token, offset);
-        if (found >= 0) offset = found + token.length;
-      }
-      ends.push(offset);
-    });
-  return ends;
+  return tokensBySentence(text).map((tokens) => {
+    for (const token of tokens) {
+      const found = text.indexOf(token, offset);
+      if (found >= 0) offset = found + token.length;
+    }
+    return offset;
+  });
 }
 
 /** Splits a text into sentences, never inside one of the facts' values. */

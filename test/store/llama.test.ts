@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { gguf } from "@huggingface/gguf";
 import { beforeEach, describe, expect, test } from "vitest";
 import { writeGguf } from "../../src/backends/ggml/gguf-writer.js";
+import { diagnose } from "../../src/engine/diagnose.js";
 import { convertAdapter, fetchSource, findModel, inspectCache, resolveModel } from "../../src/store/index.js";
 import { isolate, mockHub } from "./mock-hub.js";
 import { folderOf, safetensors, tensor, tinyFiles } from "./tiny-t5.js";
@@ -153,4 +154,9 @@ describe("a Llama's LoRA", () => {
     await expect(convert("q_proj", 8, "moved")).rejects.toThrow(/config.json, which is not in "moved"/);
     await expect(convert("k_proj", 8, folderOf(llamaFiles()))).rejects.toThrow(/does not fit its base/);
   });
+});
+
+test("doctor finds no fault with a Llama in the cache", async () => {
+  await resolveModel(folderOf(llamaFiles()), LLAMA);
+  expect(await diagnose({ gpu: "off" })).toMatchObject({ models: [{ architecture: "llama" }], problems: [] });
 });

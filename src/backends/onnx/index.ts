@@ -69,14 +69,14 @@ function* windowsOf(items: readonly Item[]): Generator<Item[], void> {
   if (window.length > 0) yield window;
 }
 
-/** Every item's positions follow the context's, so their order does not matter. `trainer/labeller.py` does the same. */
+/** Every item's positions start at 0, so their order does not matter. `trainer/labeller.py` does the same. */
 function inputsOf(context: readonly number[], items: readonly Item[]): Record<string, ort.Tensor> {
   const width = items[0]!.features.length;
   const blank = new Array<number>(width).fill(0);
   const rows = [
     ...context.map((id, position) => ({ id, position, group: 0, features: blank })),
     ...items.flatMap(({ ids, features }, index) =>
-      ids.map((id, offset) => ({ id, position: context.length + offset, group: index + 1, features })),
+      ids.map((id, position) => ({ id, position, group: index + 1, features })),
     ),
   ];
   const integers = (name: "id" | "position" | "group") =>

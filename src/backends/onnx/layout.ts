@@ -6,7 +6,7 @@ import type { Neighbour, StoryContext } from "../../core/labeller.js";
 export const MAX_CONTEXT_TOKENS = 384;
 export const MAX_ITEM_TOKENS = 128;
 
-/** A concept or a sentence to be judged. It sees the context and itself, and is read at its first token. */
+/** A concept or a sentence to be judged. It is compared with the context, and is read at its first token. */
 export interface Item {
   ids: number[];
   features: number[];
@@ -30,7 +30,7 @@ export class Layout {
   }
 
   sentence({ ending }: StoryContext, sentence: string): Item {
-    return { ids: this.encode(sentence, true).slice(0, -1), features: [Number(ending), 1, 0, 0, 0, 0, 0] };
+    return { ids: this.encode(sentence, true), features: [Number(ending), 1, 0, 0, 0, 0, 0] };
   }
 
   /** Without its brackets, "[SEP]" in a text is no special token. */

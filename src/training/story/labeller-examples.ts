@@ -10,8 +10,8 @@ import { conceptsIn, wordsOf } from "../../text/concepts.js";
 import type { Lesson } from "./corpus.js";
 import { falseSentences } from "./false-sentences.js";
 
-/** How many concepts labelled `other` an example keeps, by hop. Items do not see each other, so a sample will do. */
-const OTHERS = [24, 6, 3];
+/** The share of concepts labelled `other` that an example keeps. Items do not see each other, so a sample will do. */
+const OTHERS = 0.25;
 const FALSE_SENTENCES = 3;
 
 export interface LabellerExample {
@@ -40,10 +40,7 @@ export function labellerExample(
   const soFar = storyUpTo(story, next);
   const context = soFar.context(next === story.target.length - 1);
   const hops = pseudoLabels(graph, soFar, new Set(conceptsIn(wordsOf(truth))));
-  const concepts = hops.flatMap((labelled, hop) => [
-    ...labelled.filter(({ label }) => label !== "other"),
-    ...random.shuffled(labelled.filter(({ label }) => label === "other")).slice(0, OTHERS[hop]),
-  ]);
+  const concepts = hops.flat().filter(({ label }) => label !== "other" || random.chance(OTHERS));
   if (concepts.length === 0) return undefined;
   const lies = random.shuffled(falseSentences(story, next, others, random)).slice(0, FALSE_SENTENCES);
   const sentences = [truth, ...lies.map(([, sentence]) => sentence)];
@@ -89,9 +86,7 @@ export function pseudoLabels(
   );
   const labelOf = (concept: string): Label =>
     wanted.has(concept) ? "target" : onTheWay.has(concept) ? "intermediate" : "other";
-  // The labeller's own walk will open false paths too.
-  const hops = spread(isFresh, (reached) =>
-    best(reached, OPEN_PATHS, ({ concept, pull }) => (onTheWay.has(concept) ? Number.MAX_VALUE : pull)),
-  );
+  // Were the true intermediates opened, every neighbour of an open path would seem likely, however rare.
+  const hops = spread(isFresh, (reached) => best(reached, OPEN_PATHS, ({ pull }) => pull));
   return hops.map((reached) => reached.map((each) => ({ ...each, label: labelOf(each.concept) })));
 }

@@ -11,7 +11,7 @@ import type { Corpus } from "./corpus.js";
 import { falseSentences } from "./false-sentences.js";
 import { storyUpTo } from "./labeller-examples.js";
 
-const TEXTS = 100;
+const TEXTS = 250;
 
 const commonestLabeller: Walk["labeller"] = {
   label: async (_context, neighbours) =>

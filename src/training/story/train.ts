@@ -63,7 +63,7 @@ const DEFAULT_MINUTES = 60;
 const A_MINUTE = { labeller: 1200, realiser: 130 };
 /** A small corpus is soon learnt by heart. */
 const MOST_PASSES = { labeller: 12, realiser: 2 };
-const LABELLER_FLAGS = { "learning-rate": 2e-4, "batch-tokens": 2000 };
+const LABELLER_FLAGS = { "learning-rate": 7e-5, "batch-tokens": 2000 };
 const REALISER_FLAGS = { "learning-rate": 6e-4, "batch-tokens": 800 };
 
 /** Builds a domain in `out`, or resumes the run there: the graph, the labeller, and a realiser for its paths. */
