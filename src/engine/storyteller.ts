@@ -19,7 +19,7 @@ import { checkTopic, Realiser, type RealiserModel } from "../mrg/realiser.js";
 import { Wishes } from "../mrg/wishes.js";
 import { Calls, resultOf } from "./calls.js";
 
-const DEFAULTS = { sentences: 4, temperature: 0.6 };
+const DEFAULTS = { sentences: 4, temperature: 0.4 };
 
 export type DomainChoice = Pick<StoryRequest, "domain" | "conceptGraph">;
 

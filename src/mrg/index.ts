@@ -17,7 +17,7 @@ import type { Wishes } from "./wishes.js";
 const ROUNDS = 5;
 const WARMER = 0.25;
 /** Added to the labeller's log-odds that a candidate follows. */
-const BONUS = { logProbability: 2, target: 1.5, goal: 6, word: 0.1, newName: -1 };
+const BONUS = { logProbability: 4, target: 2, goal: 8, word: 0.1, newName: -1 };
 /** More words than this earn nothing. */
 const FULL_SENTENCE = 12;
 
