@@ -162,7 +162,7 @@ class OnnxWeights:
             return
         # Slow to import, and only a finished labeller needs them.
         import onnx
-        from onnxruntime.quantization import quantize_dynamic
+        from onnxruntime.quantization import quantize_dynamic  # type: ignore[import-untyped]
 
         names = ["ids", "positions", "groups", "features"]
         sample = (*(torch.arange(5)[None] for _ in range(3)), torch.zeros(1, 5, FEATURES))

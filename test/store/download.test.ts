@@ -290,7 +290,7 @@ describe("a warm cache", () => {
       folder: hub.cache,
       writable: true,
       freeBytes: expect.any(Number),
-      models: [{ name: "acme/tiny", revision: COMMIT, path, bytes }],
+      models: [{ name: "acme/tiny", revision: COMMIT, architecture: "t5", path, bytes }],
       sources: [],
       problems: [],
     });

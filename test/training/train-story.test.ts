@@ -15,7 +15,7 @@ const textsOf = (count) =>
     return `${JSON.stringify({ text: `Ada saw the ${first}. Then came the ${second}. She loved the ${third}.` })}\n`;
   }).join("");
 
-const quietly = (signal = new AbortController().signal, onNotice = (_message) => {}) => ({
+const quietly = (signal = new AbortController().signal, onNotice: (message: string) => void = () => {}) => ({
   signal,
   onNotice,
   onEvent() {},
