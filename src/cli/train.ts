@@ -61,7 +61,7 @@ const domainOptions = (): Option[] => [
   new Option("--model <name>", "the realiser: a Llama model's folder or hf:owner/name (default: SmolLM2-360M)"),
   setting("--labeller <name>", "the encoder: minilm (the default), bert, a folder or hf:owner/name"),
   setting("--labeller-minutes <count>", "its part of --minutes (default: a third)").argParser(positiveNumber),
-  new Option("--examples <count>", "texts for the realiser (default: 80 a minute)").argParser(
+  new Option("--examples <count>", "texts for the realiser (default: 130 a minute)").argParser(
     wholeNumber(1, MOST_EXAMPLES),
   ),
   new Option("--credit <text...>", "what the card calls the data (default: the file's name)"),

@@ -60,7 +60,7 @@ export interface DomainSettings {
 
 const DEFAULT_MINUTES = 60;
 /** What two recent cores get through in a minute. A faster machine goes round the examples again. */
-const A_MINUTE = { labeller: 1200, realiser: 80 };
+const A_MINUTE = { labeller: 1200, realiser: 130 };
 /** A small corpus is soon learnt by heart. */
 const MOST_PASSES = { labeller: 12, realiser: 2 };
 const LABELLER_FLAGS = { "learning-rate": 7e-5, "batch-tokens": 2000 };
