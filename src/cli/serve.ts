@@ -5,7 +5,6 @@ import { GraphtellError } from "../core/errors.js";
 import { SERVICE_DEFAULTS } from "../http/settings.js";
 import { type AccessFlags, accessOptions, addAccessOptions } from "./access-options.js";
 import type { CreateEngine } from "./engine.js";
-import { EXIT } from "./exit.js";
 import { addJobOptions, type JobFlags, jobOptions } from "./job-options.js";
 import {
   addModelOptions,
@@ -16,6 +15,7 @@ import {
   setting,
   wholeNumber,
 } from "./options.js";
+import { stopSignal } from "./stop-signal.js";
 
 type Flags = ModelFlags &
   JobFlags &
@@ -112,17 +112,5 @@ async function checkSettings({ host, paraphrases }: Flags): Promise<void> {
   if (paraphrases === undefined) return;
   await access(paraphrases).catch((cause: unknown) => {
     throw new GraphtellError("invalid_file", `Cannot read ${paraphrases}. Check --paraphrases.`, { cause });
-  });
-}
-
-/**
- * Resolves at the first signal, and exits at the second. The listeners stay, because the lock library ends the process
- * on any signal that nothing else listens for.
- */
-function stopSignal(): Promise<void> {
-  let signals = 0;
-  return new Promise((resolve) => {
-    const onSignal = () => (++signals === 1 ? resolve() : process.exit(EXIT.failed));
-    process.on("SIGTERM", onSignal).on("SIGINT", onSignal);
   });
 }

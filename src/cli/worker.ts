@@ -1,10 +1,11 @@
 import { Command } from "commander";
 import { GraphtellError } from "../core/errors.js";
 import type { CreateEngine } from "./engine.js";
-import { EXIT, reportError } from "./exit.js";
+import { reportError } from "./exit.js";
 import { redisOption } from "./job-options.js";
 import { addModelOptions, addStoryOptions, engineOptions, type ModelFlags, setting, wholeNumber } from "./options.js";
 import { tell } from "./print.js";
+import { stopSignal } from "./stop-signal.js";
 
 type Flags = ModelFlags & { redis: string; concurrency?: number };
 
@@ -34,12 +35,4 @@ async function work(flags: Flags, createEngine: CreateEngine): Promise<void> {
   await worker.drain();
   // The queue's own connection may still be waiting for a Redis that is down.
   process.exit();
-}
-
-function stopSignal(): Promise<void> {
-  let signals = 0;
-  return new Promise((resolve) => {
-    const onSignal = () => (++signals === 1 ? resolve() : process.exit(EXIT.failed));
-    process.on("SIGTERM", onSignal).on("SIGINT", onSignal);
-  });
 }

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { extname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type ErrorCode, GraphtellError } from "../core/errors.js";
+import { ignoreStopSignals } from "../core/signals.js";
 import { Refusal, type RefusalCode } from "./errors.js";
 
 /** Cloning keeps a plain error's type and stack, but would lose its code. */
@@ -40,11 +41,6 @@ export function forkSibling(module: string, options: ForkOptions = {}): ChildPro
     stdio: ["ignore", "ignore", "ignore", "ipc"],
     ...options,
   });
-}
-
-/** A service manager may signal every process of the service, whose requests must still finish. */
-export function ignoreStopSignals(): void {
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
 }
 
 /** Work that takes seconds has a process of its own, which an abort kills. Its module calls `answerOnce`. */

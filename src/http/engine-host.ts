@@ -1,5 +1,6 @@
 import type { Engine, EngineOptions } from "../core/engine.js";
-import { ignoreStopSignals, packError, type SentError } from "./apart.js";
+import { ignoreStopSignals } from "../core/signals.js";
+import { packError, type SentError } from "./apart.js";
 
 export type Method = "open" | Exclude<keyof Engine, "model" | "close">;
 export type Call = { id: number; method: Method; argument: unknown } | { id: number; method: "cancel" };

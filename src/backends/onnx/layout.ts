@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { Tokenizer } from "@huggingface/tokenizers";
 import type { Neighbour, StoryContext } from "../../core/labeller.js";
 
-/** With a window of items after it, a context must fit the encoder's 512 positions. */
+/** Within the encoder's 512 positions. With a window of items, they also bound the cost of one run. */
 export const MAX_CONTEXT_TOKENS = 384;
 export const MAX_ITEM_TOKENS = 128;
 

@@ -1,5 +1,6 @@
 import koffi from "koffi";
 import { GraphtellError, messageOf } from "../../core/errors.js";
+import { ignoreStopSignals } from "../../core/signals.js";
 import { type Device, openDevice } from "../ggml/device.js";
 import type { Controls, Defer, Methods, Reply, Request, Settings } from "./protocol.js";
 
@@ -7,8 +8,7 @@ const [PR_SET_PDEATHSIG, SIGKILL] = [1, 9];
 
 /** Makes this process a model's, so that a failed native assertion aborts it rather than the caller. */
 export function serve(createMethods: (device: Device, path: string, defer: Defer) => Methods): void {
-  // A terminal or a service manager signals the whole group, and the parent needs the model to finish its work.
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
+  ignoreStopSignals();
   // The channel closes however the parent ends.
   process.on("disconnect", () => process.exit());
   // That waits for the end of a step. Linux can also stop us in the middle of one, or in a driver that hangs.
