@@ -1,10 +1,11 @@
 # Debian, because the model's native libraries need glibc.
-FROM node:20-bookworm-slim AS build
+# The first stage has a C compiler, for the kernels.
+FROM node:20-bookworm AS build
 WORKDIR /app
 # Without this, node-llama-cpp may try to compile itself.
 ENV NODE_LLAMA_CPP_POSTINSTALL=skip
 COPY . .
-RUN npm ci --no-audit --no-fund && npm prune --omit=dev --ignore-scripts && rm -r src
+RUN npm ci --no-audit --no-fund && npm prune --omit=dev --ignore-scripts && rm -r src native
 
 FROM node:20-bookworm-slim
 COPY --from=build /app /app

@@ -15,7 +15,7 @@ export function* choose(context: SearchContext, questions: readonly Question[]):
   return { value, generatedTokens };
 }
 
-/** Each ending's log-probability after the prefix, up to a common constant, in one step over their trie. */
+/** Each ending's log-probability after the prefix, in one step over their trie. */
 function* score({ tree, startToken }: SearchContext, prefix: number[], endings: number[][]): Steps<number[]> {
   tree.restart([startToken, ...prefix]);
   const root = tree.size - 1;
@@ -31,7 +31,7 @@ function* score({ tree, startToken }: SearchContext, prefix: number[], endings: 
     return cells;
   });
   checkLength("The question, with its choices,", tree.size, DECODER_LIMIT);
-  const predictions = yield children.size === 0 ? { among: endings.flat() } : { cells: 1 + children.size, top: 1 };
+  const predictions = yield { cells: 1 + children.size, top: 1 };
   return endings.map((ending, i) =>
     ending.reduce((sum, token, depth) => sum + predictions[paths[i]![depth]! - root]!.logProbability(token), 0),
   );

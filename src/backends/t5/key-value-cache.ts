@@ -12,10 +12,10 @@ export const paddedCells = (cells: number): number => CELL_BLOCK * Math.ceil(cel
 /** Attention keys and values for one sequence, in half precision, on the device. */
 export class KeyValueCache {
   readonly capacity: number;
-  /** `[layers][capacity][inner]`. */
-  readonly keys: Tensor;
-  /** `[layers][inner][capacity]`: transposed, as their product with the attention weights needs. */
-  readonly values: Tensor;
+  /** `[layers][capacity][inner]`. The arithmetic decides which of the two holds the keys. */
+  readonly byCell: Tensor;
+  /** `[layers][inner][capacity]`. */
+  readonly byFeature: Tensor;
   private readonly group: TensorGroup;
 
   static bytesPerCell(layers: number, inner: number): number {
@@ -27,13 +27,18 @@ export class KeyValueCache {
     readonly layers: number,
     private readonly inner: number,
     cells: number,
+    private readonly onFree: (cache: KeyValueCache) => void,
   ) {
     this.capacity = paddedCells(cells);
     this.group = new TensorGroup(device, 2);
-    this.keys = this.group.declare(TYPE.f16, inner, this.capacity * layers);
-    this.values = this.group.declare(TYPE.f16, this.capacity, inner * layers);
+    this.byCell = this.group.declare(TYPE.f16, inner, this.capacity * layers);
+    this.byFeature = this.group.declare(TYPE.f16, this.capacity, inner * layers);
     this.group.allocate();
-    this.group.zero(); // A masked cell is still multiplied by zero, so it must not hold NaN.
+  }
+
+  /** A masked cell is still multiplied by zero, so it must not hold NaN. */
+  clear(): void {
+    this.group.zero();
   }
 
   /** Where a layer begins, in bytes, in both tensors. */
@@ -41,26 +46,19 @@ export class KeyValueCache {
     return layer * this.capacity * this.inner * HALF;
   }
 
-  /** Writes `[count][inner]` keys and values from the cell `first` on. */
-  store(graph: Graph, layer: number, first: number, count: number, keys: Tensor, values: Tensor): void {
-    const { ggml, context } = graph;
-    const { inner, capacity } = this;
-    const start = this.offset(layer);
-    const keyCells = ggml.view_2d(context, this.keys, inner, count, inner * HALF, start + first * inner * HALF);
-    const valueCells = ggml.view_2d(context, this.values, count, inner, capacity * HALF, start + first * HALF);
-    graph.run(ggml.cpy(context, keys, keyCells));
-    graph.run(ggml.cpy(context, ggml.transpose(context, values), valueCells));
-  }
-
   copyTo({ ggml, context, run }: Graph, larger: KeyValueCache): void {
     const { inner, capacity, layers } = this;
-    const keys = ggml.view_2d(context, larger.keys, inner * capacity, layers, larger.offset(1), 0);
-    const values = ggml.view_2d(context, larger.values, capacity, inner * layers, larger.capacity * HALF, 0);
-    run(ggml.cpy(context, ggml.view_2d(context, this.keys, inner * capacity, layers, this.offset(1), 0), keys));
-    run(ggml.cpy(context, this.values, values));
+    const cells = ggml.view_2d(context, larger.byCell, inner * capacity, layers, larger.offset(1), 0);
+    const features = ggml.view_2d(context, larger.byFeature, capacity, inner * layers, larger.capacity * HALF, 0);
+    run(ggml.cpy(context, ggml.view_2d(context, this.byCell, inner * capacity, layers, this.offset(1), 0), cells));
+    run(ggml.cpy(context, this.byFeature, features));
   }
 
   free(): void {
+    this.onFree(this);
+  }
+
+  destroy(): void {
     this.group.free();
   }
 }

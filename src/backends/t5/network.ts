@@ -3,10 +3,15 @@ import type { Device } from "../ggml/device.js";
 import { useGguf } from "../ggml/gguf-reader.js";
 import { GraphRunner, type Graph } from "../ggml/graph.js";
 import { TensorGroup } from "../ggml/memory.js";
-import { KeyValueCache, paddedCells } from "./key-value-cache.js";
+import type { Arithmetic, Span } from "./arithmetic.js";
+import { CachePool } from "./cache-pool.js";
+import { GgmlArithmetic } from "./ggml-arithmetic.js";
+import { KernelArithmetic, suitsKernels } from "./kernel-arithmetic.js";
+import { loadKernels, type Kernels } from "./kernels.js";
+import { paddedCells, type KeyValueCache } from "./key-value-cache.js";
 import { loadLora, type Lora } from "./lora.js";
-import { Pass, type Span } from "./pass.js";
-import { predictAll, predictAmong, type Prediction } from "./prediction.js";
+import { Pass } from "./pass.js";
+import { predictions, type Prediction } from "./prediction.js";
 import type { TokenTree } from "./token-tree.js";
 import { Tokenizer } from "./tokenizer.js";
 import { loadWeights, type Weights } from "./weights.js";
@@ -17,8 +22,11 @@ export interface Source {
   cross: KeyValueCache;
 }
 
-/** What to predict: the `top` tokens after each of the last `cells`, or the odds `among` some after the last. */
-export type Wanted = { cells: number; top: number } | { among: readonly number[] };
+/** What to predict: the `top` tokens after each of the last `cells`. */
+export interface Wanted {
+  cells: number;
+  top: number;
+}
 
 export interface Continuation {
   source: Source;
@@ -28,14 +36,16 @@ export interface Continuation {
 }
 
 /** Upper bounds on the tensors that a layer adds to a graph. */
-const TENSORS = { perLayer: 80, perLayerAndSequence: 32 };
+const TENSORS = { perLayer: 100, perLayerAndSequence: 32 };
 
 /** Flan-T5 on one device: its tokeniser, its weights and its two passes. */
 export class Network {
   readonly tokenizer: Tokenizer;
   readonly startToken: number;
   readonly bytesPerCell: number;
+  readonly kernels?: Kernels;
   private readonly weights: Weights;
+  private readonly caches: CachePool;
   private readonly runner: GraphRunner;
   /** Added to the logits before ranking them. */
   private readonly bans: Tensor;
@@ -43,6 +53,7 @@ export class Network {
   constructor(
     private readonly device: Device,
     path: string,
+    kernels = loadKernels(),
   ) {
     const advice = "Give a Flan-T5 GGUF, or delete this file so that it is converted again.";
     [this.weights, this.tokenizer] = useGguf(device, path, "model_unavailable", advice, (file) => {
@@ -51,10 +62,15 @@ export class Network {
       if (tokenizer.size !== weights.sizes.vocabulary) throw new Error("its vocabulary does not match its embeddings");
       return [weights, tokenizer] as const;
     });
-    const { sizes, decoder, startToken } = this.weights;
+    const { sizes, decoder, startToken, output, linears } = this.weights;
     this.startToken = startToken;
-    this.bytesPerCell = KeyValueCache.bytesPerCell(decoder.layers.length, sizes.inner);
+    this.caches = new CachePool(device, decoder.layers.length, sizes.inner);
+    this.bytesPerCell = this.caches.bytesPerCell;
     this.runner = new GraphRunner(device);
+    if (device.isCpu && typeof kernels !== "string" && suitsKernels(this.weights)) {
+      this.kernels = kernels;
+      for (const matrix of [output, ...linears.flatMap(({ matrices }) => matrices)]) kernels.pack(matrix);
+    }
 
     const bans = new Float32Array(sizes.vocabulary);
     for (const token of this.tokenizer.banned) bans[token] = -Infinity;
@@ -66,14 +82,16 @@ export class Network {
 
   loadLora(path: string): Lora {
     const advice = "Give an adapter that was trained on this base model.";
-    return useGguf(this.device, path, "invalid_adapter", advice, (file) =>
+    const lora = useGguf(this.device, path, "invalid_adapter", advice, (file) =>
       loadLora(this.device, file, this.weights.linears),
     );
+    for (const matrix of [...lora.values()].flatMap(({ a, b }) => [a, b])) this.kernels?.pack(matrix);
+    return lora;
   }
 
   /** A cache of at least `cells`, which takes over the contents of a `smaller` one and frees it. */
   newCache(cells: number, smaller?: KeyValueCache): KeyValueCache {
-    const cache = new KeyValueCache(this.device, this.weights.decoder.layers.length, this.weights.sizes.inner, cells);
+    const cache = this.caches.take(cells);
     if (smaller) this.runner.compute(TENSORS.perLayer, (graph) => smaller.copyTo(graph, cache));
     smaller?.free();
     return cache;
@@ -81,80 +99,65 @@ export class Network {
 
   /** Runs the encoder over the sources, and fills their cross-attention caches. */
   encode(sources: readonly Source[], lora: Lora | null): void {
-    const { sizes, embedding, encoder, decoder } = this.weights;
-    this.compute(sources.length, (graph) => {
-      const tokens: number[] = [];
-      const spans = sources.map(({ tokens: own, cross }): Span => {
-        const [rows, keys] = [own.length, cross.capacity];
-        const mask = graph.input(encoder.bias.forSource(rows, keys), keys, rows, 1, sizes.heads);
-        return { firstRow: tokens.push(...own) - rows, rows, cache: cross, firstCell: 0, keys, mask };
-      });
-      const pass = new Pass(graph, sizes, lora, "encoder", tokens.length);
-      let x = this.pick(graph, embedding, tokens);
+    const { embedding, encoder, decoder } = this.weights;
+    const tokens: number[] = [];
+    const spans = sources.map(({ tokens: own, cross }): Span => {
+      const rows = own.length;
+      const mask = encoder.bias.forSource(rows, paddedCells(rows));
+      return { firstRow: tokens.push(...own) - rows, rows, cache: cross, firstCell: 0, cells: rows, mask };
+    });
+    this.compute(sources.length, (graph, arithmetic) => {
+      const pass = new Pass(graph, arithmetic, lora);
+      const attention = arithmetic.attention(spans, "encoder");
+      let x = arithmetic.pick(embedding, tokens);
       // The cache's first layer is scratch space until the encoder is done.
-      for (const layer of encoder.layers) x = pass.feedForward(pass.selfAttention(x, layer, 0, spans), layer);
-      x = pass.norm(x, encoder.norm);
-      decoder.layers.forEach((layer, slot) => {
-        const projected = pass.project(x, layer.crossKeyValue);
-        for (const span of spans) pass.store(projected, 2, slot, span);
-      });
+      for (const layer of encoder.layers) x = pass.feedForward(pass.selfAttention(x, layer, 0, attention), layer);
+      x = arithmetic.norm(x, encoder.norm);
+      decoder.layers.forEach((layer, slot) => attention.store(pass.project(x, layer.crossKeyValue), 2, slot));
     });
   }
 
   /** Evaluates every tree's pending cells in one step. */
   decode(batch: readonly Continuation[], lora: Lora | null): Prediction[][] {
-    const { sizes, embedding, decoder } = this.weights;
-    const predictions = this.compute(batch.length, (graph) => {
-      const tokens: number[] = [];
-      const own = batch.map(({ tree, cache }): Span => {
-        const [rows, keys] = [tree.pending, paddedCells(tree.size)];
-        const mask = graph.input(decoder.bias.forTree(tree, keys), keys, 1, rows, sizes.heads);
-        const firstRow = tokens.push(...tree.tokens.slice(tree.evaluated)) - rows;
-        return { firstRow, rows, cache, firstCell: tree.evaluated, keys, mask };
-      });
-      const across = batch.map(({ source: { cross, tokens } }, i): Span => {
-        const mask = graph.input(new Float32Array(cross.capacity).fill(-Infinity, tokens.length));
-        return { ...own[i]!, cache: cross, keys: cross.capacity, mask };
-      });
-      const pass = new Pass(graph, sizes, lora, "decoder", tokens.length);
-      let x = this.pick(graph, embedding, tokens);
+    const { sizes, embedding, decoder, output } = this.weights;
+    const tokens: number[] = [];
+    const own = batch.map(({ tree, cache }): Span => {
+      const mask = decoder.bias.forTree(tree, paddedCells(tree.size));
+      const firstRow = tokens.push(...tree.tokens.slice(tree.evaluated)) - tree.pending;
+      return { firstRow, rows: tree.pending, cache, firstCell: tree.evaluated, cells: tree.size, mask };
+    });
+    const across = batch.map(({ source: { cross, tokens } }, i): Span => {
+      const mask = new Float32Array(paddedCells(tokens.length)).fill(-Infinity, tokens.length);
+      return { ...own[i]!, cache: cross, cells: tokens.length, mask };
+    });
+    const wantedRows = batch.flatMap(({ wanted: { cells } }, i) =>
+      Array.from({ length: cells }, (_, cell) => own[i]!.firstRow + own[i]!.rows - cells + cell),
+    );
+    const predictionAt = this.compute(batch.length, (graph, arithmetic) => {
+      const pass = new Pass(graph, arithmetic, lora);
+      const [self, cross] = [arithmetic.attention(own, "decoder"), arithmetic.attention(across, "decoder")];
+      let x = arithmetic.pick(embedding, tokens);
       decoder.layers.forEach((layer, slot) => {
-        x = pass.selfAttention(x, layer, slot, own);
-        const queries = pass.project(pass.norm(x, layer.crossNorm), layer.crossQuery);
-        x = pass.feedForward(pass.attend(x, queries, 1, layer.crossOut, slot, across), layer);
+        x = pass.feedForward(pass.crossAttention(pass.selfAttention(x, layer, slot, self), layer, slot, cross), layer);
       });
-      const requests = batch.map(({ wanted }, i) => ({ wanted, end: own[i]!.firstRow + own[i]!.rows }));
-      const states = graph.ggml.reshape_3d(graph.context, pass.norm(x, decoder.norm), sizes.width, tokens.length, 1);
-      return this.predict(graph, states, requests);
+      const logits = graph.output(
+        arithmetic.product(output, arithmetic.norm(arithmetic.pick(x, wantedRows), decoder.norm)),
+      );
+      const most = Math.max(...batch.map(({ wanted }) => wanted.top));
+      return predictions(graph, logits, sizes.vocabulary, arithmetic.rank(logits, this.bans, most));
     });
     for (const { tree } of batch) tree.evaluated = tree.size;
-    return predictions;
-  }
-
-  /** Runs the output layer on the wanted rows only. A sequence's rows stop before its `end`. */
-  private predict(graph: Graph, states: Tensor, requests: { wanted: Wanted; end: number }[]): Prediction[][] {
-    const { ggml, context } = graph;
-    const { output, sizes } = this.weights;
-    const pick = (rows: number[]) => this.pick(graph, states, rows);
-    const lastRows = (end: number, length: number) => Array.from({ length }, (_, i) => end - length + i);
-    const rows = requests.flatMap(({ wanted, end }) => ("cells" in wanted ? lastRows(end, wanted.cells) : []));
-    const most = Math.max(...requests.map(({ wanted }) => ("top" in wanted ? wanted.top : 0)));
-    const logits = rows.length > 0 ? ggml.mul_mat(context, output, pick(rows)) : undefined;
-    const predictionAt = logits ? predictAll(graph, logits, sizes.vocabulary, this.bans, most) : undefined;
     let next = 0;
-    return requests.map(({ wanted, end }) =>
-      "among" in wanted
-        ? [predictAmong(graph, output, pick([end - 1]), wanted.among)]
-        : Array.from({ length: wanted.cells }, () => predictionAt!(next++, wanted.top)),
+    return batch.map(({ wanted }) => Array.from({ length: wanted.cells }, () => predictionAt(next++, wanted.top)));
+  }
+
+  private compute<T>(sequences: number, build: (graph: Graph, arithmetic: Arithmetic) => T): T {
+    const { kernels } = this;
+    const { sizes, encoder, decoder } = this.weights;
+    const layers = 1 + Math.max(encoder.layers.length, decoder.layers.length);
+    const tensors = TENSORS.perLayer + (kernels ? 0 : sequences * TENSORS.perLayerAndSequence);
+    return this.runner.compute(layers * tensors, (graph) =>
+      build(graph, kernels ? new KernelArithmetic(graph, sizes, kernels) : new GgmlArithmetic(graph, sizes)),
     );
-  }
-
-  private pick({ ggml, context, input, arrange }: Graph, table: Tensor, rows: number[]): Tensor {
-    return arrange(ggml.get_rows(context, table, input(Int32Array.from(rows))), this.weights.sizes.width, rows.length);
-  }
-
-  private compute<T>(sequences: number, build: (graph: Graph) => T): T {
-    const layers = 1 + Math.max(this.weights.encoder.layers.length, this.weights.decoder.layers.length);
-    return this.runner.compute(layers * (TENSORS.perLayer + sequences * TENSORS.perLayerAndSequence), build);
   }
 }

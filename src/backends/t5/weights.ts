@@ -55,6 +55,8 @@ export interface Weights {
   output: Tensor;
   /** Every projection that an adapter may change. */
   linears: Linear[];
+  /** How their matrices and the output layer are stored. */
+  types: number[];
 }
 
 /** Checks every tensor's shape, as ggml aborts on a mismatch, and copies it to the device. */
@@ -76,6 +78,7 @@ export function loadWeights(device: Device, file: GgufReader): Weights {
   const group = new TensorGroup(device, file.tensors.size);
   const contents = new Map<Tensor, StoredTensor[]>();
   const linears: Linear[] = [];
+  const types = [file.tensor("output.weight").type];
   const stacked = (parts: StoredTensor[]): Tensor => {
     const [columns, rows = 1] = parts[0]!.shape;
     const tensor = group.declare(parts[0]!.type, columns!, rows * parts.length);
@@ -91,6 +94,7 @@ export function loadWeights(device: Device, file: GgufReader): Weights {
   const linear = (prefix: string, suffixes: string[], inputs: number, outputsEach: number): Linear => {
     const names = suffixes.map((suffix) => `${prefix}_${suffix}.weight`);
     const parts = names.map((name) => file.tensor(name, [inputs, outputsEach]));
+    types.push(...parts.map(({ type }) => type));
     const alike = parts.every(({ type }) => type === parts[0]!.type);
     const matrices = alike ? [stacked(parts)] : parts.map((part) => stacked([part]));
     linears.push({ names, inputs, outputsEach, matrices });
@@ -130,6 +134,7 @@ export function loadWeights(device: Device, file: GgufReader): Weights {
     decoder: stack("dec", setting("decoder_block_count", depth), decoderLayer),
     output: table("output"),
     linears,
+    types,
   };
   group.allocate();
   group.preferHugePages();
