@@ -76,6 +76,26 @@ function wrongRelation(pair: Pair, { facts, peersOf, random }: Surroundings): Pa
   return alsoTrue.some(({ predicate }) => predicate === wrong) ? undefined : withPredicate(pair, wrong);
 }
 
+/** Each changes what a predicate says, though the rest of it is still in the text. */
+const NARROWING = (
+  "former deputy vice assistant honorary acting planned proposed alleged expected original previous first last " +
+  "minimum maximum average annual daily secondary reserve guest youth rival voice stunt cover foreword translation " +
+  "soundtrack sequel replica fictional legal native female foreign"
+).split(" ");
+
+/** "The author of a book" does not state who wrote its foreword. Writers blur rare predicates in just this way. */
+function narrowed(pair: Pair, { peersOf, random }: Surroundings): Pair | undefined {
+  const { text, fact } = pair;
+  const [, verb = "", noun = ""] = /^((?:is|was|has) )?(.*)$/.exec(fact.predicate) ?? [];
+  const opensPeer = /^(?!is |was |has )(\p{Ll}{4,}) (?!(?:of|in|by|to|at|on|from|for|with|as)\b)/u;
+  const word = random.chance(0.6) ? random.pick(NARROWING) : opensPeer.exec(random.pick(peersOf(fact.object)))?.[1];
+  const isNew = word && stemsOf(word).every((stem) => !GENERIC.has(stem) && !stemsOf(`${text} ${noun}`).includes(stem));
+  // "Played for" may well tell a former club.
+  const isImplied = /^(former|previous|original|first|last)$/.test(word ?? "") && /\b(was|were|had|\w+ed)\b/.test(text);
+  if (!isNew || isImplied || /ed\b/.test(noun) || noun.split(" ").length > 2) return undefined;
+  return withPredicate(pair, `${verb}${word} ${noun}`);
+}
+
 function swapped({ text, fact }: Pair): Pair | undefined {
   if (isSymmetric(fact) || isFlag(fact) || fact.subject === fact.object) return undefined;
   return { text, fact: { ...fact, subject: fact.object, object: fact.subject } };
@@ -148,7 +168,8 @@ function merelyNamed({ fact }: Pair, { random }: Surroundings): Pair | undefined
 
 const CORRUPTIONS = [
   [30, wrongRelation],
-  [36, swapped],
+  [14, narrowed],
+  [44, swapped],
   [60, wrongEntity],
   [14, negated],
   [3, merelyNamed],
