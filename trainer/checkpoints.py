@@ -11,6 +11,7 @@ import torch
 from peft import get_peft_model_state_dict, set_peft_model_state_dict
 
 from errors import TrainerError
+from team import Team
 
 VERSION = 1
 
@@ -55,21 +56,25 @@ class LoraWeights:
 
 
 class RunFolder:
-    """`settings` is everything that must stay the same for a run to resume."""
+    """`settings` is everything that must stay the same for a run to resume. Only the main process uses the folder."""
 
     def __init__(
         self, path: Path, settings: dict[str, object], weights: Weights, optimiser: torch.optim.Optimizer
     ) -> None:
         self.path, self.settings, self.weights, self.optimiser = path, settings, weights, optimiser
+        self.team = Team()
 
     def resume(self) -> Position:
+        everyone = self.team.gather([self.settings])
+        if unlike := [key for key, value in self.settings.items() if any(own[key] != value for own in everyone)]:
+            raise TrainerError(f"The machines have a different {', '.join(unlike)}. Give each the same data and flags.")
         file = self.path / "checkpoint.pt"
-        if not file.exists():
+        saved = self.team.from_main(torch.load(file, "cpu") if self.team.is_main and file.exists() else None)
+        if saved is None:
             return Position()
-        saved = torch.load(file, map_location="cpu")
         if saved["version"] != VERSION:
             raise TrainerError(f"{file} is from another version of the trainer. Use a new --out.")
-        changed = [key for key, value in self.settings.items() if saved["settings"][key] != value]
+        changed = [key for key, value in self.settings.items() if saved["settings"].get(key) != value]
         if changed:
             raise TrainerError(
                 f"{self.path} holds a run with a different {', '.join(changed)}. "
@@ -81,6 +86,8 @@ class RunFolder:
 
     def save(self, position: Position, finished: bool) -> None:
         """Files are written aside and renamed into place, so a kill leaves each of them whole."""
+        if not self.team.is_main:
+            return
         staging = self.path / ".staging"
         shutil.rmtree(staging, ignore_errors=True)
         staging.mkdir()
@@ -114,6 +121,8 @@ class RunFolder:
         shutil.rmtree(staging)
 
     def log(self, event: str, **fields: object) -> None:
+        if not self.team.is_main:
+            return
         line = json.dumps({"version": VERSION, "event": event, **fields})
         with (self.path / "log.jsonl").open("a") as file:
             print(line, file=file)

@@ -88,8 +88,10 @@ def _parse_example(row: Any, tokenizer: Tokenizer, where: str) -> Example:
     return Example(row["task"], row["kind"], source, target)
 
 
-def plan_steps(examples: list[Example], batch_tokens: int) -> list[list[Example]]:
-    """One pass, in order. Each step gets an even share of each task, so both run out together."""
+def plan_steps(examples: list[Example], batch_tokens: int, batch_size: int | None = None) -> list[list[Example]]:
+    """One pass, in order. Without `batch_size`, each step gets an even share of each task, so both run out together."""
+    if batch_size:
+        return [examples[start : start + batch_size] for start in range(0, len(examples), batch_size)]
     count = max(1, round(count_tokens(examples) / batch_tokens))
     steps: list[list[Example]] = [[] for _ in range(count)]
     for task in TASKS:

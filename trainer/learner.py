@@ -1,4 +1,4 @@
-"""Optimiser steps and dev losses, shared out between worker threads."""
+"""Optimiser steps and dev losses, shared out between processes and their worker threads."""
 
 from collections import Counter, defaultdict
 from typing import Any, Protocol
@@ -8,6 +8,7 @@ from torch import Tensor
 
 from examples import Example, plan_steps, share_out
 from machine import start_workers
+from team import Team
 
 MAX_GRADIENT_NORM = 1.0
 # A smaller share spends more time reading the weights than multiplying by them.
@@ -42,9 +43,10 @@ class Learner:
         self, model: Any, network: Network, task_weights: dict[str, float], batch_tokens: int, threads: int
     ) -> None:
         self.network, self.task_weights, self.batch_tokens = network, task_weights, batch_tokens
+        self.team = Team()
         self.parameters = [weight for weight in model.parameters() if weight.requires_grad]
         self.optimiser = torch.optim.AdamW(self.parameters, weight_decay=0, fused=True)
-        most_workers = batch_tokens // MIN_SHARE_TOKENS if network.device.type == "cpu" else 1
+        most_workers = batch_tokens // self.team.size // MIN_SHARE_TOKENS if network.device.type == "cpu" else 1
         self.workers = max(1, min(threads, most_workers))
         self.pool = start_workers(self.workers, threads // self.workers)
 
@@ -64,12 +66,21 @@ class Learner:
             gradients = torch.autograd.grad(losses @ losses.new_tensor(weights), self.parameters)
             return list(zip(share, losses.tolist(), strict=True)), gradients
 
-        results = list(self.pool.map(differentiate, share_out(examples, self.workers)))
+        # A small step may leave a process without a share.
+        own = dict(enumerate(share_out(examples, self.team.size))).get(self.team.rank, [])
+        results = list(self.pool.map(differentiate, share_out(own, self.workers)))
+        sums = []
         for index, parameter in enumerate(self.parameters):
-            parameter.grad = results[0][1][index].contiguous()
+            parameter.grad = results[0][1][index].contiguous() if results else torch.zeros_like(parameter)
             for _, gradients in results[1:]:
                 parameter.grad += gradients[index]
-        return [pair for scored, _ in results for pair in scored]
+            sums.append(parameter.grad)
+        self.team.add_up(sums)
+        return self.team.gather([pair for scored, _ in results for pair in scored])
+
+    def objective(self, scored: Scored) -> float:
+        weighted = sum(self.task_weights[example.task] * loss for example, loss in scored)
+        return round(weighted / sum(len(example.target) for example, _ in scored), 4)
 
     def evaluate(self, examples: list[Example]) -> tuple[float, dict[str, float]]:
         """The training objective on these examples, and the mean token loss of each kind."""
@@ -78,8 +89,7 @@ class Learner:
             with torch.no_grad():
                 return list(zip(share, self.network.losses(share).tolist(), strict=True))
 
-        shares = plan_steps(examples, max(1, self.batch_tokens // self.workers))
-        scored = [pair for pairs in self.pool.map(score, shares) for pair in pairs]
-        weighted = sum(self.task_weights[example.task] * loss for example, loss in scored)
-        objective = weighted / sum(len(example.target) for example in examples)
-        return round(objective, 4), mean_loss_by_kind(scored)
+        shares = plan_steps(examples, max(1, self.batch_tokens // self.workers // self.team.size))
+        own = shares[self.team.rank :: self.team.size]
+        scored = self.team.gather([pair for pairs in self.pool.map(score, own) for pair in pairs])
+        return self.objective(scored), mean_loss_by_kind(scored)

@@ -21,12 +21,18 @@ from sequences import Sequences
 PROJECTIONS = ["q", "k", "v", "o", "wi_0", "wi_1", "wo"]
 
 
-def load_model(base: Path, start: Path | None, rank: int, alpha: int, frozen: int | None) -> Any:
-    """The base with the adapter in `start`, or a new one that skips `frozen` encoder layers."""
+def load_model(
+    base: Path, start: Path | None, rank: int, alpha: int, frozen: int | None, halved_on: torch.device | None = None
+) -> Any:
+    """The base with the adapter in `start`, or a new one that skips `frozen` encoder layers.
+
+    With `halved_on`, the base goes straight to that device in bfloat16: 11B in float32 would take 45 GB on the way.
+    """
     config = AutoConfig.from_pretrained(base)
     if getattr(config, "feed_forward_proj", None) != "gated-gelu":
         raise TrainerError(f"{base} is not a Flan-T5 model. Give --base the folder of one.")
-    model = T5ForConditionalGeneration.from_pretrained(base, dtype=torch.float32)
+    dtype = torch.bfloat16 if halved_on else torch.float32
+    model = T5ForConditionalGeneration.from_pretrained(base, dtype=dtype, device_map=halved_on)
     if start:
         return PeftModel.from_pretrained(model, start, is_trainable=True).eval()
     layers = range(config.num_layers // 3 if frozen is None else frozen)
@@ -66,7 +72,7 @@ class Network:
     def _encode(self, sources: Sequences) -> Tensor:
         stack = self.t5.encoder
         bias = _position_bias(stack, sources.width) + sources.padding_bias
-        rows = stack.embed_tokens(sources.ids)
+        rows = stack.embed_tokens(sources.ids).float()
         for block in stack.block:
             own, feed = block.layer
             normed = _norm(own.layer_norm, rows)
@@ -78,7 +84,7 @@ class Network:
         stack, width = self.t5.decoder, prefixes.width
         future = torch.full((width, width), -torch.inf, device=self.device).triu(1)
         bias = _position_bias(stack, width) + future
-        rows = stack.embed_tokens(prefixes.ids)
+        rows = stack.embed_tokens(prefixes.ids).float()
         for block in stack.block:
             own, cross, feed = block.layer
             normed = _norm(own.layer_norm, rows)
@@ -106,8 +112,8 @@ class Network:
 
 def _position_bias(stack: Any, width: int) -> Tensor:
     bias: Tensor = stack.block[0].layer[0].SelfAttention.compute_bias(width, width)
-    return bias.contiguous()
+    return bias.float().contiguous()
 
 
 def _norm(layer: Any, rows: Tensor) -> Tensor:
-    return functional.rms_norm(rows, layer.weight.shape, layer.weight, layer.variance_epsilon)
+    return functional.rms_norm(rows, layer.weight.shape, layer.weight.float(), layer.variance_epsilon)

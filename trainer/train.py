@@ -1,6 +1,7 @@
 """Trains a LoRA for Flan-T5 or a Llama decoder, or a labeller from a BERT. Run it again to resume."""
 
 import argparse
+import contextlib
 import hashlib
 import math
 import signal
@@ -18,9 +19,10 @@ from checkpoints import RunFolder
 from errors import TrainerError
 from examples import plan_steps
 from learner import Learner
+from team import Team
 from trainees import trainee_for
 
-FIXED_OPTIONS = "rank alpha frozen_layers learning_rate batch_tokens seq_weight re_weight seed epochs"
+FIXED_OPTIONS = "rank alpha frozen_layers learning_rate batch_tokens batch_size seq_weight re_weight seed epochs"
 
 
 def positive_number(text: str) -> float:
@@ -41,13 +43,16 @@ def parse_options() -> argparse.Namespace:
     add("--examples", type=Path, required=True, help="folder with train.jsonl and dev.jsonl")
     add("--out", type=Path, required=True, help="folder for the checkpoint and the adapter")
     add("--minutes", type=positive_number, help="limit on training time")
-    add("--epochs", type=positive_number, help="limit on passes (default: 1 without --minutes)")
+    add("--epochs", type=positive_number, help="limit on passes (default: 1 without another limit)")
+    add("--steps", type=positive_integer, help="limit on optimiser steps")
+    add("--dev-minutes", type=positive_number, default=15, help="training time between dev losses")
     add("--from", type=Path, dest="start", help="PEFT folder to go on from; it keeps its shape")
     add("--rank", type=positive_integer, default=8)
     add("--alpha", type=positive_integer, default=16)
     add("--frozen-layers", type=int, help="lowest (encoder) layers without LoRA (default: a third)")
     add("--learning-rate", type=positive_number, default=1e-3)
     add("--batch-tokens", type=positive_integer, default=850, help="source and target tokens a step")
+    add("--batch-size", type=positive_integer, help="examples a step, over all processes, instead of --batch-tokens")
     add("--seq-weight", type=float, default=1.0, help="weight of the generation loss")
     add("--re-weight", type=float, default=0.6, help="weight of the relation extraction loss")
     add("--threads", type=positive_integer, default=torch.get_num_threads())
@@ -55,7 +60,7 @@ def parse_options() -> argparse.Namespace:
     add("--seed", type=int, default=0)
     add("--stop-on-input", action="store_true", help="save and stop when standard input speaks or closes")
     options = parser.parse_args()
-    if options.minutes is None and options.epochs is None:
+    if options.minutes is None and options.epochs is None and options.steps is None:
         options.epochs = 1.0
     return options
 
@@ -75,13 +80,15 @@ def fixed_settings(options: argparse.Namespace) -> dict[str, object]:
     }
 
 
-def train(options: argparse.Namespace) -> int:
+def train(options: argparse.Namespace, team: Team) -> int:
     settings = fixed_settings(options)
     machine.keep_freed_memory()
     torch.set_num_threads(1)
     torch.manual_seed(options.seed)
-    device = machine.best_device()
-    trainee = trainee_for(options, device, options.precision or machine.best_precision(device))
+    precision = options.precision or machine.best_precision(team.device)
+    if precision == "int8" and machine.best_precision(team.device) != "int8":
+        raise TrainerError(f"int8 needs an x86 CPU, and this is {team.device}. Give --precision bf16 or fp32.")
+    trainee = trainee_for(options, team.device, precision)
     examples = trainee.examples
     task_weights = {"seq": options.seq_weight, "re": options.re_weight}
     learner = Learner(trainee.model, trainee.network, task_weights, options.batch_tokens, options.threads)
@@ -89,17 +96,21 @@ def train(options: argparse.Namespace) -> int:
         peak_rate=options.learning_rate,
         seconds=60 * (options.minutes or math.inf),
         examples=len(examples) * (options.epochs or math.inf),
+        steps=options.steps or math.inf,
+        dev_seconds=60 * options.dev_minutes,
     )
     folder = RunFolder(options.out, settings, trainee.weights, learner.optimiser)
 
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda received, _: signals.append(received))
-    steps = plan_steps(examples, options.batch_tokens)
-    if loop.run(learner, steps, trainee.dev, schedule, folder, interrupted=lambda: bool(signals)):
+    steps = plan_steps(examples, options.batch_tokens, options.batch_size)
+    finished = loop.run(learner, steps, trainee.dev, schedule, folder, interrupted=lambda: bool(signals))
+    team.leave()
+    if finished:
         return 0
     print("Stopped and saved. Run the same command to resume.", file=sys.stderr)
-    return 128 + signals[0]
+    return 128 + (signals[0] if signals else signal.SIGTERM)
 
 
 def main() -> int | str:
@@ -110,12 +121,15 @@ def main() -> int | str:
     transformers.logging.disable_progress_bar()
     try:
         options.out.mkdir(parents=True, exist_ok=True)
-        with FileLock(options.out / ".lock", blocking=False):
-            return train(options)
+        team = Team()
+        with FileLock(options.out / ".lock", blocking=False) if team.is_main else contextlib.nullcontext():
+            return train(options, team)
     except Timeout:
         return f"Another run is writing to {options.out}. Wait for it, or use another --out."
     except FileNotFoundError as error:
         return f"{error.filename} does not exist. Check --base, --examples and --from."
+    except torch.OutOfMemoryError:
+        return "The GPU is out of memory. Lower --batch-tokens or --batch-size, in a new --out, or use a smaller model."
     except (TrainerError, OSError) as error:
         return str(error)
 

@@ -39,5 +39,5 @@ def trainee_for(options: Namespace, device: torch.device, precision: str) -> Tra
             return Trainee(model, decoder.Network(model, device, precision), LoraWeights(model), examples, dev)
         case _:
             examples, dev = (read_examples(file, load_tokenizer(base)) for file in files)
-            model = network.load_model(base, *lora)
+            model = network.load_model(base, *lora, device if precision == "bf16" else None)
             return Trainee(model, network.Network(model, device, precision), LoraWeights(model), examples, dev)

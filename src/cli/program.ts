@@ -5,6 +5,7 @@ import { batchCommand } from "./batch.js";
 import { type CreateEngine, createEngineLazily, createStorytellerLazily } from "./engine.js";
 import { evalCommand } from "./eval.js";
 import { EXIT, reportError } from "./exit.js";
+import { importAdapterCommand } from "./import-adapter.js";
 import { mcpCommand } from "./mcp.js";
 import { doctorCommand, pullCommand } from "./models.js";
 import { printable, tell } from "./print.js";
@@ -56,6 +57,7 @@ function program(given?: CreateEngine): Command {
     scoreCommand(),
     evalCommand(createEngine),
     trainCommand(),
+    importAdapterCommand(),
     pullCommand(),
     doctorCommand(),
   ];

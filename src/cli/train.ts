@@ -1,140 +1,94 @@
-import { constants } from "node:os";
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
 import { ABLATIONS } from "../training/ablations.js";
-import type { BuildOptions } from "../training/example-files.js";
-import type { DomainSettings } from "../training/story/train.js";
 import type { TrainingSettings } from "../training/train.js";
-import type { TrainerEvent, TrainerOptions } from "../training/trainer-process.js";
-import { setting, wholeNumber } from "./options.js";
+import { EXIT } from "./exit.js";
+import { addWordingOptions, setting, wholeNumber, wordingOptions } from "./options.js";
 import { inline, print, printJson, tell } from "./print.js";
-
-const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
-const MOST_EXAMPLES = 1_000_000;
+import { MOST_EXAMPLES, positiveNumber, untilStopped, withOptions } from "./train-run.js";
+import { trainStoryCommand } from "./train-story.js";
 
 export const trainCommand = (): Command =>
   new Command("train")
     .description("train an adapter or a story domain")
     .addCommand(
-      withOptions(new Command("kg-to-text"), adapterOptions())
-        .description("train an adapter on WebNLG; run again, it resumes")
+      addWordingOptions(withOptions(new Command("kg-to-text"), adapterOptions()))
+        .description("train an adapter on your own pairs, WebNLG or Rel2Text; run again, it resumes")
         .action(trainForFacts),
     )
-    .addCommand(
-      withOptions(new Command("story"), domainOptions())
-        .description("build a domain from texts; run again, it resumes")
-        .action(trainForStories),
-    );
-
-function withOptions(command: Command, own: Option[]): Command {
-  const shared = [
-    new Option("--out <folder>", "for the result, and the run that makes it").makeOptionMandatory(),
-    setting("--minutes <count>", "training time in all (default: 60)").argParser(positiveNumber),
-    setting("--threads <count>", "CPU threads (default: all cores)").argParser(wholeNumber(1, 1024)),
-    setting("--seed <number>", "for the examples and the first weights (default: 0)").argParser(
-      wholeNumber(0, 2 ** 32 - 1),
-    ),
-    new Option("--json", "print the summary as JSON"),
-  ];
-  for (const option of [...own, ...shared]) command.addOption(option);
-  return command;
-}
+    .addCommand(trainStoryCommand());
 
 const adapterOptions = (): Option[] => [
-  setting("--data <path>", "a WebNLG release: a folder, a .tar.gz or a .zip").makeOptionMandatory(),
-  setting("--rel2text <folder>", "also learn from Rel2Text's train.json and dev.json"),
+  setting("--data <path>", "a .jsonl or .jsonl.gz of {triples, text}, or a WebNLG release"),
+  setting("--rel2text <folder>", "learn from Rel2Text's train.json and dev.json, with --data or alone"),
+  setting("--held-out <count>", "graphs of the pairs to score on (default: an eighth)").argParser(wholeNumber(1)),
+  new Option("--dry-run", "check the data, and train nothing"),
+  new Option("--license <text>", "your own terms, added to those that the adapter inherits"),
   setting("--from <name>", "an adapter to go on from, its folder, or none (default: the model's own)"),
   setting("--model <name>", "a preset (base, the default), a model folder or hf:owner/name"),
   setting("--examples <count>", "how many to build (default: 600 a minute)").argParser(wholeNumber(1, MOST_EXAMPLES)),
   setting("--drafts <count>", "learn the base's own good texts for this many graphs (default: 0)").argParser(
     wholeNumber(0, MOST_EXAMPLES),
   ),
-  setting("--learning-rate <rate>", "at its peak (default: 0.001)").argParser(positiveNumber),
   setting("--strength <factor>", "scale the finished adapter's effect (default: 1)").argParser(positiveNumber),
   setting("--without <part>", "leave out a part of BDMG, as the paper's ablations do").choices(ABLATIONS),
+  ...tuningOptions().map((option) => option.helpGroup("Tuning:")),
+  ...teamOptions().map((option) => option.helpGroup("Several GPUs or machines:")),
 ];
 
-const domainOptions = (): Option[] => [
-  setting("--data <file>", "JSON Lines of {source, target} or {text}, plain or gzipped").makeOptionMandatory(),
-  setting("--dev <file>", "texts to measure on (default: a twentieth of the data)"),
-  setting("--conceptnet <file>", "also learn to walk ConceptNet, from its assertions or a list"),
-  new Option("--from <name>", "a domain whose realiser to go on from, or none (default: story)"),
-  new Option("--model <name>", "the realiser: a Llama model's folder or hf:owner/name (default: SmolLM2-360M)"),
-  setting("--labeller <name>", "the encoder: minilm (the default), bert, a folder or hf:owner/name"),
-  setting("--labeller-minutes <count>", "its part of --minutes (default: a third)").argParser(positiveNumber),
-  new Option("--examples <count>", "texts for the realiser (default: 130 a minute)").argParser(
-    wholeNumber(1, MOST_EXAMPLES),
-  ),
-  new Option("--credit <text...>", "what the card calls the data (default: the file's name)"),
-  new Option("--license <text>", "the domain's licence, for its card and its results"),
+const tuningOptions = (): Option[] => [
+  setting("--rank <number>", "of a new LoRA (default: 8)").argParser(wholeNumber(1, 1024)),
+  setting("--alpha <number>", "of a new LoRA (default: 16)").argParser(wholeNumber(1)),
+  setting("--frozen-layers <count>", "lowest encoder layers without it (default: a third)").argParser(wholeNumber(0)),
+  setting("--learning-rate <rate>", "at its peak (default: 0.001)").argParser(positiveNumber),
+  setting("--batch-tokens <count>", "tokens a step (default: 850, or 500 for pairs)").argParser(wholeNumber(1)),
+  setting("--batch-size <count>", "examples a step, instead").argParser(wholeNumber(1)).conflicts("batchTokens"),
+  setting("--seq-weight <weight>", "of the writer's loss (default: 1)").argParser(weight),
+  setting("--re-weight <weight>", "of the verifier's loss (default: 0.6)").argParser(weight),
+  setting("--epochs <count>", "end after this many passes over the examples").argParser(positiveNumber),
+  setting("--steps <count>", "end after this many steps").argParser(wholeNumber(1)),
+  setting("--precision <type>", "of the frozen base (default: the fastest here)").choices(["int8", "bf16", "fp32"]),
 ];
 
-function positiveNumber(text: string): number {
-  if (/^\d*\.?\d+$/.test(text) && Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
-  throw new InvalidArgumentError("Give a number above 0, such as 90 or 0.5.");
-}
+const teamOptions = (): Option[] => [
+  setting("--processes <count>", "on each machine: one for each GPU (default: 1)").argParser(wholeNumber(1, 64)),
+  setting("--machines <count>", "that run this command together (default: 1)").argParser(wholeNumber(1)),
+  setting("--machine-rank <number>", "of this one; machine 0 writes the adapter").argParser(wholeNumber(0)),
+  setting("--main-address <host:port>", "where machine 0 listens for the others"),
+];
 
-async function trainForFacts(flags: TrainingSettings & { json?: boolean }): Promise<void> {
-  const { trainAdapter } = await import("../training/train.js");
-  await untilStopped(async (options) => {
-    const { name, base, license, training } = await trainAdapter(flags, options);
-    const { data, steps, examples, minutes, devLoss } = training;
-    if (flags.json)
-      printJson({ adapter: flags.out, name, base: base.name, license, data, steps, examples, minutes, devLoss });
-    else
-      print(
-        `Trained for ${steps} steps in all, to a dev loss of ${devLoss}. Use it with --adapter ${inline(flags.out)}`,
-      );
+const weight = (text: string): number => (/^0(\.0*)?$/.test(text) ? 0 : positiveNumber(text));
+
+type AdapterFlags = Omit<TrainingSettings, "glossary"> & { glossary?: string; dryRun?: boolean; json?: boolean };
+
+async function trainForFacts(flags: AdapterFlags): Promise<void> {
+  const [{ checkTraining, trainAdapter }, { scoreRows }, { createEngine }, { prepare }] = await Promise.all([
+    import("../training/train.js"),
+    import("../training/held-out.js"),
+    import("../engine/index.js"),
+    import("../engine/prepare.js"),
+  ]);
+  const settings = { ...flags, glossary: (await wordingOptions(flags)).glossary };
+  await untilStopped(async (shared) => {
+    const options = { ...shared, createEngine, prepare };
+    if (flags.dryRun) {
+      const { data, style = {}, own } = await checkTraining(settings, options);
+      const skipped = own?.skipped ?? [];
+      if (flags.json) printJson({ data: data.names, style, skipped });
+      else print(skipped.length > 0 ? "Training would leave out the lines above." : "The data is ready to train on.");
+      if (skipped.length > 0) process.exitCode = EXIT.badInput;
+      return;
+    }
+    const trained = await trainAdapter(settings, options);
+    if (!trained) return tell("Done. Machine 0 has the adapter.");
+    const { manifest, plot, heldOut = null, skipped } = trained;
+    const { name, base, license } = manifest;
+    const { data, steps, examples, minutes, devLoss } = manifest.training;
+    const summary = { adapter: flags.out, name, base: base.name, license, data, steps, examples, minutes, devLoss };
+    if (flags.json) return printJson({ ...summary, plot, heldOut, skipped });
+    for (const [measure = "", ...scores] of heldOut ? scoreRows(heldOut) : [])
+      print(measure.padEnd(24) + scores.map((score) => score.padStart(8)).join(""));
+    if (skipped.length > 0) print(`Lines left out: ${skipped.map(({ line }) => line).join(", ")}`);
+    print(`Licence: ${inline(license ?? "none stated")}. The loss is plotted in ${inline(plot)}`);
+    print(`Trained for ${steps} steps in all, to a dev loss of ${devLoss}. Use it with --adapter ${inline(flags.out)}`);
   });
-}
-
-async function trainForStories(flags: DomainSettings & { json?: boolean }): Promise<void> {
-  const { trainDomain } = await import("../training/story/train.js");
-  await untilStopped(async (options) => {
-    const { name, base, license, training } = await trainDomain(flags, options);
-    if (flags.json) printJson({ domain: flags.out, name, base: base.name, license, ...training });
-    else print(`Built from ${training.texts} texts. Use it with graphtell story --domain ${inline(flags.out)}`);
-  });
-}
-
-async function untilStopped(train: (options: BuildOptions & TrainerOptions) => Promise<void>): Promise<void> {
-  const { startProgress } = await import("./progress.js");
-  const stopping = new AbortController();
-  const stop = (signal: NodeJS.Signals) => {
-    if (stopping.signal.aborted) return;
-    process.exitCode = 128 + constants.signals[signal];
-    tell("Stopping, once the run is saved.");
-    stopping.abort();
-  };
-  for (const signal of STOP_SIGNALS) process.on(signal, stop);
-  try {
-    await train({
-      signal: stopping.signal,
-      startProgress,
-      onEvent: (event) => tell(inWords(event)),
-      onNotice: (message) => tell(inline(message)),
-    });
-  } catch (error) {
-    if (!stopping.signal.aborted || error !== stopping.signal.reason) throw error;
-    tell("Stopped. Run the same command to resume.");
-  } finally {
-    for (const signal of STOP_SIGNALS) process.off(signal, stop);
-  }
-}
-
-function inWords(event: TrainerEvent): string {
-  const byKind = (losses: Record<string, number>) =>
-    Object.entries(losses)
-      .map(([kind, loss]) => `${kind} ${loss.toFixed(2)}`)
-      .join(", ");
-  switch (event.event) {
-    case "start":
-      return event.step === 0 ? "Measuring the dev loss before the first step." : `Resuming at step ${event.step}.`;
-    case "dev":
-      return `Step ${event.step}: dev loss ${event.devLoss.toFixed(3)} (${byKind(event.devLossByKind)})`;
-    case "progress":
-      return (
-        `Step ${event.step}: ${event.examples} examples, ${event.tokensPerSecond} tokens/s, ` +
-        `${Math.ceil(event.secondsLeft / 60)} min left; loss ${byKind(event.lossByKind)}`
-      );
-  }
 }

@@ -163,14 +163,18 @@ export function composeRecord(book: Phrasebook, random: Random): Sample {
   return sample;
 }
 
+/** What a sentence that opens with the subject says of it, if that could follow "it". */
+export const phraseAfter = (subject: string, sentence: string): string | undefined =>
+  sentence.startsWith(subject)
+    ? /^(?: |(?='s ))((?:'s |is |was |has |had |\p{Ll}+(?:ed|s) ).*[^.])\.$/u.exec(sentence.slice(subject.length))?.[1]
+    : undefined;
+
 /** Gives single-fact sentences one subject, so that unfamiliar predicates are also met side by side. */
 export function joinSingles(singles: readonly Sample[], random: Random): Sample | undefined {
   const subject = singles[0]?.facts[0]?.subject ?? "";
   const clauses = singles.flatMap(({ facts: [fact], sentences: [sentence] }): Clause[] => {
-    if (!fact || !sentence?.text.startsWith(fact.subject)) return [];
-    const phrase = /^(?: |(?='s ))((?:'s |is |was |has |had |\p{Ll}+(?:ed|s) ).*[^.])\.$/u.exec(
-      sentence.text.slice(fact.subject.length),
-    )?.[1];
+    if (!fact || !sentence) return [];
+    const phrase = phraseAfter(fact.subject, sentence.text);
     return phrase ? [{ facts: [{ ...fact, subject }], phrase }] : [];
   });
   if (clauses.length < 2) return undefined;

@@ -37,7 +37,7 @@ export async function writeExamples(folder: string, plan: ExamplePlan, options: 
   const drafted = plan.drafts > 0 ? await draftGraphs(plan, options) : undefined;
   if (drafted) requireUsable({ ...data, train: { ...data.train, graphs: drafted } }, unspellable);
 
-  const devCount = Math.min(DEV_EXAMPLES, count);
+  const devCount = Math.min(data.dev.pairs ? DEV_EXAMPLES / 2 : DEV_EXAMPLES, count);
   const progress = options.startProgress("Building examples", count + devCount);
   let done = 0;
   function* lines(stream: ExampleStream, total: number): Generator<string> {

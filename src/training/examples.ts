@@ -1,11 +1,13 @@
 import { isFlag, type Fact } from "../core/fact.js";
 import { ANSWERS, type Templates } from "../templates/index.js";
-import { tokenise } from "../text/tokens.js";
 import { asListed } from "../verify/lists.js";
+import { GraphComposer } from "./chains.js";
 import { composeRecord, joinSingles, readPhrasebook } from "./compose.js";
-import { corrupt, type Pair } from "./negatives.js";
+import { falsified, shapeOf } from "./false-facts.js";
+import type { Pair } from "./negatives.js";
+import { variedPair } from "./vary-pairs.js";
 import { Random } from "../core/random.js";
-import { agreesWith, byAgreement, isFaithful, passageOf, sampleOf, type Sample } from "./samples.js";
+import { agreesWith, blursPredicate, byAgreement, isFaithful, passageOf, sampleOf, type Sample } from "./samples.js";
 import { disguised, reordered, withGlossary, withOtherNames, wordingOf } from "./vary.js";
 
 /** A line of the trainer's input. `task` picks the term of the loss: L_seq or L_re. */
@@ -24,14 +26,26 @@ export interface Described {
 }
 
 export interface Corpora {
+  /** WebNLG's. May be empty. */
   graphs: readonly Described[];
   /** Single facts with many different predicates. May be empty. */
   singles: readonly Described[];
   /** Graphs with drafts. If there are any, the writer learns from these instead of `graphs`. */
   drafted?: readonly Described[];
+  /** A user's own, already checked. */
+  pairs?: readonly Sample[];
 }
 
 type Corpus = "graphs" | "singles";
+type Source = readonly [weight: number, draw: () => Sample | undefined];
+
+const MOST_TRIES = 1000;
+/** More than the corpora have of any one predicate or shape. A huge file of pairs needs no more. */
+const MOST_PEERS = 2000;
+/** Enough phrasebook records to meet most of its predicates. */
+const RECORDS_INDEXED = 300;
+/** A longer text, told twice over, could pass the trainer's limit. */
+const LONGEST_AGGREGATED = 600;
 
 const [YES, NO] = ANSWERS;
 
@@ -43,6 +57,9 @@ export class ExampleStream {
   private readonly predicatesOfShape = new Map<string, string[]>();
   private readonly samples = new Map<Described, Sample[]>();
   private readonly queues: Record<Corpus, Record<Example["task"], Iterator<Described, never>>>;
+  private readonly pairs: Iterator<Sample, never>;
+  private readonly ownPredicates: Set<string>;
+  private composer?: GraphComposer;
 
   constructor(
     private readonly corpora: Corpora,
@@ -53,9 +70,17 @@ export class ExampleStream {
     this.random = new Random(seed);
     const queues = (re: readonly Described[], seq = re) => ({ seq: this.random.cycle(seq), re: this.random.cycle(re) });
     this.queues = { graphs: queues(corpora.graphs, corpora.drafted), singles: queues(corpora.singles) };
-    for (const { predicate, object } of [...corpora.graphs, ...corpora.singles].flatMap(({ facts }) => facts)) {
+    const { graphs, singles, pairs = [] } = corpora;
+    this.pairs = this.random.cycle(pairs);
+    this.ownPredicates = new Set(pairs.flatMap(({ facts }) => facts.map(({ predicate }) => predicate)));
+    for (const { predicate, object } of [...graphs, ...singles, ...pairs].flatMap(({ facts }) => facts)) {
       addOnce(this.objectsOfPredicate, predicate, object);
       addOnce(this.predicatesOfShape, shapeOf(object), predicate);
+    }
+    // If only a user's few predicates were ever wrong, the verifier would learn to doubt those.
+    for (let count = 0; pairs.length > 0 && count < RECORDS_INDEXED; count++) {
+      for (const { predicate, object } of composeRecord(this.book, this.random).facts)
+        addOnce(this.predicatesOfShape, shapeOf(object), predicate);
     }
   }
 
@@ -78,18 +103,58 @@ export class ExampleStream {
 
   private draw(task: Example["task"]): Sample {
     const { random } = this;
-    const singles = this.corpora.singles.length > 0 ? 1 : 0;
-    const source = random.weighted([
-      [task === "seq" ? 60 : 48, () => this.fromCorpus("graphs", task, 0.35)],
-      [singles * (task === "seq" ? 22 : 29), () => this.fromCorpus("singles", task, 0.1)],
-      [singles * 5, () => this.joined(task)],
-      [task === "seq" ? 13 : 18, () => composeRecord(this.book, random)],
-    ]);
-    for (;;) {
-      const sample = source();
+    const sources = this.sources(task);
+    const source = random.weighted(sources);
+    for (let tries = 0; ; tries++) {
+      // A small corpus may have nothing to give, so in the end the others stand in for it.
+      const sample = (tries < MOST_TRIES ? source : random.weighted(sources))();
       const shown = sample && disguised(sample, this.unspellable, random);
       if (shown) return shown;
     }
+  }
+
+  private sources(task: Example["task"]): Source[] {
+    const { random, corpora } = this;
+    const share = (writing: number, verifying: number): number => (task === "seq" ? writing : verifying);
+    const singles = corpora.singles.length > 0 ? 1 : 0;
+    const single = () => this.fromCorpus("singles", task, 0.1);
+    const record = () => composeRecord(this.book, random);
+    if (this.ownPredicates.size > 0) {
+      // The writer must meet the user's predicates in the user's words alone.
+      const foreign = (draw: Source[1]) => () => {
+        const sample = draw();
+        const clashes = task === "seq" && sample?.facts.some(({ predicate }) => this.ownPredicates.has(predicate));
+        return clashes ? undefined : sample;
+      };
+      return [
+        [share(88, 60), () => variedPair(this.pairs.next().value, this.objectsOfPredicate, random)],
+        [singles * share(10, 20), foreign(single)],
+        [singles * share(10, 10), foreign(() => this.composed())],
+        [share(12, 40), foreign(record)],
+      ];
+    }
+    if (corpora.graphs.length === 0) {
+      return [
+        [share(55, 45), () => this.composed()],
+        [share(27, 32), single],
+        [share(18, 23), record],
+      ];
+    }
+    return [
+      [share(60, 48), () => this.fromCorpus("graphs", task, 0.35)],
+      [singles * share(22, 29), single],
+      [singles * 5, () => this.joined(task)],
+      [share(13, 18), record],
+    ];
+  }
+
+  private composed(): Sample | undefined {
+    const { random, corpora } = this;
+    this.composer ??= new GraphComposer(
+      corpora.singles.flatMap(({ facts, references }) => references.flatMap((text) => sampleOf(facts, text) ?? [])),
+    );
+    const sample = this.composer.compose(random);
+    return sample && random.chance(0.35) ? withOtherNames(sample, this.objectsOfPredicate, random) : sample;
   }
 
   private fromCorpus(corpus: Corpus, task: Example["task"], renaming: number): Sample | undefined {
@@ -105,6 +170,7 @@ export class ExampleStream {
     }
     // The writer learns from a good draft, or else the most typical text; the verifier must know them all.
     const sample = task === "seq" ? faithful[0] : this.random.pick(faithful);
+    if (corpus === "singles" && sample && blursPredicate(sample) && this.random.chance(0.5)) return undefined;
     return sample && this.random.chance(renaming)
       ? withOtherNames(sample, this.objectsOfPredicate, this.random)
       : sample;
@@ -120,12 +186,12 @@ export class ExampleStream {
   private writing(drawn: Sample): Example {
     const { random, templates } = this;
     const worded = random.chance(0.06) ? withGlossary(drawn, random) : drawn;
-    const { facts, sentences } = random.chance(0.3) ? reordered(worded, random) : worded;
+    const { facts, sentences } = random.chance(0.15) ? reordered(worded, random) : worded;
     const source = templates.source(facts);
     const text = sentences.map((sentence) => sentence.text).join(" ");
     if (!templates.canPlan || random.chance(0.2))
       return { task: "seq", kind: "direct", source, target: `${templates.beforeResult()} ${text}` };
-    const aggregates = sentences.length > 1 && random.chance(0.15);
+    const aggregates = sentences.length > 1 && random.chance(0.15) && text.length <= LONGEST_AGGREGATED;
     const target = aggregates ? `${templates.beforeResult(sentences)} ${text}` : templates.steps(sentences);
     return { task: "seq", kind: "bdmg", source, target };
   }
@@ -151,7 +217,7 @@ export class ExampleStream {
     const truth = this.pairOf(sample);
     const holds = random.chance(0.5);
     const peersOf = (object: string): string[] => this.predicatesOfShape.get(shapeOf(object)) ?? [truth.fact.predicate];
-    let pair = holds ? truth : corrupt(truth, { facts: sample.facts, peersOf, random });
+    let pair = holds ? truth : falsified(truth, { facts: sample.facts, peersOf, random });
     if (!pair) return undefined;
     if (sample.facts.length === 1 && pair.fact.predicate === truth.fact.predicate && random.chance(0.12)) {
       pair = { ...pair, fact: { ...pair.fact, wording: wordingOf(truth.text, truth.fact) } };
@@ -205,13 +271,6 @@ export class ExampleStream {
 
 function addOnce(lists: Map<string, string[]>, key: string, item: string): void {
   const list = lists.get(key) ?? [];
-  if (!list.includes(item)) list.push(item);
+  if (list.length < MOST_PEERS && !list.includes(item)) list.push(item);
   lists.set(key, list);
-}
-
-/** A wrong relation is only hard to see when its object could be the right one's. */
-function shapeOf(object: string): string {
-  const kind = tokenise(object)[0]?.kind;
-  if (kind === "date" || /^(1[5-9]|20)\d\d$/.test(object)) return "date";
-  return kind === "number" ? "number" : /^\p{Lu}/u.test(object) ? "name" : "word";
 }

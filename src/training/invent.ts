@@ -2,7 +2,7 @@ import type { Random } from "../core/random.js";
 
 const split = (words: string): string[] => words.split(" ");
 const STARTS = split(
-  "Al Bar Bel Bran Cal Cor Dal Dor El Fal Fen Gar Hal Is Jor Kar Kel Lan Lor Mar Mel Nor Ol Pen Ras Ros Sel Tal Tor Ul Var Wen Yar Zan",
+  "Al Bar Bel Bran Cal Cor Dal Dor El Fal Fen Gar Hal Is Jor Kar Kel Lan Lor Mar Mel Nor Ol Pem Ras Ros Sel Tal Tor Ul Var Wen Yar Zan",
 );
 const ENDS = split(
   "a an ara by dor ek ella en eth ford ia ick in is ley mar mont o on ora ren sen ston ta ton us vik well wick",
@@ -20,7 +20,7 @@ const SAYINGS = [
   "Needs more work",
 ];
 
-const word = (random: Random): string => random.pick(STARTS) + random.pick(ENDS);
+export const inventWord = (random: Random): string => random.pick(STARTS) + random.pick(ENDS);
 const digits = (random: Random, count: number): string =>
   Array.from({ length: count }, () => random.between(0, 9)).join("");
 const letters = (random: Random, count: number): string =>
@@ -29,9 +29,11 @@ const twoDigits = (value: number): string => String(value).padStart(2, "0");
 
 /** Values that no model can recall, so that it learns to read them from the graph. */
 export const INVENT = {
-  name: (random: Random): string => (random.chance(0.5) ? word(random) : `${word(random)} ${random.pick(KINDS)}`),
-  person: (random: Random): string => `${word(random)} ${word(random)}`,
-  place: (random: Random): string => (random.chance(0.7) ? word(random) : `${word(random)} ${random.pick(PLACES)}`),
+  name: (random: Random): string =>
+    random.chance(0.5) ? inventWord(random) : `${inventWord(random)} ${random.pick(KINDS)}`,
+  person: (random: Random): string => `${inventWord(random)} ${inventWord(random)}`,
+  place: (random: Random): string =>
+    random.chance(0.7) ? inventWord(random) : `${inventWord(random)} ${random.pick(PLACES)}`,
   year: (random: Random): string => String(random.between(1850, 2035)),
   date: (random: Random): string =>
     `${random.between(1850, 2035)}-${twoDigits(random.between(1, 12))}-${twoDigits(random.between(1, 28))}`,
@@ -45,6 +47,6 @@ export const INVENT = {
       `0${digits(random, 5)}`,
       `${letters(random, 1)}${digits(random, 3)}`,
     ]),
-  url: (random: Random): string => `https://example.com/${word(random).toLowerCase()}`,
+  url: (random: Random): string => `https://example.com/${inventWord(random).toLowerCase()}`,
   quote: (random: Random): string => random.pick(SAYINGS),
 };

@@ -7,6 +7,7 @@ import { hashFile } from "../store/files.js";
 import { convertAdapter, type ResolvedAdapter } from "../store/index.js";
 import { Templates } from "../templates/index.js";
 import { adapterCard } from "./card.js";
+import type { HouseStyle } from "./house-style.js";
 import { asJson, writeWhole } from "./run-folder.js";
 import { readEffort } from "./trainer-process.js";
 import type { Provenance } from "./training-data.js";
@@ -31,11 +32,15 @@ export interface Packaging {
   parent?: Parent;
   /** What the LoRA's effect is multiplied by. Default 1. */
   strength?: number;
+  /** The user's own terms, added to those of the parent and the data. */
+  license?: string;
+  /** The parent's included. */
+  style?: HouseStyle;
 }
 
-const WEIGHTS = "adapter.gguf";
+export const WEIGHTS = "adapter.gguf";
 const GRAPH_KEYS = "graphs.txt";
-const THRESHOLDS = { stated: 0.3, added: 0.8 };
+export const THRESHOLDS = { stated: 0.3, added: 0.8 };
 
 export async function readParent({ folder, manifest }: ResolvedAdapter): Promise<Parent> {
   const file = manifest.training.graphKeys;
@@ -49,7 +54,7 @@ export async function readParent({ folder, manifest }: ResolvedAdapter): Promise
 
 /** Turns the trainer's output into a folder for `--adapter`: weights, manifest, graph keys and card. */
 export async function packageAdapter(packaging: Packaging): Promise<AdapterManifest> {
-  const { run, out, name = basename(resolve(out)), base, templates, data, parent } = packaging;
+  const { run, out, name = basename(resolve(out)), base, templates, data, parent, style } = packaging;
   const verifier = new Templates(templates).canRead ? (parent?.manifest.verifier ?? THRESHOLDS) : null;
   const effort = await readEffort(run, parent?.manifest.training);
   await convertAdapter(join(run, "peft"), join(out, WEIGHTS), writeGguf, packaging.strength);
@@ -57,15 +62,19 @@ export async function packageAdapter(packaging: Packaging): Promise<AdapterManif
   // Part of the list would make an evaluation report no overlap where there may be some.
   const graphKeys = parent?.graphKeys === null ? null : distinct(parent?.graphKeys, data.graphKeys).sort();
   const before = parent?.manifest.training;
+  const terms = [parent?.manifest.license, data.license, packaging.license].flatMap(
+    (each) => each?.split(" AND ") ?? [],
+  );
   const manifest: AdapterManifest = {
     format: 1,
     name,
     task: "kg-to-text",
-    license: distinct(parent?.manifest.license?.split(" AND "), [data.license]).join(" AND "),
+    license: distinct([], terms).join(" AND ") || null,
     base: { name: base.name, revision: base.revision, fingerprint: base.fingerprint },
     weights: { file: WEIGHTS, sha256: await hashFile(join(out, WEIGHTS)) },
     templates,
     verifier,
+    ...(style && Object.keys(style).length > 0 && { style }),
     training: {
       data: distinct(before?.data, data.names),
       graphKeys: graphKeys && GRAPH_KEYS,
@@ -73,7 +82,10 @@ export async function packageAdapter(packaging: Packaging): Promise<AdapterManif
     },
   };
   if (graphKeys) await writeWhole(join(out, GRAPH_KEYS), graphKeys.map((key) => `${key}\n`).join(""));
-  await writeWhole(join(out, "README.md"), adapterCard(manifest, parent?.manifest, packaging.strength));
+  await writeWhole(
+    join(out, "README.md"),
+    adapterCard(manifest, { parent: parent?.manifest, strength: packaging.strength }),
+  );
   await writeWhole(join(out, "manifest.json"), asJson(manifest));
   return manifest;
 }

@@ -5,12 +5,16 @@ import { join } from "node:path";
 import { z } from "zod";
 import { GraphtellError, messageOf } from "../core/errors.js";
 import { readJson, systemCodeOf } from "../store/files.js";
+import { Tuning } from "./tuning.js";
 
 /** `run/settings.json`. `fixed` is what a resumed run must share, by flag, with files given by their hashes. */
 const RunRecord = z.object({
   format: z.literal(1),
   fixed: z.record(z.string(), z.union([z.string(), z.number(), z.null()])),
-  minutes: z.number(),
+  /** Null if only epochs or steps end the run. */
+  minutes: z.number().nullable(),
+  /** The trainer's settings, which a later sitting need not repeat. */
+  tuning: Tuning.optional(),
   /** Those that the examples were built with. */
   templates: z.record(z.string(), z.string()),
 });

@@ -48,6 +48,15 @@ export function sampleOf(facts: Fact[], reference: string): Sample | undefined {
   return isWellFormed && isFaithful(sample, passage) ? sample : undefined;
 }
 
+/** Whether a predicate has a word that its text lacks. From such texts a writer learns to call a foreword's author the author. */
+export function blursPredicate({ facts, sentences }: Sample): boolean {
+  const said = stemsOf(sentences.map(({ text }) => text).join(" "));
+  return facts.some(({ predicate }) => {
+    const stems = stemsOf(predicate);
+    return stems.length > 1 && stems.some((word) => !said.includes(word));
+  });
+}
+
 const bigrams = (text: string): string[] => {
   const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   return words.map((word, index) => `${words[index - 1]} ${word}`);

@@ -1,89 +1,143 @@
-import { join } from "node:path";
+import { readFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
+import { join, resolve } from "node:path";
 import { writeGguf } from "../backends/ggml/gguf-writer.js";
 import type { AdapterManifest } from "../core/adapter.js";
+import type { Engine, EngineOptions } from "../core/engine.js";
 import { packagePath } from "../core/package.js";
+import type { LineNote } from "../corpora/pairs.js";
 import { fetchSource, progressOnStderr, resolveAdapter, resolveModel } from "../store/index.js";
 import { unpackAdapter } from "../store/unpack-adapter.js";
 import { readPrompts, Templates } from "../templates/index.js";
 import { ablated, type Ablation } from "./ablations.js";
+import { adapterCard } from "./card.js";
 import { type BuildOptions, writeExamples } from "./example-files.js";
+import { type HeldOutScores, measureHeldOut } from "./held-out.js";
+import type { HouseStyle } from "./house-style.js";
+import { LOSS_PLOT, lossPlot } from "./loss-plot.js";
+import type { Prepare, Usable } from "./own-pairs.js";
 import { packageAdapter, readParent } from "./package-adapter.js";
 import { findPython, withRequirements } from "./python.js";
-import { createRun, findRun, fixedNumber, requireSameRun, runFolder, type RunRecord, updateRun } from "./run-folder.js";
+import { checkSources, type DataSettings, readSources, type RunData, type Sources } from "./run-data.js";
+import {
+  createRun,
+  findRun,
+  fixedNumber,
+  requireSameRun,
+  runFolder,
+  type RunRecord,
+  updateRun,
+  writeWhole,
+} from "./run-folder.js";
+import { checkTeam, type Team } from "./team.js";
 import { runTrainer, type TrainerOptions } from "./trainer-process.js";
-import { readTrainingData } from "./training-data.js";
+import type { TrainingData } from "./training-data.js";
+import { asFlags, type Tuning, tuningOf } from "./tuning.js";
 
-export interface TrainingSettings {
-  /** A WebNLG release. */
-  data: string;
+export interface TrainingSettings extends DataSettings, Tuning, Team {
   out: string;
-  /** The folder of Rel2Text's parts. */
-  rel2text?: string;
-  /** Of training steps in all, earlier sittings included. Default: as before, or 60. */
+  /** Of training steps in all, earlier sittings included. Default: as before, or 60 without epochs or steps. */
   minutes?: number;
   /** An adapter's name, its folder, or `none`. Default: the one shipped for the model, if any. */
   from?: string;
   model?: string;
   threads?: number;
   seed?: number;
-  /** How many to build. Default: as before, or enough for the minutes. */
+  /** How many to build. Default: as before, or enough for the run. */
   examples?: number;
-  /** For how many graphs the base writes a text that the writer may learn instead of a reference. Default: none. */
-  drafts?: number;
-  /** At its peak. Default: the trainer's. */
-  learningRate?: number;
   /** What the finished LoRA's effect is multiplied by. Default 1. */
   strength?: number;
   /** A part of BDMG to leave out. */
   without?: Ablation;
+  /** The user's own terms, added to those inherited. */
+  license?: string;
+}
+
+/** Training lies beside the engine, not above it, so the caller brings these. */
+export interface TrainingOptions extends BuildOptions, TrainerOptions {
+  prepare: Prepare;
+  createEngine(options: EngineOptions): Promise<Engine>;
+}
+
+export interface Trained {
+  manifest: AdapterManifest;
+  plot: string;
+  /** Only with pairs. */
+  heldOut?: HeldOutScores;
+  skipped: LineNote[];
 }
 
 const DEFAULT_MINUTES = 60;
 /** The folder, within the run's, of the parent's weights as PEFT has them. */
 const START = "start";
+/** A run on pairs is short, and gains more from many steps than from large ones. */
+const PAIRS_BATCH_TOKENS = 500;
 
-/** Two recent cores get through up to 600 a minute. A faster machine goes round them again. */
-const examplesFor = (minutes: number): number => Math.min(Math.max(Math.ceil(600 * minutes), 200), 100_000);
+/** Enough for whichever limit comes first. A machine that outruns them goes round them again. */
+function examplesFor(minutes: number | null, { epochs, steps, batchSize = 12 }: Tuning, data: TrainingData): number {
+  // Two recent cores get through up to 600 a minute, and about a third of all examples are the main corpus's texts.
+  const needs = [minutes && 600 * minutes, steps && steps * batchSize, epochs && 3 * data.graphKeys.length];
+  return Math.min(Math.max(Math.ceil(Math.min(...needs.map((need) => need || Infinity))), 200), 100_000);
+}
 
-/** Trains an adapter in `out`, or resumes the run there. On an abort the run is saved, and the reason is thrown. */
-export async function trainAdapter(
+/** The base, the adapter to go on from, and the data as checked against them. */
+async function begin(
   settings: TrainingSettings,
-  options: BuildOptions & TrainerOptions,
-): Promise<AdapterManifest> {
-  const { out, model = "base", seed = 0, drafts = 0, threads, without } = settings;
-  const earlier = await findRun(out);
-  const systemPython = await findPython();
-  const data = await readTrainingData(settings.data, settings.rel2text);
-  options.onNotice(`Read ${data.graphKeys.length.toLocaleString("en")} entries to train on.`);
-
+  sources: Sources,
+  earlier: RunRecord | null,
+  options: TrainingOptions,
+) {
   const fetching = { signal: options.signal, onProgress: progressOnStderr() };
-  const source = await fetchSource(model, fetching);
-  const base = await resolveModel(model, { ...fetching, writeGguf });
+  const source = await fetchSource(settings.model ?? "base", fetching);
+  const base = await resolveModel(settings.model ?? "base", { ...fetching, writeGguf });
   const start = await resolveAdapter(settings.from, base);
+  const tuning = tuningOf(settings, earlier?.tuning, start?.manifest.name);
+  const templates = earlier?.templates ?? ablated(start?.manifest.templates ?? readPrompts("bdmg"), settings.without);
+  const { style } = (start?.manifest ?? {}) as { style?: HouseStyle };
+  const learner = { modelPath: base.path, templates: new Templates(templates), style };
+  const wanted = settings.heldOut ?? (sources.own && fixedNumber(earlier, "held-out"));
+  const checked = await checkSources(sources, learner, wanted, options.onNotice);
+  return { fetching, source, base, start, tuning, templates, learner, ...checked };
+}
+
+/** Checks the data and the settings as a run would. It needs no Python, and writes nothing. */
+export async function checkTraining(settings: TrainingSettings, options: TrainingOptions): Promise<RunData> {
+  checkTeam(settings);
+  return begin(settings, await readSources(settings, options.prepare), null, options);
+}
+
+/**
+ * Trains an adapter in `out`, or resumes the run there. On an abort the run is saved, and the reason is thrown.
+ * Null on any machine but the main one.
+ */
+export async function trainAdapter(settings: TrainingSettings, options: TrainingOptions): Promise<Trained | null> {
+  const { out, model, seed = 0, drafts = 0, threads, without, strength, license, processes = 1 } = settings;
+  checkTeam(settings);
+  const earlier = await findRun(out);
+  const sources = await readSources(settings, options.prepare);
+  const systemPython = await findPython();
+  const begun = await begin(settings, sources, earlier, options);
+  const { fetching, source, base, start, tuning, templates, data, style, own } = begun;
   const parent = start ? await readParent(start) : undefined;
   const from = start?.manifest.weights.sha256 ?? null;
   options.onNotice(`Training ${start ? `on from ${start.manifest.name}` : "a new adapter"} for ${base.name}.`);
 
-  const minutes = settings.minutes ?? earlier?.minutes ?? DEFAULT_MINUTES;
-  const examples = settings.examples ?? fixedNumber(earlier, "examples") ?? examplesFor(minutes);
-  const templates = earlier?.templates ?? ablated(start?.manifest.templates ?? readPrompts("bdmg"), without);
-  const fixed = { ...data.hashes, model: base.fingerprint, from, seed, examples, drafts, without: without ?? null };
-  const record: RunRecord = { format: 1, fixed, minutes, templates };
+  const minutes = settings.minutes ?? earlier?.minutes ?? (tuning.epochs || tuning.steps ? null : DEFAULT_MINUTES);
+  const examples = settings.examples ?? fixedNumber(earlier, "examples") ?? examplesFor(minutes, tuning, data);
+  const fixed = {
+    ...data.hashes,
+    ...{ model: base.fingerprint, from, seed, examples, drafts, without: without ?? null },
+    ...(own && { "held-out": own.heldOut.length }),
+  };
+  // An older run's settings are known only to its checkpoint.
+  const record: RunRecord = { format: 1, fixed, minutes, templates, ...((!earlier || earlier.tuning) && { tuning }) };
   if (earlier) {
     requireSameRun(out, earlier, record);
     await updateRun(out, record);
   } else {
     // With the parent's hash in the seed, a continued adapter does not meet its old examples again.
     const exampleSeed = ["train", seed, from].filter(Boolean).join(" ");
-    const plan = {
-      data,
-      templates: new Templates(templates),
-      modelPath: base.path,
-      count: examples,
-      seed: exampleSeed,
-      drafts,
-      threads,
-    };
+    const plan = { ...begun.learner, data, count: examples, seed: exampleSeed, drafts, threads };
     await createRun(out, record, async (draft) => {
       if (start) await unpackAdapter(start.weightsPath, source, join(draft, START));
       await writeExamples(draft, plan, options);
@@ -95,7 +149,36 @@ export async function trainAdapter(
     ...options,
     ...fetching,
   });
-  const flags = { base: source, examples: run, out: run, from: start ? join(run, START) : undefined };
-  await runTrainer(python, { ...flags, minutes, threads, seed, "learning-rate": settings.learningRate }, options);
-  return packageAdapter({ run, out, base, templates, data, parent, strength: settings.strength });
+  const flags = {
+    ...{ base: source, examples: run, out: run, from: start ? join(run, START) : undefined },
+    ...{ minutes: minutes ?? undefined, seed },
+    threads: processes > 1 ? Math.max(1, Math.floor((threads ?? availableParallelism()) / processes)) : threads,
+    ...(own && { "batch-tokens": PAIRS_BATCH_TOKENS, "dev-minutes": Math.min(Math.max((minutes ?? 0) / 3, 1), 15) }),
+    ...asFlags(tuning),
+  };
+  await runTrainer(python, flags, options, settings);
+  if (settings.machineRank) return null;
+
+  const manifest = await packageAdapter({ run, out, base, templates, data, parent, strength, license, style });
+  const plot = join(out, LOSS_PLOT);
+  await writeWhole(plot, lossPlot(await readFile(join(run, "log.jsonl"), "utf8")));
+  const adapters = { before: start?.folder ?? "none", after: resolve(out) };
+  const heldOut = own && (await compare(own.heldOut, adapters, { model, threads }, options));
+  const card = adapterCard(manifest, { parent: parent?.manifest, strength, heldOut, hasPlot: true });
+  await writeWhole(join(out, "README.md"), card);
+  return { manifest, plot, heldOut, skipped: own?.skipped ?? [] };
+}
+
+async function compare(
+  graphs: readonly Usable[][],
+  adapters: Record<"before" | "after", string>,
+  model: EngineOptions,
+  options: TrainingOptions,
+): Promise<HeldOutScores> {
+  const measure = async (when: keyof typeof adapters) => {
+    const engine = await options.createEngine({ ...model, adapter: adapters[when] });
+    return measureHeldOut(engine, graphs, `Scoring held-out pairs, ${when}`, options).finally(() => engine.close());
+  };
+  const lines = graphs.flatMap((pairs) => pairs.map(({ line }) => line)).sort((a, b) => a - b);
+  return { graphs: graphs.length, lines, before: await measure("before"), after: await measure("after") };
 }

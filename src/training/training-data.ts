@@ -15,7 +15,8 @@ import { disguised } from "./vary.js";
 /** What an adapter's manifest and card say about its data. */
 export interface Provenance {
   names: string[];
-  license: string;
+  /** Null if the data sets no terms. */
+  license: string | null;
   /** Of the graphs in the train splits. */
   graphKeys: string[];
 }
@@ -24,7 +25,7 @@ export interface TrainingData extends Provenance {
   train: Corpora;
   dev: Corpora;
   /** Of each source's content, wherever it lies. */
-  hashes: { data: string; rel2text: string | null };
+  hashes: { data: string | null; rel2text: string | null };
 }
 
 type Split = "train" | "dev";
@@ -34,26 +35,27 @@ interface RawEntry {
 }
 
 const WEBNLG_LICENSE = "CC-BY-NC-SA-4.0";
+const REL2TEXT_LICENSE = "Apache-2.0";
 
-/** Reads the train and dev splits of a WebNLG release, and of Rel2Text if its folder is given. */
-export async function readTrainingData(webnlg: string, rel2text?: string): Promise<TrainingData> {
-  if (/\.(jsonl|ndjson)$/i.test(webnlg)) {
-    const message = `Training on JSON Lines pairs, as in ${webnlg}, is not supported yet. Give a WebNLG release.`;
-    throw new GraphtellError("invalid_file", message);
-  }
+export const hashOfJson = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
+
+/** Reads the train and dev splits of a WebNLG release and of Rel2Text, each if it is given. */
+export async function readTrainingData(webnlg?: string, rel2text?: string): Promise<TrainingData> {
   const [train, dev] = [await readSplit("train", webnlg, rel2text), await readSplit("dev", webnlg, rel2text)];
-  const hashOf = (...splits: RawEntry[][]): string => {
-    const contents = splits.map((entries) => entries.map(({ triples, references }) => [triples, references]));
-    return createHash("sha256").update(JSON.stringify(contents)).digest("hex");
-  };
+  const hashOf = (...splits: RawEntry[][]): string =>
+    hashOfJson(splits.map((entries) => entries.map(({ triples, references }) => [triples, references])));
   const hashes = {
-    data: hashOf(train.graphs, dev.graphs),
+    data: webnlg ? hashOf(train.graphs, dev.graphs) : null,
     rel2text: rel2text ? hashOf(train.singles, dev.singles) : null,
   };
-  const release = train.release ? `WebNLG ${train.release}` : `WebNLG-format data ${hashes.data.slice(0, 12)}`;
+  const release = train.release ? `WebNLG ${train.release}` : `WebNLG-format data ${hashes.data?.slice(0, 12)}`;
   const data = {
-    names: [`${release}, train`, ...(rel2text ? ["Rel2Text, train"] : []), "graphtell's phrasebook"],
-    license: WEBNLG_LICENSE,
+    names: [
+      ...(webnlg ? [`${release}, train`] : []),
+      ...(rel2text ? ["Rel2Text, train"] : []),
+      "graphtell's phrasebook",
+    ],
+    license: webnlg ? WEBNLG_LICENSE : rel2text ? REL2TEXT_LICENSE : null,
     graphKeys: [...train.graphs, ...train.singles].map(({ triples }) => graphKey(triples)),
     train: { graphs: train.graphs.map(inWords), singles: train.singles.map(inWords) },
     dev: { graphs: dev.graphs.map(inWords), singles: dev.singles.map(inWords) },
@@ -65,15 +67,15 @@ export async function readTrainingData(webnlg: string, rel2text?: string): Promi
 
 const inWords = ({ triples, references }: RawEntry): Described => ({ facts: triples.map(wikiFact), references });
 
-async function readSplit(split: Split, webnlg: string, rel2text: string | undefined) {
-  const corpus = await readWebnlg(webnlg, split);
-  if (corpus.split === null) {
+async function readSplit(split: Split, webnlg: string | undefined, rel2text: string | undefined) {
+  const corpus = webnlg ? await readWebnlg(webnlg, split) : undefined;
+  if (corpus?.split === null) {
     const message = `${webnlg} has no train and dev splits. Give a folder or an archive that holds train/ and dev/.`;
     throw new GraphtellError("invalid_file", message);
   }
   return {
-    release: corpus.release,
-    graphs: corpus.entries,
+    release: corpus?.release,
+    graphs: corpus?.entries ?? [],
     singles: rel2text ? await readSingles(rel2text, split) : [],
   };
 }
@@ -87,8 +89,8 @@ async function readSingles(folder: string, split: Split): Promise<RawEntry[]> {
   return (await readRel2Text(file)).map(({ triple, text }) => ({ triples: [triple], references: [text] }));
 }
 
-/** `ExampleStream` draws from a source until it gets a sample, so each source must be able to give one. */
-export function requireUsable(data: Record<Split, Corpora>, unspellable: readonly string[]): void {
+/** Each corpus must be able to give `ExampleStream` a sample. */
+export function requireUsable(data: Pick<TrainingData, Split | "hashes">, unspellable: readonly string[]): void {
   const random = new Random("check");
   const typical = ({ facts, references }: Described): Sample | undefined =>
     byAgreement(references).flatMap((reference) => sampleOf(facts, reference) ?? [])[0];
@@ -98,15 +100,16 @@ export function requireUsable(data: Record<Split, Corpora>, unspellable: readonl
     Boolean(sample && canShow(sample) && canShow(joinSingles([sample, sample], random)));
 
   for (const split of ["train", "dev"] as const) {
-    const { graphs, singles } = data[split];
+    const { graphs, singles, pairs } = data[split];
     const refusal = (flag: string, advice: string) =>
       new GraphtellError(
         "invalid_file",
         `No text in the ${split} split of ${flag} can be learnt from. A text must hold each value of its triples, ` +
           `no other name or number, and only characters that the model can write. ${advice}`,
       );
-    if (!graphs.some((graph) => canShow(typical(graph)))) throw refusal("--data", "Give a whole WebNLG release.");
-    if (singles.length > 0 && !singles.some((single) => canJoin(typical(single))))
+    if (data.hashes.data && !pairs && !graphs.some((graph) => canShow(typical(graph))))
+      throw refusal("--data", "Give a whole WebNLG release.");
+    if (data.hashes.rel2text && !(pairs && split === "dev") && !singles.some((single) => canJoin(typical(single))))
       throw refusal("--rel2text", "Some must also open with their subject. Give the released parts.");
   }
 }

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { isFlag, mapValues, valuesOf, type Fact } from "../core/fact.js";
 import { holdsWords, replaceWords } from "../text/fold.js";
-import { Disguise, STAND_INS } from "../text/stand-ins.js";
+import { Disguise, isProse, STAND_INS } from "../text/stand-ins.js";
 import { INVENT } from "./invent.js";
 import type { Random } from "../core/random.js";
 import { isFaithful, type Sample } from "./samples.js";
 
 /** The values that the text holds letter for letter, and that are no part of another. */
-function copied({ facts, sentences }: Sample): string[] {
+export function copied({ facts, sentences }: Sample): string[] {
   const values = [...new Set(facts.flatMap(valuesOf))];
   return values.filter((value) => {
     const isInside = values.some((other) => other !== value && holdsWords(other, value));
@@ -15,7 +15,7 @@ function copied({ facts, sentences }: Sample): string[] {
   });
 }
 
-function rename(sample: Sample, from: string, to: string): Sample {
+export function rename(sample: Sample, from: string, to: string): Sample {
   return {
     facts: sample.facts.map((fact) => mapValues(fact, (value) => (value === from ? to : value))),
     sentences: sample.sentences.map((cited) => ({ ...cited, text: replaceWords(cited.text, from, to) })),
@@ -71,15 +71,27 @@ export function reordered({ facts, sentences }: Sample, random: Random): Sample 
   };
 }
 
-/** The sample as generation would show it, now and then with stand-ins that it does not need, for practice. */
+/** The sample as generation would show it, with stand-ins for the `practised` values too. */
+export function asShown(
+  { facts, sentences }: Sample,
+  unspellable: readonly string[],
+  practised: readonly string[] = [],
+  standIns = STAND_INS,
+): Sample {
+  // Generation quotes a request's free text.
+  const quoted = facts.flatMap((fact) => (fact.wiki === false ? valuesOf(fact).filter(isProse) : []));
+  const disguise = new Disguise(facts, { unspellable, always: new Set([...quoted, ...practised]), standIns });
+  return {
+    facts: disguise.facts,
+    sentences: sentences.map((cited) => ({ ...cited, text: disguise.hide(cited.text) })),
+  };
+}
+
+/** The same, now and then with stand-ins that it does not need, for practice. Nothing if it could not be learnt. */
 export function disguised(sample: Sample, unspellable: readonly string[], random: Random): Sample | undefined {
   const practised = random.chance(0.12) ? random.shuffled(copied(sample)).slice(0, random.pick([1, 1, 2, 3, 9])) : [];
   const standIns = STAND_INS.slice(random.chance(0.7) ? 0 : random.between(1, 20));
-  const disguise = new Disguise(sample.facts, { unspellable, always: new Set(practised), standIns });
-  const hidden = {
-    facts: disguise.facts,
-    sentences: sample.sentences.map((cited) => ({ ...cited, text: disguise.hide(cited.text) })),
-  };
+  const hidden = asShown(sample, unspellable, practised, standIns);
   const isUnchanged = isDeepStrictEqual(hidden, sample);
   const isSpellable = hidden.sentences.every(({ text }) => !unspellable.some((character) => text.includes(character)));
   return isSpellable && (isUnchanged || isFaithful(hidden)) ? hidden : undefined;

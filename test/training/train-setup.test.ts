@@ -40,7 +40,6 @@ describe("the data", () => {
   const rel2text = (out: string) => folderOf({ "train.json": singles(out), "dev.json": singles(out) });
 
   test.each([
-    ["pairs", () => ["pairs.jsonl"], /not supported yet/],
     ["a file without splits", () => [tempFile("all.xml", xmlOf(ENTRIES))], /no train and dev splits/],
     ["no faithful train text", () => [release(unfaithful)], /No text in the train split of --data/],
     ["no faithful dev text", () => [release(ENTRIES, unfaithful)], /No text in the dev split of --data/],
@@ -48,6 +47,13 @@ describe("the data", () => {
     ["singles that cannot be joined", () => [release(), rel2text("In Norway lies Oslo.")], /of --rel2text/],
   ])("is refused for %s", async (_, paths, message) => {
     await expect(readTrainingData(...paths())).rejects.toThrow(message);
+  });
+
+  test("takes WebNLG's licence only from WebNLG", async () => {
+    const singles = rel2text("Oslo is in Norway.");
+    expect((await readTrainingData(release(), singles)).license).toBe("CC-BY-NC-SA-4.0");
+    const open = { license: "Apache-2.0", names: ["Rel2Text, train", "graphtell's phrasebook"] };
+    expect(await readTrainingData(undefined, singles)).toMatchObject(open);
   });
 
   test("is refused if the model can write none of it", async () => {
@@ -115,6 +121,11 @@ test("a continued adapter inherits its parent's terms and adds to its record", a
   });
   expect(readFileSync(join(out, "graphs.txt"), "utf8")).toBe("a\nb\nc\n");
   expect((await pack(folderOf(), data, { parent: { manifest, graphKeys: null } })).training.graphKeys).toBeNull();
+  const own = { ...data, license: null };
+  const licenseOf = async (rest) => (await pack(folderOf(), own, rest)).license;
+  expect(await licenseOf({})).toBeNull();
+  expect(await licenseOf({ parent: { manifest, graphKeys: [] } })).toBe("Apache-2.0");
+  expect(await licenseOf({ parent: { manifest, graphKeys: [] }, license: "MIT" })).toBe("Apache-2.0 AND MIT");
   const templates = ablated(readPrompts("bdmg"), "relations");
   expect((await pack(folderOf(), data, { templates, parent: { manifest, graphKeys: [] } })).verifier).toBeNull();
 });

@@ -25,15 +25,14 @@ function factorOf(out) {
   return Array.from({ length: (to - from) / 4 }, (_, i) => file.readFloatLE(start + from + 4 * i));
 }
 
-// One story, because each step needs the last one's folder and PyTorch is slow to import.
-test("a run stops, resumes, gives a working adapter, and can be continued", { timeout: 900_000 }, async (context) => {
+function commandFor(context) {
   const env = {
     ...process.env,
     GRAPHTELL_PYTHON: needPython(context),
     GRAPHTELL_MODEL: SMALL_MODEL,
     GRAPHTELL_THREADS: "1",
   };
-  function graphtell(args, signal?) {
+  return function graphtell(args, signal?) {
     const child = spawn(process.execPath, ["--import", "tsx", packagePath("src/main.ts"), ...args], { env });
     onTestFinished(() => void child.kill("SIGKILL"));
     const output = { stdout: "", stderr: "" };
@@ -43,7 +42,12 @@ test("a run stops, resumes, gives a working adapter, and can be continued", { ti
       if (signal && String(text).includes("Step 0: dev loss")) child.kill(signal);
     });
     return once(child, "close").then(([status]) => ({ status, ...output }));
-  }
+  };
+}
+
+// One story, because each step needs the last one's folder and PyTorch is slow to import.
+test("a run stops, resumes, gives a working adapter, and can be continued", { timeout: 900_000 }, async (context) => {
+  const graphtell = commandFor(context);
   const [data, root] = [release(), folderOf({ "graph.json": '[["Oslo", "country", "Norway"]]' })];
   const [first, second] = [join(root, "first"), join(root, "second")];
   const train = (out, ...flags) => ["train", "kg-to-text", "--data", data, "--out", out, ...flags];
@@ -77,3 +81,39 @@ test("a run stops, resumes, gives a working adapter, and can be continued", { ti
   expect(moved).toBeLessThan(Math.hypot(...parent) / 4);
   expect(read(second, "run/train.jsonl")).not.toBe(read(first, "run/train.jsonl"));
 });
+
+test(
+  "a user's pairs give an adapter with scores and a plot, by the paper's settings",
+  { timeout: 900_000 },
+  async (context) => {
+    const graphtell = commandFor(context);
+    const rows = ["Orla", "Bexley", "Corvin", "Dunlin"].map((name, index) =>
+      JSON.stringify({
+        triples: [[name, "depot", "Leeds"]],
+        text: `${name} is kept in ${index === 1 ? "York" : "Leeds"}.`,
+      }),
+    );
+    const root = folderOf({ "pairs.jsonl": rows.join("\n") });
+    const out = join(root, "fleet");
+    const train = ["train", "kg-to-text", "--data", join(root, "pairs.jsonl"), "--out", out];
+
+    const checked = await graphtell([...train, "--dry-run"]);
+    expect(checked).toMatchObject({ status: 2, stderr: expect.stringContaining('Line 2: The text lacks "Leeds"') });
+    expect(existsSync(out)).toBe(false);
+
+    const settings = "--rank 4 --alpha 32 --learning-rate 3e-5 --batch-size 2 --steps 3 --examples 8 --json";
+    const trained = await graphtell([...train, ...settings.split(" ")]);
+    expect(trained.status, trained.stderr).toBe(0);
+    const scores = { sacrebleu: expect.any(Number), verified: expect.any(Number) };
+    expect(JSON.parse(trained.stdout)).toMatchObject({
+      ...{ license: null, steps: 3, examples: 6, skipped: [{ line: 2 }] },
+      heldOut: { graphs: 1, before: scores, after: scores },
+    });
+    expect(JSON.parse(read(out, "run/peft/adapter_config.json"))).toMatchObject({ r: 4, lora_alpha: 32 });
+    expect(read(out, "README.md")).toMatch(/2 pairs from pairs\.jsonl.*\| sacreBLEU \|.*loss\.svg/s);
+    expect(read(out, "loss.svg")).toContain("dev, step 3");
+
+    const resumed = await graphtell([...train, "--steps", "4"]);
+    expect(resumed.stdout, resumed.stderr).toMatch(/Before +After.*left out: 2\n.*4 steps/s);
+  },
+);

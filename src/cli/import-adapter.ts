@@ -1,0 +1,23 @@
+import { Command, Option } from "commander";
+import type { ImportSettings } from "../training/import-adapter.js";
+import { setting } from "./options.js";
+import { inline, print, printJson } from "./print.js";
+
+export const importAdapterCommand = (): Command =>
+  new Command("import-adapter")
+    .description("make a folder for --adapter from a PEFT LoRA for Flan-T5")
+    .argument("<folder>", "with adapter_config.json and adapter_model.safetensors")
+    .addOption(new Option("--out <folder>", "new or empty").makeOptionMandatory())
+    .addOption(setting("--model <name>", "its base: a preset (base, the default), a model folder or hf:owner/name"))
+    .option("--prompt <text>", 'the prompt that it was trained with, such as "Describe: {facts}"')
+    .option("--fact <text>", 'one triple in it (default: "{subject} | {predicate} | {object}")')
+    .option("--between <text>", 'what parts the triples (default: "; ")')
+    .option("--templates <file>", "all its templates, as in prompts/bdmg.json")
+    .option("--license <text>", "its licence, for its card and its results")
+    .option("--json", "print the summary as JSON")
+    .action(async (folder: string, flags: ImportSettings & { json?: boolean }) => {
+      const { importAdapter } = await import("../training/import-adapter.js");
+      const { name, base, license, verifier } = await importAdapter(folder, flags);
+      if (flags.json) printJson({ adapter: flags.out, name, base: base.name, license, verifies: verifier !== null });
+      else print(`Imported for ${inline(base.name)}. Use it with --adapter ${inline(flags.out)}`);
+    });

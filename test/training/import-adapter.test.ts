@@ -1,0 +1,49 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { createEngine } from "../../src/engine/index.js";
+import { importAdapter } from "../../src/training/import-adapter.js";
+import { folderOf, safetensors } from "../store/tiny-t5.js";
+import { SMALL_MODEL as model } from "../support/models.js";
+
+const MODULE = "base_model.model.encoder.block.0.layer.0.SelfAttention.q";
+const zeros = (...shape) => ({ shape, values: new Float32Array(shape[0] * shape[1]) });
+/** flan-t5-small's queries take 512 values to 384. */
+const peft = (inputs = 512) =>
+  folderOf({
+    "adapter_config.json": JSON.stringify({ peft_type: "LORA", r: 2, lora_alpha: 4 }),
+    "adapter_model.safetensors": safetensors({
+      [`${MODULE}.lora_A.weight`]: zeros(2, inputs),
+      [`${MODULE}.lora_B.weight`]: zeros(384, 2),
+    }),
+  });
+const prompt = "Tell: {facts}";
+
+test("an imported adapter writes with its own prompt and licence, and claims no verifier", async () => {
+  const out = join(folderOf(), "mine");
+  const fact = "{subject}, {predicate}, {object}";
+  const manifest = await importAdapter(peft(), { out, model, prompt, fact, license: "MIT" });
+  expect(manifest.templates).toMatchObject({ source: prompt, fact, between: "; " });
+  const engine = await createEngine({ model, adapter: out, threads: 1 });
+  onTestFinished(() => engine.close());
+  expect(await engine.kgToText({ triples: [["Oslo", "country", "Norway"]] })).toMatchObject({
+    text: expect.stringContaining("Oslo"),
+    model: { adapter: "mine", verifier: null, license: "MIT" },
+  });
+});
+
+test("one for another base is refused, and leaves nothing", async () => {
+  const out = folderOf();
+  await expect(importAdapter(peft(768), { out, model, prompt })).rejects.toThrow(/does not fit.*--model/);
+  expect(readdirSync(out)).toEqual([]);
+});
+
+test.each([
+  ["no prompt", () => [peft(), {}], /Give the prompt/],
+  ["a prompt without the facts", () => [peft(), { prompt: "Tell:" }], /--prompt\) lacks \{facts\}/],
+  ["a pickle", () => [folderOf({ "adapter_model.bin": "" }), { prompt }], /save_pretrained/],
+  ["a folder in use", () => [peft(), { prompt, out: peft() }], /new or empty/],
+])("an import is refused for %s", async (_, given, message) => {
+  const [folder, settings] = given();
+  await expect(importAdapter(folder, { out: folderOf(), model, ...settings })).rejects.toThrow(message);
+});
