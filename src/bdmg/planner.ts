@@ -1,6 +1,6 @@
 import { objectsOf, valuesOf, type Cited, type Fact } from "../core/fact.js";
 import type { Candidate, Reading } from "../core/model.js";
-import type { Templates } from "../templates/index.js";
+import type { WritingPrompts } from "../templates/index.js";
 import { Mentions } from "../text/mentions.js";
 import { isGrammar, stem, tokenise, type Token } from "../text/tokens.js";
 import type { Planner } from "./verbalise.js";
@@ -17,7 +17,7 @@ export class ModelPlanner implements Planner {
 
   constructor(
     private readonly reading: Reading,
-    private readonly templates: Templates,
+    private readonly templates: WritingPrompts,
     private readonly facts: readonly Fact[],
     private readonly budget: Budget,
   ) {
@@ -33,7 +33,7 @@ export class ModelPlanner implements Planner {
         ...options.map((fact) => this.templates.pick(fact)),
         ...(subset.length > 0 ? [this.templates.closed] : []),
       ];
-      const written = this.templates.selecting(steps, subset);
+      const written = this.templates.selecting(steps, subset, this.facts, options);
       const [choice] = choices.length === 1 ? [{ index: 0 }] : await this.reading.choose([{ written, choices }]);
       const fact = options[choice?.index ?? 0];
       if (fact === undefined) return subset;
@@ -42,7 +42,7 @@ export class ModelPlanner implements Planner {
   }
 
   async realise(subset: readonly number[], remaining: readonly number[], steps: readonly Cited[]): Promise<Cited> {
-    const written = this.templates.steps([...steps, { facts: subset, text: "" }]).trimEnd();
+    const written = this.templates.realising(steps, subset, this.facts);
     const options = {
       maxTokens: Math.max(1, this.tokensLeft),
       stop: this.templates.stop,
@@ -64,7 +64,7 @@ export class ModelPlanner implements Planner {
     // T is about as long as its sentences. A longer one has begun to repeat itself.
     const maxTokens = Math.min(this.budget.maxTokens, Math.ceil(draft.length / 3) + 8);
     const options = { maxTokens, stop: this.templates.stop, draft };
-    const [best] = await this.reading.write(this.templates.beforeResult(steps), options);
+    const [best] = await this.reading.write(this.templates.beforeResult(steps, this.facts), options);
     if (best?.finish !== "stop" || !best.text) return draft;
     const [before, after] = [new Mentions(draft), new Mentions(best.text)];
     const losesValue = this.facts.flatMap(valuesOf).some((value) => before.has(value, true) && !after.has(value, true));

@@ -2,7 +2,7 @@ import { GraphtellError } from "../core/errors.js";
 import { valuesOf, type Cited, type Fact } from "../core/fact.js";
 import type { Metered } from "../core/metered.js";
 import type { Reading } from "../core/model.js";
-import type { Templates } from "../templates/index.js";
+import type { WritingPrompts } from "../templates/index.js";
 import { Passage } from "../text/passage.js";
 import { Disguise, isProse } from "../text/stand-ins.js";
 import { withPlainTimes } from "../text/times.js";
@@ -23,7 +23,7 @@ const LONGEST_SOURCE = 230;
 export class Writer {
   constructor(
     private readonly model: Metered,
-    private readonly templates: Templates,
+    private readonly templates: WritingPrompts,
     private readonly unspellable: readonly string[],
   ) {}
 
@@ -36,7 +36,10 @@ export class Writer {
       always: new Set([...quoted, ...(hidden ?? [])]),
     });
     const source = this.templates.source(disguise.facts);
-    const { tokens, limit } = await this.model.inspect(source);
+    // Few-shot prompts have no source, and give the facts with each question.
+    const { tokens, limit } = await this.model.inspect(
+      source || this.templates.beforeResult(undefined, disguise.facts),
+    );
     if (tokens > Math.min(limit, LONGEST_SOURCE)) return [];
 
     const budget = { beams, maxTokens: Math.ceil(tokens * 1.2) + 24 };
@@ -52,7 +55,7 @@ export class Writer {
   }
 
   private async direct(reading: Reading, facts: readonly Fact[], { beams, maxTokens }: Budget): Promise<Cited[][]> {
-    const candidates = await reading.write(this.templates.beforeResult(), {
+    const candidates = await reading.write(this.templates.beforeResult(undefined, facts), {
       maxTokens,
       stop: this.templates.stop,
       candidates: beams,

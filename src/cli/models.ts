@@ -15,6 +15,7 @@ export function pullCommand(): Command {
     const pulled = await pull(engineOptions(flags));
     if (flags.json) return printJson(pulled);
     print(`${pulled.model} is ready at ${pulled.path}. Adapter: ${pulled.adapter ?? "none"}.`);
+    if (pulled.verifier) print(`${pulled.verifier.model}, which verifies, is ready at ${pulled.verifier.path}.`);
     for (const { model, path } of pulled.stories) print(`${model} is ready at ${path}.`);
     if (flags.conceptnet !== undefined) print("ConceptNet is ready, for --concept-graph conceptnet.");
   });
@@ -53,7 +54,9 @@ function inWords({ node, device, gpus, cache, models, chosen, stories, problems 
       models.map(({ name, bytes, adapter }) => `${name}, ${size(bytes)}, adapter: ${adapter ?? "none"}`),
       "none yet; `graphtell pull` fetches one",
     ),
-    ...(chosen ? [`Would run: ${chosen.model}, adapter: ${chosen.adapter ?? "none"}`] : []),
+    ...(chosen
+      ? [`Would run: ${chosen.model}, adapter: ${chosen.adapter ?? "none"}, verifier: ${chosen.verifier ?? "none"}`]
+      : []),
     ...list(
       "Story domains",
       stories.domains.map(({ name, base, ready }) => `${name}, on ${base}${ready ? "" : ", which is not fetched yet"}`),

@@ -4,7 +4,12 @@ import { GraphtellError } from "../core/errors.js";
 import { GPU_SETTINGS } from "../core/model.js";
 import type { KgToTextRequest } from "../core/schemas.js";
 
-export type ModelFlags = Pick<EngineOptions, "model" | "adapter" | "threads" | "gpu"> & {
+export type ModelFlags = Pick<
+  EngineOptions,
+  "model" | "verifier" | "modelTimeout" | "modelConcurrency" | "threads" | "gpu"
+> & {
+  /** The first is the default. */
+  adapter?: string[];
   domain?: string[];
   conceptnet?: string;
 };
@@ -33,13 +38,30 @@ export const encodingOption = (): Option =>
 export const paraphrasesOption = (): Option =>
   setting("--paraphrases <file>", "METEOR's paraphrase-en.gz, to match paraphrases too");
 
-export function addModelOptions(command: Command): Command {
+/** Facts and stories both need these, so a command that serves both asks twice. */
+function addWriterOptions(command: Command): Command {
+  if (command.options.some((option) => option.name() === "model")) return command;
+  const adapter =
+    "a name, a folder, a LoRA GGUF or none (default: the model's own); repeat it for requests to pick from";
   const options = [
-    setting("--model <name>", "a preset (base, the default), a GGUF file, a model folder or hf:owner/name"),
-    setting("--adapter <name>", "an adapter's name, its folder, or none (default: the model's own)"),
+    setting(
+      "--model <name>",
+      "base (the default), large, a GGUF file, a model folder, hf:owner/name or a server's URL",
+    ),
+    setting("--adapter <name>", adapter).argParser(collect),
+    setting("--model-timeout <seconds>", "for one call to a server (default: 120)").argParser(wholeNumber(1, 300)),
+    setting("--model-concurrency <count>", "calls to a server at once (default: 4)").argParser(wholeNumber(1, 1024)),
   ];
   for (const option of options) command.addOption(option.helpGroup("Model:"));
-  return addDeviceOptions(command);
+  return command;
+}
+
+export function addModelOptions(command: Command): Command {
+  const verifier = setting(
+    "--verifier <name>",
+    "the adapter of base that checks a decoder's or a server's texts, or none",
+  );
+  return addDeviceOptions(addWriterOptions(command).addOption(verifier.helpGroup("Model:")));
 }
 
 export function addDeviceOptions(command: Command): Command {
@@ -54,15 +76,21 @@ export function addDeviceOptions(command: Command): Command {
 /** A parser for a flag that may be repeated. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-/** The files that stories may use. */
+/** The files that stories may use, and the model that may write them. */
 export function addStoryOptions(command: Command): Command {
   const domain = setting("--domain <name>", "a story domain: story, or a folder; may be repeated").argParser(collect);
   const conceptNet = setting("--conceptnet <file>", "ConceptNet's assertions, or a list of them; it is kept for later");
-  return command.addOption(domain.helpGroup("Story:")).addOption(conceptNet.helpGroup("Story:"));
+  return addWriterOptions(command.addOption(domain.helpGroup("Story:")).addOption(conceptNet.helpGroup("Story:")));
 }
 
-export const engineOptions = ({ model, adapter, threads, gpu, domain, conceptnet }: ModelFlags): EngineOptions =>
-  withoutUnset({ model, adapter, threads, gpu, domains: domain, conceptNet: conceptnet });
+export function engineOptions(flags: ModelFlags): EngineOptions {
+  const { model, verifier, modelTimeout, modelConcurrency, threads, gpu, domain, conceptnet } = flags;
+  const [adapter, ...others] = flags.adapter ?? [];
+  return withoutUnset({
+    ...{ model, adapter, adapters: others.length > 0 ? others : undefined, verifier, modelTimeout, modelConcurrency },
+    ...{ threads, gpu, domains: domain, conceptNet: conceptnet },
+  });
+}
 
 /** How a graph is worded: all that `verify` shares with `text`. */
 export function addWordingOptions(command: Command): Command {

@@ -3,10 +3,21 @@ import type { KgToTextEvent, KgToTextRequest, KgToTextResult, ModelInfo, Verdict
 import type { StoryEvent, StoryRequest, StoryResult } from "./story.js";
 
 export interface EngineOptions {
-  /** A preset (`base`, the default), a GGUF file, a model folder or `hf:owner/name`. */
+  /**
+   * A preset (`base`, the default), a GGUF file, a model folder, `hf:owner/name[:quantisation]`, or an
+   * OpenAI-compatible server's `URL[#model]`, whose key is `GRAPHTELL_MODEL_KEY`.
+   */
   model?: string;
-  /** A shipped adapter's name, an adapter folder, or `none`. Default: the one shipped for the model. */
+  /** A shipped adapter's name, an adapter folder, a decoder's LoRA GGUF, or `none`. Default: the model's shipped one. */
   adapter?: string;
+  /** Further adapters, which a request may pick by name. */
+  adapters?: string[];
+  /** The adapter of the default model that checks a decoder's or a server's texts, or `none`. Default: its shipped one. */
+  verifier?: string;
+  /** The seconds that a server has for one call, up to 300. Default 120. */
+  modelTimeout?: number;
+  /** The most calls to a server at once. Default 4. */
+  modelConcurrency?: number;
   /** Folders that `graphtell train story` wrote. A story request may name these, besides the shipped domains. */
   domains?: string[];
   /** ConceptNet's assertions file, or a head-relation-tail list. Default: the one that was last named. */
@@ -29,11 +40,11 @@ export interface FetchProgress {
 
 /** What writes the text. */
 export interface EngineModel extends ModelInfo {
-  /** The SHA-256 of the model's file or, for a user's own GGUF, of its size and modification time. */
+  /** The SHA-256 of the model's file or, for a user's own GGUF, of its size and time; for a server's, of its URL and name. */
   baseHash: string;
   adapterHash: string | null;
   adapterFolder: string | null;
-  /** Of both sets of weights, the prompts and the verifier's thresholds. Work is resumed only under the same one. */
+  /** Of every set of weights, the prompts and the verifier's thresholds. Work is resumed only under the same one. */
   digest: string;
   /** If not, every request is written in mode direct. */
   canPlan: boolean;

@@ -6,6 +6,15 @@ export interface LanguageModel {
   inspect(text: string): Promise<Inspection>;
 }
 
+/**
+ * One worked example. A model that is given some reads a source and `written` as the user's next turn, and writes or
+ * chooses the reply.
+ */
+export interface Exchange {
+  user: string;
+  assistant: string;
+}
+
 export interface Inspection {
   tokens: number;
   /** The most tokens that `read` takes. */
@@ -28,7 +37,7 @@ export interface WriteOptions {
   stop: readonly string[];
   /** Absent means the likeliest text. Only decoder models sample. */
   sampling?: { temperature: number; seed: number };
-  /** Beams, or samples when sampling. Default 1. */
+  /** Beams, or samples when sampling. A decoder's beams are the likeliest text and then fixed samples. Default 1. */
   candidates?: number;
   /** A guess at the output; changes only the speed. */
   draft?: string;

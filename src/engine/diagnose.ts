@@ -3,6 +3,9 @@ import type { EngineOptions } from "../core/engine.js";
 import { messageOf } from "../core/errors.js";
 import { quote } from "../core/parse.js";
 import { findModel, inspectCache, resolveAdapter, type CacheReport } from "../store/index.js";
+import { ChosenModel, nameOf } from "./chosen.js";
+import { describeModel } from "./describe.js";
+import { resolveVerifier } from "./load.js";
 
 export interface Diagnosis {
   node: string;
@@ -14,7 +17,7 @@ export interface Diagnosis {
   /** Each with the adapter that it runs with by default. */
   models: (CacheReport["models"][number] & { adapter: string | null })[];
   /** What the options would run. Null if that is not ready. */
-  chosen: { model: string; adapter: string | null } | null;
+  chosen: { model: string; adapter: string | null; verifier: string | null } | null;
   problems: string[];
 }
 
@@ -30,19 +33,7 @@ export async function diagnose({ gpu = "auto", ...names }: EngineOptions): Promi
     return { ...model, adapter: found?.manifest.name ?? null };
   };
 
-  const base = await findModel(names.model ?? "base").then(
-    (found) => {
-      if (!found && names.model !== undefined)
-        problems.push(`The model ${quote(names.model)} is not in the cache. \`graphtell pull\` prepares it.`);
-      return found;
-    },
-    (error: unknown) => (problems.push(messageOf(error)), null),
-  );
-  const chosen = await noting(
-    resolveAdapter(names.adapter, base).then(
-      (adapter) => base && { model: base.name, adapter: adapter?.manifest.name ?? null },
-    ),
-  );
+  const chosen = await diagnoseChoice(names, problems);
   return {
     node: process.version,
     device: device?.device ?? null,
@@ -52,4 +43,24 @@ export async function diagnose({ gpu = "auto", ...names }: EngineOptions): Promi
     chosen,
     problems: [...new Set(problems)],
   };
+}
+
+/** A server is asked which models it has, and for no text. */
+async function diagnoseChoice(options: EngineOptions, problems: string[]): Promise<Diagnosis["chosen"]> {
+  const note = (error: unknown) => void problems.push(messageOf(error));
+  const lacks = (what: string) => (note(`${what} is not in the cache. \`graphtell pull\` prepares it.`), null);
+  try {
+    const chosen = new ChosenModel(options);
+    const base = await chosen.find().catch(note);
+    if (base === null && options.model !== undefined) lacks(`The model ${quote(options.model)}`);
+    const [tuning] = await chosen.tunings(base ?? null);
+    if (!base) return null;
+    const findDefault = async () => (await findModel("base")) ?? lacks("The default model, which verifies,");
+    const verifier = await resolveVerifier(options, base, findDefault);
+    const name = verifier ? verifier.adapter.manifest.name : describeModel(base, tuning).verifier;
+    return { model: base.name, adapter: nameOf(tuning), verifier: name };
+  } catch (error) {
+    note(error);
+    return null;
+  }
 }

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { writeGguf } from "../backends/ggml/gguf-writer.js";
 import { openLlama } from "../backends/llama/index.js";
 import type { EngineOptions } from "../core/engine.js";
@@ -11,29 +10,40 @@ import { StoredGraph, unpackEntries } from "../graph/pmi.js";
 import { type ConceptNetCopy, findConceptNet, resolveConceptNet } from "../store/conceptnet.js";
 import { DEFAULT_DOMAIN, requireFit, type ResolvedDomain, resolveDomain, shippedDomains } from "../store/domains.js";
 import { readJson } from "../store/files.js";
-import { findModel, progressOnStderr, type ResolvedModel, resolveModel } from "../store/index.js";
+import { findModel, type PlainLora, progressOnStderr, type ResolvedModel, resolveModel } from "../store/index.js";
+import { type FewShot, readFewShot } from "../templates/few-shot.js";
 import { StoryTemplates } from "../templates/story.js";
+import { ChosenModel } from "./chosen.js";
+import { allLicenses, describeModel, digestOf } from "./describe.js";
+import { Once } from "./once.js";
 import type { DomainChoice, Domains, OpenDomain } from "./storyteller.js";
 
 type Models = Pick<OpenDomain, "labeller" | "model"> & { close(): Promise<unknown> };
 
-/** Does each key's work once, or again after a failure. */
-class Once<Value> extends Map<string, Promise<Value>> {
-  of(key: string, work: () => Promise<Value>): Promise<Value> {
-    const forget = (error: unknown) => (this.delete(key), Promise.reject(error));
-    return this.get(key) ?? this.set(key, work().catch(forget)).get(key)!;
-  }
+/** The user's decoder, in place of a domain's own base. */
+interface Guest {
+  base: ResolvedModel;
+  lora: PlainLora | null;
+  /** Null if it is that base, and so takes the domain's trained realiser. */
+  fewShot: FewShot | null;
 }
+
+/** An untrained model writes longer sentences than a domain's. */
+const FEW_SHOT_SENTENCE_TOKENS = 48;
 
 /** The shipped domains, and the folders that the options name. A request picks one by name, and never names a file. */
 export class StoredDomains implements Domains {
   private readonly resolved = new Once<ResolvedDomain>();
   private readonly copies = new Once<ConceptNetCopy>();
   private readonly graphs = new Once<ConceptGraph>();
+  private readonly guests = new Once<Guest | null>();
   private readonly models = new Once<Models>();
   private readonly closing = new AbortController();
 
-  constructor(private readonly options: EngineOptions) {}
+  constructor(
+    private readonly options: EngineOptions,
+    private readonly chosen = new ChosenModel(options),
+  ) {}
 
   async open(choice: DomainChoice): Promise<OpenDomain> {
     await this.check();
@@ -42,15 +52,32 @@ export class StoredDomains implements Domains {
     const kind = choice.conceptGraph ?? "pmi";
     const graph = await this.graphs.of(`${kind} ${domain.folder}`, () => this.readGraph(domain, kind));
     const { labeller, model } = await this.models.of(domain.folder, () => this.load(domain));
-    const info = { base: base.name, adapter: name, verifier: null, license };
-    return { graph, labeller, model, info, sentenceTokens, templates: new StoryTemplates(templates) };
+    const guest = await this.guest(domain);
+    if (!guest?.fewShot) {
+      const info = { base: (guest?.base ?? base).name, adapter: name, verifier: null, license };
+      return { graph, labeller, model, info, sentenceTokens, templates: new StoryTemplates(templates) };
+    }
+    // The graph and the labeller are still the domain's.
+    const writer = describeModel(guest.base, guest.lora);
+    return {
+      ...{ graph, labeller, model, templates: new StoryTemplates(guest.fewShot.templates) },
+      sentenceTokens: Math.max(sentenceTokens, FEW_SHOT_SENTENCE_TOKENS),
+      info: {
+        base: writer.base,
+        adapter: writer.adapter,
+        verifier: null,
+        license: allLicenses(writer.license, license),
+      },
+    };
   }
 
   async digest(choice: DomainChoice): Promise<string> {
-    const { base, files, templates, sentenceTokens } = (await this.find(choice.domain)).manifest;
+    const domain = await this.find(choice.domain);
+    const { base, files, templates, sentenceTokens } = domain.manifest;
     const graph = choice.conceptGraph === "conceptnet" ? (await this.conceptNet()).sha256 : null;
-    const deciding = JSON.stringify([base.fingerprint, files, templates, sentenceTokens, graph]);
-    return createHash("sha256").update(deciding).digest("hex");
+    const guest = await this.guest(domain);
+    const writer = guest ? [guest.base.sha256, guest.lora?.sha256, guest.fewShot] : [];
+    return digestOf([base.fingerprint, files, templates, sentenceTokens, graph, ...writer]);
   }
 
   /** Checks the files that the options name, so that a mistake shows at the start. */
@@ -62,12 +89,13 @@ export class StoredDomains implements Domains {
   /** Fetches and converts the realisers' bases, so that later stories need no network. */
   async pull(): Promise<ResolvedModel[]> {
     const bases: ResolvedModel[] = [];
-    for (const given of this.options.domains ?? []) bases.push(await this.baseOf(await this.resolve(given)));
+    for (const domain of await this.named()) if (!(await this.guest(domain))) bases.push(await this.baseOf(domain));
     return bases;
   }
 
   async close(): Promise<void> {
     this.closing.abort();
+    await this.chosen.close();
     await Promise.allSettled([...this.models.values()].map(async (models) => (await models).close()));
     this.models.clear();
   }
@@ -132,15 +160,38 @@ export class StoredDomains implements Domains {
   private async load(domain: ResolvedDomain): Promise<Models> {
     const { paths } = domain;
     const { threads, gpu } = this.options;
-    const base = await this.baseOf(domain);
+    const guest = await this.guest(domain);
+    const base = guest?.base ?? (await this.baseOf(domain));
     const { openLabeller } = await import("../backends/onnx/index.js");
     this.closing.signal.throwIfAborted();
     const labeller = await openLabeller({ weights: paths.labeller, tokenizer: paths.tokenizer });
-    const model = await openLlama({ path: base.path, adapter: paths.realiser, threads, gpu }).catch(async (error) => {
+    try {
+      if (guest) {
+        const lora = guest.fewShot ? (guest.lora?.weightsPath ?? null) : paths.realiser;
+        return {
+          labeller,
+          model: await this.chosen.open(lora, guest.fewShot?.examples),
+          close: () => labeller.close(),
+        };
+      }
+      const model = await openLlama({ path: base.path, adapter: paths.realiser, threads, gpu });
+      return { labeller, model, close: () => Promise.all([model.close(), labeller.close()]) };
+    } catch (error) {
       await labeller.close();
       throw error;
+    }
+  }
+
+  /** An adapter's folder is for facts alone, and a plain LoRA is part of the model. */
+  private guest({ folder, manifest }: ResolvedDomain): Promise<Guest | null> {
+    return this.guests.of(folder, async () => {
+      const base = await this.chosen.decoder();
+      if (!base) return null;
+      const [tuning] = await this.chosen.tunings(base);
+      const lora = tuning && "sha256" in tuning ? tuning : null;
+      const isOwn = base.fingerprint === manifest.base.fingerprint && !lora && this.options.adapter !== "none";
+      return { base, lora, fewShot: isOwn ? null : readFewShot("story") };
     });
-    return { labeller, model, close: () => Promise.all([model.close(), labeller.close()]) };
   }
 
   private fetching() {

@@ -3,8 +3,9 @@ import type { Engine, EngineOptions, Storyteller } from "../core/engine.js";
 import { GPU_SETTINGS } from "../core/model.js";
 import { parseRequest } from "../core/parse.js";
 import type { StoryAblation } from "../core/story.js";
+import { ChosenModel } from "./chosen.js";
 import { StoredDomains } from "./domains.js";
-import { load, pullModel } from "./load.js";
+import { load, type Pulled, pullModel } from "./load.js";
 import { ModelEngine } from "./model-engine.js";
 import { DomainStoryteller } from "./storyteller.js";
 
@@ -14,6 +15,11 @@ export { checkRequest, checkSettings } from "./model-engine.js";
 const Options = z.strictObject({
   model: z.string().optional(),
   adapter: z.string().optional(),
+  adapters: z.array(z.string()).optional(),
+  verifier: z.string().optional(),
+  // Node's `fetch` waits no longer for an answer to begin.
+  modelTimeout: z.number().positive().max(300).optional(),
+  modelConcurrency: z.int().min(1).optional(),
   domains: z.array(z.string()).optional(),
   conceptNet: z.string().optional(),
   threads: z.int().min(1).optional(),
@@ -23,9 +29,9 @@ const Options = z.strictObject({
 
 /** Loads a model, fetching it on first use. Call `close` when done. */
 export async function createEngine(options: EngineOptions = {}): Promise<Engine> {
-  const domains = domainsFor(options);
+  const { chosen, domains } = partsFor(options);
   await domains.check();
-  const loaded = await load(options);
+  const loaded = await load(options, chosen);
   try {
     return new ModelEngine(loaded, new DomainStoryteller(domains));
   } catch (error) {
@@ -36,19 +42,18 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
 
 /** Writes stories alone, so it never loads Flan-T5. */
 export const createStoryteller = (options: EngineOptions, without?: StoryAblation): Storyteller =>
-  new DomainStoryteller(domainsFor(options), without);
+  new DomainStoryteller(partsFor(options).domains, without);
 
 /** Fetches and converts the model, and the named domains' too, so that later runs need no network. */
-export async function pull(
-  options: EngineOptions,
-): Promise<{ model: string; path: string; adapter: string | null; stories: { model: string; path: string }[] }> {
-  const domains = domainsFor(options);
+export async function pull(options: EngineOptions): Promise<Pulled & { stories: { model: string; path: string }[] }> {
+  const { chosen, domains } = partsFor(options);
   await domains.check();
   const stories = (await domains.pull()).map(({ name, path }) => ({ model: name, path }));
-  return { ...(await pullModel(options)), stories };
+  return { ...(await pullModel(options, chosen)), stories };
 }
 
-function domainsFor(options: EngineOptions): StoredDomains {
+function partsFor(options: EngineOptions): { chosen: ChosenModel; domains: StoredDomains } {
   parseRequest(Options, options, ["options"]);
-  return new StoredDomains(options);
+  const chosen = new ChosenModel(options);
+  return { chosen, domains: new StoredDomains(options, chosen) };
 }

@@ -14,21 +14,34 @@ import {
   type Verdict,
   type Warning,
 } from "../core/schemas.js";
-import { readPrompts, Templates } from "../templates/index.js";
+import { FewShotPrompts } from "../templates/few-shot.js";
+import { readPrompts, Templates, type WritingPrompts } from "../templates/index.js";
 import { fold } from "../text/fold.js";
 import { Reader, TextVerifier } from "../verify/index.js";
 import { Calls, resultOf } from "./calls.js";
 import { narrate, verdictOf } from "./narrate.js";
 import { prepare, wordingsOf, type Prepared } from "./prepare.js";
 
-/** The default mode is for the best text, and `direct` for speed. */
+/** The default mode is for the best text, and `direct` for speed. A few-shot model has 1, since it is large or paid for. */
 const DEFAULT_BEAMS = { bdmg: 4, direct: 1 };
 
-export interface Loaded {
+/** A model with one adapter, or none. */
+export interface Voice {
   model: LanguageModel;
   info: Engine["model"];
   /** Null without an adapter. */
   manifest: Pick<AdapterManifest, "templates" | "verifier"> | null;
+  /** The templates of a chat model that has no prompts of its own. */
+  fewShot?: Record<string, string>;
+  /** Another model, which checks this one's texts. */
+  checker?: Voice;
+  /** `info` without the checker. */
+  unchecked?: Engine["model"];
+}
+
+/** The default voice, and those that a request may name. */
+export interface Loaded extends Voice {
+  others?: Voice[];
   close(): Promise<void>;
 }
 
@@ -62,7 +75,7 @@ function parseWriting(request: KgToTextRequest): KgToTextRequest {
 /** The engine over any loaded model. */
 export class ModelEngine implements Engine {
   readonly model: Engine["model"];
-  private readonly templates: Templates;
+  private readonly voices: Map<string, Voice & { prompts: WritingPrompts }>;
   private readonly calls = new Calls();
   private closing?: Promise<void>;
 
@@ -71,7 +84,8 @@ export class ModelEngine implements Engine {
     private readonly stories: Storyteller,
   ) {
     this.model = loaded.info;
-    this.templates = new Templates(loaded.manifest?.templates ?? readPrompts("plain"));
+    const voices = [loaded, ...(loaded.others ?? [])].map((voice) => ({ ...voice, prompts: promptsOf(voice) }));
+    this.voices = new Map(voices.map((voice) => [voice.info.adapter ?? "none", voice]));
   }
 
   kgToText(request: KgToTextRequest, options?: CallOptions): Promise<KgToTextResult> {
@@ -81,16 +95,14 @@ export class ModelEngine implements Engine {
   async *streamKgToText(given: KgToTextRequest, options?: CallOptions): AsyncGenerator<KgToTextEvent, void> {
     const started = performance.now();
     const request = parseWriting(given);
-    const { mode = this.templates.canPlan ? "bdmg" : "direct", check = true, strict = false } = request;
-    const { base, adapter, verifier, license } = this.model;
-    if (request.adapter !== undefined && request.adapter !== (adapter ?? "none")) {
-      throw new GraphtellError(
-        "invalid_request",
-        `The engine was started with the adapter "${adapter ?? "none"}", not ${quote(request.adapter)}. Name that one, or leave adapter out.`,
-      );
-    }
-    const warnings = check ? this.warnings() : [];
-    const canRun = mode === "direct" || this.templates.canPlan;
+    const voice = this.voice(request.adapter);
+    const { prompts } = voice;
+    const { mode = prompts.canPlan ? "bdmg" : "direct", check = true, strict = false } = request;
+    const { base, adapter, verifier, license } = check
+      ? voice.info
+      : { ...(voice.unchecked ?? voice.info), verifier: null };
+    const warnings = check ? warningsOf(voice) : [];
+    const canRun = mode === "direct" || prompts.canPlan;
     if (!canRun)
       warnings.push({
         code: "direct_mode",
@@ -98,25 +110,30 @@ export class ModelEngine implements Engine {
       });
     const graph = prepare(request);
 
-    const { model, end } = this.begin(options);
+    const { signal, end } = this.calls.begin(options);
     try {
-      const unspellable = await unspellableIn(graph, model);
+      const checker = voice.checker ?? voice;
+      const [writing, checking] = [new Metered(voice.model, signal), new Metered(checker.model, signal)];
       const describer = new Describer(
-        new Writer(model, this.templates, unspellable),
-        check ? this.verifierFor(model, unspellable) : undefined,
+        new Writer(writing, prompts, await unspellableIn(graph, writing)),
+        check ? await verifierFor(checker, checking, graph) : undefined,
       );
       const running = canRun ? mode : "direct";
-      const beams = request.beams ?? DEFAULT_BEAMS[running];
+      const beams = request.beams ?? (voice.fewShot ? 1 : DEFAULT_BEAMS[running]);
       const sentences = narrate(graph, describer, { mode: running, beams, strict }, () => this.calls.count);
       let next = await sentences.next();
       for (; !next.done; next = await sentences.next()) {
         yield { event: "sentence", data: next.value };
-        model.signal.throwIfAborted();
+        signal.throwIfAborted();
       }
 
-      const usage = { ...model.usage, milliseconds: Math.round(performance.now() - started) };
+      const usage = {
+        promptTokens: writing.usage.promptTokens + checking.usage.promptTokens,
+        generatedTokens: writing.usage.generatedTokens + checking.usage.generatedTokens,
+        milliseconds: Math.round(performance.now() - started),
+      };
       const verdict = verdictOf(graph, check ? next.value : null, warnings);
-      const info = { base, adapter, verifier: check ? verifier : null, license };
+      const info = { base, adapter, verifier, license };
       yield {
         event: "done",
         data: { text: next.value.text, sentences: next.value.sentences, ...verdict, model: info, usage },
@@ -129,10 +146,11 @@ export class ModelEngine implements Engine {
   async verify(given: VerifyRequest, options?: CallOptions): Promise<Verdict> {
     const request = parseRequest(VerifyRequest, given);
     const graph = prepare(request);
-    const { model, end } = this.begin(options);
+    const { signal, end } = this.calls.begin(options);
     try {
-      const verifier = this.verifierFor(model, await unspellableIn(graph, model));
-      return verdictOf(graph, await verifier.verify(graph.facts, request.text), this.warnings());
+      const checker = this.loaded.checker ?? this.loaded;
+      const verifier = await verifierFor(checker, new Metered(checker.model, signal), graph);
+      return verdictOf(graph, await verifier.verify(graph.facts, request.text), warningsOf(checker));
     } finally {
       end();
     }
@@ -147,19 +165,25 @@ export class ModelEngine implements Engine {
     return (this.closing ??= this.stories.close().finally(() => this.loaded.close()));
   }
 
-  private begin(options?: CallOptions): { model: Metered; end: () => void } {
-    const { signal, end } = this.calls.begin(options);
-    return { model: new Metered(this.loaded.model, signal), end };
+  private voice(name = this.model.adapter ?? "none"): Voice & { prompts: WritingPrompts } {
+    const voice = this.voices.get(name);
+    if (voice) return voice;
+    const names = [...this.voices.keys()].map(quote).join(", ");
+    const message = `The engine was started with the ${this.voices.size > 1 ? "adapters" : "adapter"} ${names}, not ${quote(name)}. Name one that it has, or leave adapter out.`;
+    throw new GraphtellError("invalid_request", message, { details: { path: "adapter" } });
   }
+}
 
-  private verifierFor(model: Metered, unspellable: readonly string[]): TextVerifier {
-    const thresholds = this.loaded.manifest?.verifier;
-    return new TextVerifier(thresholds ? new Reader(model, this.templates, unspellable, thresholds) : undefined);
-  }
+const promptsOf = ({ fewShot, manifest }: Voice): WritingPrompts =>
+  fewShot ? new FewShotPrompts(fewShot) : new Templates(manifest?.templates ?? readPrompts("plain"));
 
-  private warnings(): Warning[] {
-    return this.loaded.manifest?.verifier ? [] : [PLAIN_CHECKS_ONLY];
-  }
+const warningsOf = (voice: Voice): Warning[] =>
+  (voice.checker ?? voice).manifest?.verifier ? [] : [PLAIN_CHECKS_ONLY];
+
+async function verifierFor({ manifest }: Voice, model: Metered, graph: Prepared): Promise<TextVerifier> {
+  if (!manifest?.verifier) return new TextVerifier();
+  const unspellable = await unspellableIn(graph, model);
+  return new TextVerifier(new Reader(model, new Templates(manifest.templates), unspellable, manifest.verifier));
 }
 
 async function unspellableIn({ facts }: Prepared, model: Metered): Promise<string[]> {

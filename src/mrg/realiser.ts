@@ -5,6 +5,8 @@ import type { Cue, StoryTemplates } from "../templates/story.js";
 const CANDIDATES = 5;
 /** Old sentences leave the prompt several at once, since what is left must then be read again. */
 const REMEMBERED = { most: 7, least: 4 };
+/** The shipped realiser met no longer text, and a larger model needs none. */
+const LONGEST_TEXT = 512;
 /** So that a topic always leaves room for the story. */
 const MAX_TOPIC_TOKENS = 140;
 
@@ -37,13 +39,13 @@ export class Realiser {
     if (this.history.length > REMEMBERED.most) this.history = this.history.slice(-REMEMBERED.least);
     while (this.history.length > 0) {
       const { tokens, limit } = await model.inspect(templates.source(this.topic) + written());
-      if (tokens + maxTokens < limit) break;
+      if (tokens + maxTokens < Math.min(limit, LONGEST_TEXT)) break;
       this.history.shift();
     }
     return this.reading.write(written(), { maxTokens, stop: ["\n"], candidates: CANDIDATES, sampling });
   }
 
   keep(cue: Cue, sentence: string): void {
-    this.history.push(this.parts.templates.cue(cue) + this.parts.templates.sentence(sentence));
+    this.history.push(this.parts.templates.remembered(cue, sentence));
   }
 }

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
-import { readdir } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { readdir, stat } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { AdapterManifest } from "../core/adapter.js";
 import { GraphtellError, messageOf } from "../core/errors.js";
 import { packagePath } from "../core/package.js";
 import { hashFile, readJson } from "./files.js";
+import { describeLora } from "./gguf-file.js";
 import type { ResolvedModel } from "./models.js";
 
 export interface ResolvedAdapter {
@@ -17,6 +18,16 @@ export interface ResolvedAdapter {
 }
 type Base = Pick<ResolvedModel, "name" | "fingerprint">;
 
+/** A LoRA GGUF with no manifest, and so with no prompts of its own. */
+export interface PlainLora {
+  name: string;
+  weightsPath: string;
+  sha256: string;
+  license: string | null;
+}
+
+/** The default, where several shipped adapters fit a model. */
+const PREFERRED = "webnlg";
 const MANIFEST = "manifest.json";
 const ADVICE = "Give the whole folder that `graphtell train` wrote, unchanged.";
 
@@ -34,6 +45,10 @@ export async function resolveAdapter(name: string | undefined, model: Base | nul
     return null;
   }
   const folder = shipped.get(name) ?? resolve(name);
+  if (await isFile(folder)) {
+    const message = `${folder} is a file, and only a decoder model takes a LoRA with no manifest. ${ADVICE}`;
+    throw new GraphtellError("invalid_adapter", message);
+  }
   if (existsSync(folder)) return checked(folder, model);
   const names = [...shipped.keys(), "none"].join(", ");
   throw new GraphtellError(
@@ -42,10 +57,26 @@ export async function resolveAdapter(name: string | undefined, model: Base | nul
   );
 }
 
+/** The same, but for a decoder `name` may also be a LoRA GGUF. */
+export async function resolveAdapterOrLora(
+  name: string | undefined,
+  model: ResolvedModel | null,
+): Promise<ResolvedAdapter | PlainLora | null> {
+  if (name === undefined || model?.architecture === "t5") return resolveAdapter(name, model);
+  if (name === "none" || (await shippedAdapters()).has(name) || !(await isFile(name)))
+    return resolveAdapter(name, model);
+  const weightsPath = resolve(name);
+  const { license } = await describeLora(weightsPath, model?.architecture);
+  return { name: basename(name, ".gguf"), weightsPath, sha256: await hashFile(weightsPath), license };
+}
+
+const isFile = async (path: string) => (await stat(path).catch(() => null))?.isFile() ?? false;
+
 async function shippedAdapters(): Promise<Map<string, string>> {
   const root = packagePath("adapters");
   const names = (await readdir(root).catch(() => [])).filter((name) => existsSync(join(root, name, MANIFEST)));
-  return new Map(names.sort().map((name) => [name, join(root, name)]));
+  const rank = (name: string) => (name === PREFERRED ? "" : name);
+  return new Map(names.sort((a, b) => (rank(a) < rank(b) ? -1 : 1)).map((name) => [name, join(root, name)]));
 }
 
 async function readManifest(folder: string): Promise<AdapterManifest> {

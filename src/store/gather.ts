@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import { readFile, rm } from "node:fs/promises";
+import { mkdir, readFile, rm } from "node:fs/promises";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { GraphtellError } from "../core/errors.js";
 import { sourceFolder, workFolder } from "./cache.js";
 import { download, isIntact } from "./download.js";
-import { type Architecture, FAMILIES } from "./families.js";
+import { architectureOf, FAMILIES, type Wanted } from "./families.js";
 import type { FetchOptions } from "./files.js";
 import { fetchSnapshot, HubUnreachable } from "./hub.js";
 import { CONFIG, SHARD_INDEX, TOKENIZER, WEIGHTS } from "./layout.js";
@@ -21,7 +21,7 @@ const SHARD = /^model-\d+-of-\d+\.safetensors$/;
  */
 export async function gather(
   model: HubModel,
-  architecture: Architecture,
+  wanted: Wanted,
   extras: readonly string[],
   options: FetchOptions,
 ): Promise<Source> {
@@ -29,20 +29,22 @@ export async function gather(
   try {
     snapshot = model.pinned ?? (await fetchSnapshot(model.repo, model.revision, options.signal));
   } catch (error) {
-    const copy = error instanceof HubUnreachable && (await offlineCopy(model, architecture));
+    const copy = error instanceof HubUnreachable && (await offlineCopy(model, wanted));
     if (copy) return copy;
     throw error;
   }
 
-  const { advice, optionalFiles, readLayout } = FAMILIES[architecture];
-  const { small, weights } = wantedFiles(snapshot, [...optionalFiles, ...extras], advice);
   const files = new Map<string, string>();
-  const fetchAll = async (wanted: readonly HubFile[]) => {
-    for (const file of wanted) files.set(file.name, await obtain(model, snapshot, file, options));
+  const fetchAll = async (some: readonly HubFile[]) => {
+    for (const file of some) files.set(file.name, await obtain(model, snapshot, file, options));
   };
   // Another kind of model, or of tokenizer, is refused before its weights are fetched.
   const refuse = (error: Error) => discard(model, files, error);
-  await fetchAll(small.slice(0, 1));
+  const ifMissing = wanted === "any" ? "Name a repository of safetensors or of GGUF files." : FAMILIES[wanted].advice;
+  await fetchAll(wantedFiles(snapshot, [], ifMissing).small.slice(0, 1));
+  const architecture = await architectureOf(files.get(CONFIG)!, wanted).catch(refuse);
+  const { optionalFiles, readLayout } = FAMILIES[architecture];
+  const { small, weights } = wantedFiles(snapshot, [...optionalFiles, ...extras], ifMissing);
   const layout = await readLayout(files.get(CONFIG)!).catch(refuse);
   await fetchAll(small.slice(1));
   await layout.readVocabulary(files).catch(refuse);
@@ -74,21 +76,28 @@ function wantedFiles({ repo, files }: Snapshot, extras: readonly string[], advic
   };
 }
 
-async function obtain({ key }: HubModel, snapshot: Snapshot, file: HubFile, options: FetchOptions): Promise<string> {
+export async function obtain(
+  { key }: HubModel,
+  snapshot: Snapshot,
+  file: HubFile,
+  options: FetchOptions,
+): Promise<string> {
   const ours = join(workFolder(key), file.name);
   const theirs = join(huggingFaceFolder(snapshot.repo), "snapshots", snapshot.revision, file.name);
   for (const path of [theirs, join(sourceFolder(key), file.name), ours]) {
     if (await isIntact(path, file, options)) return path;
   }
+  await mkdir(dirname(ours), { recursive: true });
   await download(snapshot, file, ours, options);
   return ours;
 }
 
 /** With no hub to give hashes, a whole copy in Hugging Face's cache is taken as a local folder would be. */
-async function offlineCopy({ repo, revision: asked }: HubModel, architecture: Architecture): Promise<Source | null> {
+async function offlineCopy({ repo, revision: asked }: HubModel, wanted: Wanted): Promise<Source | null> {
   const revision = (await readFile(join(huggingFaceFolder(repo), "refs", asked), "utf8").catch(() => asked)).trim();
   const folder = join(huggingFaceFolder(repo), "snapshots", revision);
   if (![WEIGHTS, SHARD_INDEX].some((name) => existsSync(join(folder, name)))) return null;
+  const architecture = await architectureOf(join(folder, CONFIG), wanted);
   return { name: repo, architecture, revision, license: null, files: await filesOfFolder(folder, architecture) };
 }
 

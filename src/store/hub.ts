@@ -60,10 +60,15 @@ const Tree = z.array(
   z.object({ path: z.string(), size: z.int(), oid: z.string(), lfs: z.object({ oid: z.string() }).nullish() }),
 );
 
-/** Asks which commit a revision is, and for the size and hash of each file in its top folder. */
-export async function fetchSnapshot(repo: string, revision: string, signal?: AbortSignal): Promise<Snapshot> {
+/** Asks which commit a revision is, and for the size and hash of each file in its top folder, or in all. */
+export async function fetchSnapshot(
+  repo: string,
+  revision: string,
+  signal?: AbortSignal,
+  everywhere = false,
+): Promise<Snapshot> {
   const { sha, cardData } = await ask(`api/models/${repo}/revision/${encodeURIComponent(revision)}`, Revision, signal);
-  const tree = await ask(`api/models/${repo}/tree/${sha}`, Tree, signal);
+  const tree = await ask(`api/models/${repo}/tree/${sha}${everywhere ? "?recursive=true" : ""}`, Tree, signal);
   const files = tree.map(({ path, size, oid, lfs }) => ({ name: path, size, hash: lfs?.oid ?? oid }));
   return { repo, revision: sha, license: cardData?.license ?? null, files };
 }

@@ -1,4 +1,4 @@
-export { resolveAdapter, type ResolvedAdapter } from "./adapters.js";
+export { type PlainLora, resolveAdapter, resolveAdapterOrLora, type ResolvedAdapter } from "./adapters.js";
 export { convertAdapter } from "./convert-adapter.js";
 export { type CacheReport, inspectCache } from "./inspect.js";
 export { resolveMerged } from "./merged.js";

@@ -3,6 +3,7 @@ import { access, readdir, stat, statfs } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import {
   cacheFolder,
+  fetchedFolder,
   mergedFolder,
   MODEL_SUFFIX,
   modelPath,
@@ -12,6 +13,7 @@ import {
   workFolder,
 } from "./cache.js";
 import { hashFile, megabytes } from "./files.js";
+import { inspectFetched } from "./hub-gguf.js";
 import { isBusy } from "./lock.js";
 import { readMergedRecord } from "./merged.js";
 
@@ -19,7 +21,7 @@ export interface CacheReport {
   folder: string;
   writable: boolean;
   freeBytes: number | null;
-  /** Converted models whose hash is right. */
+  /** Converted and fetched models whose hash is right. */
   models: { name: string; revision: string | null; architecture: string; path: string; bytes: number }[];
   /** Original weights kept for training. */
   sources: { path: string; bytes: number }[];
@@ -38,6 +40,11 @@ export async function inspectCache(): Promise<CacheReport> {
     if (file.endsWith(MODEL_SUFFIX)) await inspectModel(file.slice(0, -MODEL_SUFFIX.length), report);
     else if (file.endsWith(".gguf"))
       report.problems.push(`This version does not use ${join(modelsFolder(), file)}. Delete it if no other does.`);
+  }
+  for (const key of await list(fetchedFolder())) {
+    const model = await inspectFetched(key);
+    if (model) report.models.push(model);
+    else report.problems.push(`${fetchedFolder(key)} is damaged. Delete it, and the next run will fetch it again.`);
   }
   for (const file of await list(mergedFolder())) {
     if (file.endsWith(".gguf")) await inspectMerged(join(mergedFolder(), file), report);

@@ -15,10 +15,12 @@ import {
   workFolder,
 } from "./cache.js";
 import { convertModel, type ConvertOptions } from "./convert-model.js";
-import { type Architecture, type ArchitectureOption, otherArchitecture } from "./families.js";
+import { architectureOf, type ArchitectureOption, otherArchitecture, type Wanted } from "./families.js";
 import type { FetchOptions } from "./files.js";
 import { gather } from "./gather.js";
-import { describeGguf } from "./gguf-file.js";
+import { describeGguf, shardsOf } from "./gguf-file.js";
+import { fetchGguf, findFetched } from "./hub-gguf.js";
+import { CONFIG } from "./layout.js";
 import { withLock } from "./lock.js";
 import { parseModelName } from "./names.js";
 import { filesOfFolder, type Source } from "./source.js";
@@ -27,11 +29,12 @@ export interface ResolvedModel {
   /** A GGUF file. */
   path: string;
   name: string;
-  architecture: Architecture;
+  /** As GGUF names it. Any but "t5" is a decoder. */
+  architecture: string;
   revision: string | null;
   /** Says which adapters fit. It is the same for every quantisation, and with a LoRA merged in. */
   fingerprint: string;
-  /** Tells one file's weights from another's. Of the content if we converted it, otherwise of its size and time. */
+  /** Tells one file's weights from another's. Of the content if we converted or fetched it, otherwise of its size and time. */
   sha256: string;
   license: string | null;
 }
@@ -47,13 +50,17 @@ export async function resolveModel(
   const model = await parseModelName(name);
   if (model.kind === "gguf") return ggufModel(model.path, architecture);
   if (model.kind === "hub") {
+    const mayBeGguf = model.selector || (architecture === "any" && !model.pinned && !(await readRecord(model.key)));
+    const fetched = mayBeGguf && (await fetchGguf(model, options));
+    if (fetched) return fitting(fetched, architecture);
     const record = await converted(model.key, null, options, (signal) =>
       gather(model, architecture, [], { ...options, signal }),
     );
     return cachedModel(model.key, record, architecture);
   }
   const files = await filesOfFolder(model.path, architecture);
-  const source = { name: basename(model.path), architecture, revision: null, license: null, files };
+  const found = await architectureOf(join(model.path, CONFIG), architecture);
+  const source = { name: basename(model.path), architecture: found, revision: null, license: null, files };
   const record = await converted(model.key, await stampOf(files.values()), options, async () => source);
   return cachedModel(model.key, record, architecture);
 }
@@ -65,33 +72,39 @@ export async function findModel(
 ): Promise<ResolvedModel | null> {
   const model = await parseModelName(name);
   if (model.kind === "gguf") return ggufModel(model.path, architecture);
+  const fetched = model.kind === "hub" && (await findFetched(model.key));
+  if (fetched) return fitting(fetched, architecture);
   const stamp =
     model.kind === "folder" ? await stampOf((await filesOfFolder(model.path, architecture)).values()) : null;
   const record = await findConverted(model.key, stamp);
   return record && cachedModel(model.key, record, architecture);
 }
 
-async function ggufModel(path: string, architecture: Architecture): Promise<ResolvedModel> {
+async function ggufModel(path: string, architecture: Wanted): Promise<ResolvedModel> {
   const described = await describeGguf(path, architecture);
   // One of ours, named by its path, is the same model as by its name.
   const key = basename(path, MODEL_SUFFIX);
   const record = path === modelPath(key) ? await readRecord(key) : null;
-  const stamp = await stampOf([path]);
+  const stamp = await stampOf(shardsOf(path));
   return {
     path,
-    architecture,
     revision: null,
     ...described,
     sha256: record?.sha256 ?? createHash("sha256").update(stamp).digest("hex"),
   };
 }
 
-function cachedModel(key: string, record: ModelRecord, wanted: Architecture): ResolvedModel {
+function cachedModel(key: string, record: ModelRecord, wanted: Wanted): ResolvedModel {
   const { name, architecture, revision, fingerprint, sha256, license } = record;
-  if (architecture !== wanted) {
-    throw new GraphtellError("model_unavailable", `Cannot use ${name}: ${otherArchitecture(architecture, wanted)}`);
-  }
-  return { path: modelPath(key), name, architecture, revision, fingerprint, sha256, license };
+  return fitting({ path: modelPath(key), name, architecture, revision, fingerprint, sha256, license }, wanted);
+}
+
+function fitting(model: ResolvedModel, wanted: Wanted): ResolvedModel {
+  if (wanted === "any" || model.architecture === wanted) return model;
+  throw new GraphtellError(
+    "model_unavailable",
+    `Cannot use ${model.name}: ${otherArchitecture(model.architecture, wanted)}`,
+  );
 }
 
 async function stampOf(paths: Iterable<string>): Promise<string> {
@@ -144,10 +157,10 @@ export async function fetchSource(
   { architecture = "t5", ...options }: FetchOptions & ArchitectureOption = {},
 ): Promise<string> {
   const model = await parseModelName(name);
-  if (model.kind === "gguf") {
+  if (model.kind === "gguf" || (model.kind === "hub" && model.selector)) {
     throw new GraphtellError(
       "invalid_request",
-      `Training needs the original weights, and ${model.path} is not a model folder. Give a preset, a model folder or hf:owner/name.`,
+      `Training needs the original weights, and ${name} is not a model folder. Give a preset, a model folder or hf:owner/name.`,
     );
   }
   if (model.kind === "folder") return filesOfFolder(model.path, architecture).then(() => model.path);

@@ -11,19 +11,21 @@ export interface HubModel {
   revision: string;
   /** Known without asking the hub. */
   pinned?: Snapshot;
+  /** A GGUF's file name or quantisation. */
+  selector?: string;
   /** Names the model's files in the cache. */
   key: string;
 }
 export type ModelName = HubModel | { kind: "folder"; path: string; key: string } | { kind: "gguf"; path: string };
 
-const HUB_NAME = /^hf:(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[\w.-]*(?:\/\w[\w.-]*)*))?$/;
-const FORMS = `Give a preset (${[...PRESETS.keys()].join(", ")}), a GGUF file, a model folder or hf:owner/name[@revision].`;
+const HUB_NAME = /^hf:(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[\w.-]*(?:\/\w[\w.-]*)*))?(?::(\w[\w.+-]*(?:\/\w[\w.+-]*)*))?$/;
+const FORMS = `Give a preset (${[...PRESETS.keys()].join(", ")}), a GGUF file, a model folder, hf:owner/name[@revision][:quantisation] or a server's http(s) URL.`;
 
 export async function parseModelName(name: string): Promise<ModelName> {
   const preset = PRESETS.get(name);
   if (preset) return hubModel(preset.repo, preset.revision);
-  const [, repo, revision] = HUB_NAME.exec(name) ?? [];
-  if (repo) return hubModel(repo, revision);
+  const [, repo, revision, selector] = HUB_NAME.exec(name) ?? [];
+  if (repo) return hubModel(repo, revision, selector);
 
   const found = await stat(name).catch(() => null);
   if (found?.isFile()) return { kind: "gguf", path: resolve(name) };
@@ -40,8 +42,9 @@ export async function parseModelName(name: string): Promise<ModelName> {
   };
 }
 
-function hubModel(repo: string, asked: string | undefined): HubModel {
+function hubModel(repo: string, asked: string | undefined, selector?: string): HubModel {
   const pinned = PINNED.find((preset) => preset.repo === repo && preset.revision === (asked ?? preset.revision));
   const revision = pinned?.revision ?? asked ?? "main";
-  return { kind: "hub", repo, revision, pinned, key: `${repo}@${revision}`.replaceAll("/", "--") };
+  const key = `${repo}@${revision}${selector ? `+${selector.toLowerCase()}` : ""}`.replaceAll("/", "--");
+  return { kind: "hub", repo, revision, pinned, selector, key };
 }

@@ -52,7 +52,7 @@ export const PRESETS = new Map<string, Snapshot>([
   ],
 ]);
 
-/** The base of the shipped story realiser. It has no short name, since `--model` cannot take it. */
+/** The base of the shipped story realiser. It has no short name. */
 const SMOLLM2: Snapshot = {
   repo: "HuggingFaceTB/SmolLM2-360M-Instruct",
   revision: "a10cc1512eabd3dde888204e902eca88bddb4951",

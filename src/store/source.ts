@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { GraphtellError } from "../core/errors.js";
-import { type Architecture, FAMILIES } from "./families.js";
+import { type Architecture, architectureOf, FAMILIES, type Wanted } from "./families.js";
 import { readJson } from "./files.js";
 import { CONFIG, SHARD_INDEX, TOKENIZER, WEIGHTS } from "./layout.js";
 
@@ -17,8 +17,8 @@ export interface Source {
 }
 
 /** The files of a local model folder that conversion reads. */
-export async function filesOfFolder(folder: string, architecture: Architecture): Promise<Source["files"]> {
-  const { readLayout, optionalFiles } = FAMILIES[architecture];
+export async function filesOfFolder(folder: string, wanted: Wanted): Promise<Source["files"]> {
+  const { readLayout, optionalFiles } = FAMILIES[await architectureOf(join(folder, CONFIG), wanted)];
   await readLayout(join(folder, CONFIG));
   const isSharded = !existsSync(join(folder, WEIGHTS)) && existsSync(join(folder, SHARD_INDEX));
   const names = [CONFIG, TOKENIZER, ...(isSharded ? await shardNames(join(folder, SHARD_INDEX)) : [WEIGHTS])];

@@ -34,7 +34,7 @@ const T5Config = z
   });
 export type T5Config = z.infer<typeof T5Config>;
 
-const ADVICE = "Only Flan-T5 models can describe facts, such as hf:google/flan-t5-small.";
+const ADVICE = "Only Flan-T5 and models of its shape fit here, such as hf:google/flan-t5-small.";
 
 export const T5: Family = {
   advice: ADVICE,

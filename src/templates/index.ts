@@ -27,8 +27,34 @@ export const readPrompts = (name: "bdmg" | "plain" | "drafts" | "story"): Record
 export const fill = (template: string, values: Record<string, string>): string =>
   template.replace(/\{(\w+)\}/g, (slot, name: string) => (Object.hasOwn(values, name) ? (values[name] ?? "") : slot));
 
+export function renderFact(strings: { fact: string; qualifier: string }, fact: Fact): string {
+  const { subject, predicate, object, wording, qualifiers = [] } = fact;
+  const statement = fill(wording ?? strings.fact, { subject, predicate, object });
+  return statement + qualifiers.map((qualifier) => fill(strings.qualifier, qualifier)).join("");
+}
+
+/** How BDMG's forward steps are put to a model: one source for a part's facts, and what is written after it. */
+export interface WritingPrompts {
+  readonly canPlan: boolean;
+  readonly stop: string[];
+  /** The choice that ends a subset. */
+  readonly closed: string;
+  source(facts: readonly Fact[]): string;
+  /** It is continued by the `pick` of one of `options`, or by `closed`. */
+  selecting(
+    steps: readonly Step[],
+    chosen: readonly number[],
+    facts: readonly Fact[],
+    options: readonly number[],
+  ): string;
+  pick(fact: number): string;
+  /** What stands before a subset's sentence. */
+  realising(steps: readonly Step[], subset: readonly number[], facts: readonly Fact[]): string;
+  beforeResult(steps: readonly Step[] | undefined, facts: readonly Fact[]): string;
+}
+
 /** Renders every prompt and target, for training and for generation alike. */
-export class Templates {
+export class Templates implements WritingPrompts {
   private readonly strings: z.infer<typeof Strings>;
 
   constructor(strings: Record<string, string>) {
@@ -80,6 +106,10 @@ export class Templates {
     return ` ${fact + 1}`;
   }
 
+  realising(steps: readonly Step[], subset: readonly number[]): string {
+    return this.steps([...steps, { facts: subset, text: "" }]).trimEnd();
+  }
+
   get closed(): string {
     return this.strings.close;
   }
@@ -105,8 +135,7 @@ export class Templates {
     return this.strings.open + facts.map((fact) => this.pick(fact)).join("");
   }
 
-  private fact({ subject, predicate, object, wording, qualifiers = [] }: Fact): string {
-    const statement = fill(wording ?? this.strings.fact, { subject, predicate, object });
-    return statement + qualifiers.map((qualifier) => fill(this.strings.qualifier, qualifier)).join("");
+  private fact(fact: Fact): string {
+    return renderFact(this.strings, fact);
   }
 }

@@ -33,6 +33,14 @@ export class StoryTemplates {
     return this.fill("sentence", { sentence: asText(sentence) });
   }
 
+  /** What later prompts hold of a sentence: by default its cue too, as in training. */
+  remembered(cue: Cue, sentence: string): string {
+    return fill(this.strings.remembered ?? "{cue}{sentence}", {
+      cue: this.cue(cue),
+      sentence: this.sentence(sentence),
+    });
+  }
+
   private fill(name: string, slots: Record<string, string>): string {
     return fill(this.strings[name] ?? "", slots);
   }

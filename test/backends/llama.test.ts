@@ -59,17 +59,17 @@ test("a seed gives the same candidates whatever ran before or runs beside, and a
 });
 
 test("inspect takes no text for a special token, and names what the tokeniser skips", async () => {
-  expect(await model.inspect("")).toEqual({ tokens: 0, limit: 512, unspellable: [] });
+  expect(await model.inspect("")).toEqual({ tokens: 0, limit: 8192, unspellable: [] });
   expect((await model.inspect("<|im_end|>")).tokens).toBeGreaterThan(3);
   expect((await model.inspect("Café {ñ}\n東 😀 \x04 \ud800")).unspellable).toEqual(["\x04", "\ud800"]);
 });
 
 test("input past the limit, or senseless, is refused and spoils nothing", async () => {
-  await expect(model.read("1".repeat(513), signal)).rejects.toMatchObject(failure("input_too_long", /513 .* 512/));
+  await expect(model.read("1".repeat(8193), signal)).rejects.toMatchObject(failure("input_too_long", /8193 .* 8192/));
   const reading = await model.read("", signal);
-  const tooLong = failure("input_too_long", /513 .* 512/);
-  await expect(reading.write("1".repeat(507), sampled(1))).rejects.toMatchObject(tooLong);
-  await expect(reading.choose([{ written: "1".repeat(512), choices: ["a", "b"] }])).rejects.toMatchObject(tooLong);
+  const tooLong = failure("input_too_long", /8193 .* 8192/);
+  await expect(reading.write("1".repeat(8187), sampled(1))).rejects.toMatchObject(tooLong);
+  await expect(reading.choose([{ written: "1".repeat(8192), choices: ["a", "b"] }])).rejects.toMatchObject(tooLong);
   const invalid = { code: "invalid_request" };
   for (const change of [
     { maxTokens: 0 },
@@ -107,7 +107,7 @@ test("a model or an adapter that does not fit is refused, with the reason", asyn
   const t5 = await ggufWith({ "general.architecture": "t5" }, { weight: [1, 32] });
   await expect(open({ adapter: misshapen })).rejects.toMatchObject(failure("invalid_adapter", /incorrect shape/));
   await expect(open({ path: cut })).rejects.toMatchObject(failure("model_unavailable", /truncated/));
-  await expect(open({ path: t5 })).rejects.toMatchObject(failure("model_unavailable", /t5, not llama/));
+  await expect(open({ path: t5 })).rejects.toMatchObject(failure("model_unavailable", /t5, not a decoder/));
 });
 
 test("when its process dies, calls under way fail, and the next starts another with the adapter", async (context) => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { writeGguf } from "../../src/backends/ggml/gguf-writer.js";
 import { diagnose } from "../../src/engine/diagnose.js";
-import { describeModel } from "../../src/engine/load.js";
+import { describeModel } from "../../src/engine/describe.js";
 import { resolveModel } from "../../src/store/index.js";
 import { readPrompts } from "../../src/templates/index.js";
 import { sha256 } from "../store/mock-hub.js";

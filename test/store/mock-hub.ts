@@ -30,7 +30,13 @@ export async function mockHub(files: Files = tinyFiles()) {
   const tree = Object.entries(files).map(([path, contents]) => {
     const size = Buffer.byteLength(contents);
     const oid = createHash("sha1").update(`blob ${size}\0`).update(contents).digest("hex");
-    return { type: "file", path, size, oid, ...(path.endsWith(".safetensors") && { lfs: { oid: sha256(contents) } }) };
+    return {
+      type: "file",
+      path,
+      size,
+      oid,
+      ...(/\.(safetensors|gguf)$/.test(path) && { lfs: { oid: sha256(contents) } }),
+    };
   });
   const hub = {
     ...isolate(),
@@ -46,7 +52,9 @@ export async function mockHub(files: Files = tinyFiles()) {
       if (["main", COMMIT].some((revision) => url === `/api/models/acme/tiny/revision/${revision}`)) {
         return response.end(JSON.stringify({ sha: COMMIT, cardData: { license: "mit" } }));
       }
-      if (url === `/api/models/acme/tiny/tree/${COMMIT}`) return response.end(JSON.stringify(tree));
+      if (url === `/api/models/acme/tiny/tree/${COMMIT}?recursive=true`) return response.end(JSON.stringify(tree));
+      if (url === `/api/models/acme/tiny/tree/${COMMIT}`)
+        return response.end(JSON.stringify(tree.filter(({ path }) => !path.includes("/"))));
       const name = url.replace(`/acme/tiny/resolve/${COMMIT}/`, "");
       if (!(name in files)) return response.writeHead(404).end();
 

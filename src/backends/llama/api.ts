@@ -24,12 +24,18 @@ const Batch = koffi.struct({ n_tokens: "int", ...each("void*", "token embd pos n
 export interface LlamaApi {
   context_default_params(): object;
   init_from_model(model: Pointer, params: object): Pointer | null;
+  free(context: Pointer): void;
+  model_n_ctx_train(model: Pointer): number;
+  model_has_encoder(model: Pointer): boolean;
+  model_is_diffusion(model: Pointer): boolean;
   attach_threadpool(context: Pointer, pool: Pointer, batchPool: Pointer): void;
   adapter_lora_init(model: Pointer, path: string): Pointer | null;
   set_adapters_lora(context: Pointer, adapters: BigUint64Array, count: number, scales: Float32Array): number;
   decode(context: Pointer, batch: object): number;
   get_logits_ith(context: Pointer, row: number): Pointer;
-  get_memory(context: Pointer): Pointer;
+  /** Null for a model that only embeds. */
+  get_memory(context: Pointer): Pointer | null;
+  memory_clear(memory: Pointer, data: boolean): void;
   memory_seq_keep(memory: Pointer, sequence: number): void;
   memory_seq_rm(memory: Pointer, sequence: number, from: number, to: number): boolean;
   memory_seq_cp(memory: Pointer, source: number, target: number, from: number, to: number): void;
@@ -38,12 +44,17 @@ export interface LlamaApi {
 export const bindLlama = (llama: LibraryHandle): LlamaApi => ({
   context_default_params: llama.func("llama_context_default_params", ContextParams, []),
   init_from_model: llama.func("llama_init_from_model", "void*", ["void*", ContextParams]),
+  free: llama.func("void llama_free(void*)"),
+  model_n_ctx_train: llama.func("int llama_model_n_ctx_train(void*)"),
+  model_has_encoder: llama.func("bool llama_model_has_encoder(void*)"),
+  model_is_diffusion: llama.func("bool llama_model_is_diffusion(void*)"),
   attach_threadpool: llama.func("void llama_attach_threadpool(void*, void*, void*)"),
   adapter_lora_init: llama.func("void* llama_adapter_lora_init(void*, const char*)"),
   set_adapters_lora: llama.func("int llama_set_adapters_lora(void*, void*, size_t, void*)"),
   decode: llama.func("llama_decode", "int", ["void*", Batch]),
   get_logits_ith: llama.func("void* llama_get_logits_ith(void*, int)"),
   get_memory: llama.func("void* llama_get_memory(void*)"),
+  memory_clear: llama.func("void llama_memory_clear(void*, bool)"),
   memory_seq_keep: llama.func("void llama_memory_seq_keep(void*, int)"),
   memory_seq_rm: llama.func("bool llama_memory_seq_rm(void*, int, int, int)"),
   memory_seq_cp: llama.func("void llama_memory_seq_cp(void*, int, int, int, int)"),

@@ -1,17 +1,27 @@
 import { GraphtellError } from "../../core/errors.js";
 import type { Choice, Question } from "../../core/model.js";
 import { checkLength, type Generated, likeliestChoice, logSumExp, splitChoices } from "../decoding.js";
-import { BLOCK, type Network, type Steps, TEXT_LIMIT } from "./network.js";
+import { bareFrame } from "./chat.js";
+import { BLOCK, type Network, type Steps } from "./network.js";
 
-export function* choose(network: Network, source: string, questions: readonly Question[]): Steps<Generated<Choice[]>> {
+export function* choose(
+  network: Network,
+  source: string,
+  questions: readonly Question[],
+  frame = bareFrame(network.tokenizer),
+): Steps<Generated<Choice[]>> {
   const value: Choice[] = [];
   let generatedTokens = 0;
-  for (const question of questions) {
-    const { prefix, endings } = splitChoices(question, (text) => network.tokenizer.encode(source + text));
+  for (const { written, choices } of questions) {
+    const { prefix, endings } = splitChoices({ written: "", choices }, (choice) =>
+      frame.encode(source + written, choice),
+    );
     if (prefix.length === 0) {
       throw new GraphtellError("invalid_request", "A question has no text before its choices. Give a source.");
     }
-    for (const { length } of endings) checkLength("The question, with a choice,", prefix.length + length, TEXT_LIMIT);
+    const longest = prefix.length + Math.max(...endings.map(({ length }) => length));
+    checkLength("The question, with a choice,", longest, network.window);
+    network.reserve(longest);
     const afterPrefix = yield* network.prompt(prefix);
     const scores: number[] = [];
     for (const ending of endings)

@@ -1,5 +1,5 @@
 import type { LanguageModel } from "../../core/model.js";
-import { type BackendOptions, openBackend } from "../process/client.js";
+import { type Backend, type BackendOptions, openBackend } from "../process/client.js";
 import { childScript } from "../process/model-process.js";
 
 export interface LlamaOptions extends BackendOptions {
@@ -7,12 +7,26 @@ export interface LlamaOptions extends BackendOptions {
   adapter?: string;
 }
 
-/** Runs a Llama GGUF. A reading's text is its source and then `written`, with no template and no added token. */
+/** Runs any decoder's GGUF. */
+export async function openDecoder(options: BackendOptions): Promise<Backend> {
+  const backend = await openBackend(childScript(import.meta.url), options);
+  return {
+    ...backend,
+    async withAdapter(lora, examples) {
+      const model = await backend.withAdapter(lora, examples);
+      // A template that cannot be used, or a context that is too short, shows now.
+      await model.inspect("");
+      return model;
+    },
+  };
+}
+
+/** The same with one adapter and no template: a reading's text is its source and then `written`. */
 export async function openLlama({
   adapter,
   ...options
 }: LlamaOptions): Promise<LanguageModel & { close(): Promise<void> }> {
-  const { withAdapter, close } = await openBackend(childScript(import.meta.url), options);
+  const { withAdapter, close } = await openDecoder(options);
   try {
     return { ...(await withAdapter(adapter ?? null)), close };
   } catch (error) {

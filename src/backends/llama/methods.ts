@@ -1,9 +1,12 @@
+import type { Exchange } from "../../core/model.js";
+import { checkRoom } from "../chat.js";
 import { checkLength } from "../decoding.js";
 import type { Pointer } from "../ggml/api.js";
 import type { Device } from "../ggml/device.js";
 import type { Defer, Methods, ReadingKey } from "../process/protocol.js";
+import { bareFrame, chatFrame, type Frame } from "./chat.js";
 import { choose } from "./choose.js";
-import { Network, type Steps, TEXT_LIMIT } from "./network.js";
+import { Network, type Steps } from "./network.js";
 import { Scheduler } from "./scheduler.js";
 import { write } from "./write.js";
 
@@ -13,11 +16,23 @@ export function createMethods(device: Device, path: string, defer: Defer): Metho
   const network = () => (loadedNetwork ??= new Network(device, path));
   const scheduler = new Scheduler(defer);
   const loras = new Map<string, Pointer>();
+  const frames = new Map<string, Frame>();
 
   const loraAt = (adapter: string | null): Pointer | null => {
     if (adapter === null) return null;
     if (!loras.has(adapter)) loras.set(adapter, network().loadLora(adapter));
     return loras.get(adapter)!;
+  };
+  const frameOf = (examples?: readonly Exchange[] | null): Frame => {
+    const { tokenizer, window } = network();
+    if (!examples) return bareFrame(tokenizer);
+    const key = JSON.stringify(examples);
+    if (!frames.has(key)) {
+      const frame = chatFrame(tokenizer, examples);
+      checkRoom(frame.encode("").length, window);
+      frames.set(key, frame);
+    }
+    return frames.get(key)!;
   };
   function* withLora<T>({ adapter }: ReadingKey, steps: Steps<T>): Steps<T> {
     network().useLora(loraAt(adapter));
@@ -30,18 +45,20 @@ export function createMethods(device: Device, path: string, defer: Defer): Metho
       network();
       loraAt(adapter);
     },
-    inspect(text) {
-      const { tokenizer } = network();
-      return { tokens: tokenizer.encode(text).length, limit: TEXT_LIMIT, unspellable: tokenizer.unspellable(text) };
+    inspect(text, examples) {
+      const { tokenizer, window } = network();
+      const limit = window - frameOf(examples).encode("").length;
+      return { tokens: tokenizer.encodeText(text).length, limit, unspellable: tokenizer.unspellable(text) };
     },
-    read({ source }) {
-      const { length } = network().tokenizer.encode(source);
-      checkLength("The source", length, TEXT_LIMIT);
+    read({ source, examples }) {
+      const { length } = frameOf(examples).encode(source);
+      checkLength("The source", length, network().window);
       return length;
     },
     write: (key, written, options) =>
-      scheduler.run(key.id, withLora(key, write(network(), key.source + written, options))),
-    choose: (key, questions) => scheduler.run(key.id, withLora(key, choose(network(), key.source, questions))),
+      scheduler.run(key.id, withLora(key, write(network(), key.source + written, options, frameOf(key.examples)))),
+    choose: (key, questions) =>
+      scheduler.run(key.id, withLora(key, choose(network(), key.source, questions, frameOf(key.examples)))),
     close: (id) => scheduler.close(id),
   };
 }

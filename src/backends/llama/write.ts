@@ -1,43 +1,46 @@
 import { GraphtellError } from "../../core/errors.js";
 import type { Candidate, WriteOptions } from "../../core/model.js";
-import { checkCounts, checkLength, extend, type Generated, type Progress } from "../decoding.js";
-import { CELLS, type Network, type Row, type Steps, TEXT_LIMIT } from "./network.js";
+import { samplingsOf } from "../chat.js";
+import { checkLength, extend, type Generated, type Progress } from "../decoding.js";
+import { bareFrame } from "./chat.js";
+import type { Network, Row, Steps } from "./network.js";
 import { draw, randomShare, shortlist } from "./sample.js";
 
 interface Sample {
   /** Its place among the candidates, which with the seed decides its random numbers. */
   index: number;
+  sampling: NonNullable<WriteOptions["sampling"]>;
   progress: Progress;
   logProbability: number;
   /** Holds back the start of a character until a later token completes it. */
   decoder: InstanceType<typeof TextDecoder>;
 }
 
-/** Independent samples that continue `text`, ranked by mean log-probability. Without a temperature, the greedy one. */
-export function* write(network: Network, text: string, options: WriteOptions): Steps<Generated<Candidate[]>> {
-  checkCounts(options);
-  const { maxTokens, candidates = 1, sampling = { temperature: 0, seed: 0 } } = options;
-  if (!Number.isFinite(sampling.temperature) || sampling.temperature < 0 || !Number.isFinite(sampling.seed)) {
-    throw new GraphtellError("invalid_request", "Cannot sample. Give a temperature from 0, and a number as the seed.");
-  }
-  const prompt = network.tokenizer.encode(text);
-  if (prompt.length === 0) throw new GraphtellError("invalid_request", "There is no text to continue. Give a source.");
-  checkLength("The text, with what is yet to be written,", prompt.length + maxTokens, TEXT_LIMIT);
-
-  const samples = Array.from({ length: sampling.temperature === 0 ? 1 : candidates }, (_, index) => ({
-    index,
+/** Independent samples that continue `text`, ranked by mean log-probability. As beams, the greedy one stays first. */
+export function* write(
+  network: Network,
+  text: string,
+  options: WriteOptions,
+  frame = bareFrame(network.tokenizer),
+): Steps<Generated<Candidate[]>> {
+  const samples = samplingsOf(options).map((sampling, index) => ({
+    ...{ index, sampling, logProbability: 0 },
     progress: { text: "", length: 0 } as Progress,
-    logProbability: 0,
     decoder: new TextDecoder("utf-8", { ignoreBOM: true }),
   }));
+  const prompt = frame.encode(text);
+  if (prompt.length === 0) throw new GraphtellError("invalid_request", "There is no text to continue. Give a source.");
+  const length = prompt.length + options.maxTokens;
+  checkLength("The text, with what is yet to be written,", length, network.window);
+
+  const together = Math.floor((network.reserve(length) - prompt.length) / options.maxTokens);
   const logits = yield* network.prompt(prompt);
-  const together = Math.floor((CELLS - prompt.length) / maxTokens);
   for (let first = 0; first < samples.length; first += together) {
-    yield* inLockstep(network, samples.slice(first, first + together), prompt.length, logits, { ...options, sampling });
+    yield* inLockstep(network, samples.slice(first, first + together), prompt.length, logits, options);
   }
 
   const perToken = ({ logProbability, progress }: Sample) => logProbability / progress.length;
-  samples.sort((a, b) => perToken(b) - perToken(a));
+  samples.sort((a, b) => a.sampling.temperature - b.sampling.temperature || perToken(b) - perToken(a));
   return {
     value: samples.map((sample) => ({
       text: sample.progress.text.trim(),
@@ -54,19 +57,19 @@ function* inLockstep(
   samples: readonly Sample[],
   start: number,
   afterPrompt: Float32Array,
-  options: WriteOptions & Required<Pick<WriteOptions, "sampling">>,
+  options: WriteOptions,
 ): Steps<void> {
   const { tokenizer } = network;
-  const { temperature, seed } = options.sampling;
-  const isAllowed = (token: number) => tokenizer.isText(token) || tokenizer.isEnd(token);
+  const isAllowed = (token: number) => tokenizer.isWritable(token) || tokenizer.isEnd(token);
   const mayOpen = (token: number) =>
-    tokenizer.isText(token) && !options.stop.some((mark) => Buffer.from(tokenizer.bytes(token)).includes(mark));
+    tokenizer.isWritable(token) && !options.stop.some((mark) => Buffer.from(tokenizer.bytes(token)).includes(mark));
   network.branch(samples.length);
   let live = samples.map((sample, i) => ({ sample, sequence: i + 1 }));
   let logits = samples.map(() => afterPrompt);
   for (let position = start; ; position++) {
     const rows: Row[] = [];
     live = live.filter(({ sample, sequence }, i) => {
+      const { temperature, seed } = sample.sampling;
       const share = randomShare(seed, sample.index, position);
       // An untrained model likes to break the line first, which would leave no text.
       const offers = shortlist(logits[i]!, position === start ? mayOpen : isAllowed);

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { GraphtellError, messageOf } from "../../core/errors.js";
-import type { GpuSetting, LanguageModel, Reading } from "../../core/model.js";
+import type { Exchange, GpuSetting, LanguageModel, Reading } from "../../core/model.js";
 import type { Generated } from "../decoding.js";
 import type { DeviceReport } from "../ggml/device.js";
 import { ModelProcess } from "./model-process.js";
@@ -19,8 +19,8 @@ export interface BackendOptions {
 }
 
 export interface Backend extends DeviceReport {
-  /** The base with a LoRA GGUF, or alone. All share the weights and one process. */
-  withAdapter(loraGgufPath: string | null): Promise<LanguageModel>;
+  /** The base with a LoRA GGUF, or alone. All share the weights and one process. Only a decoder takes examples. */
+  withAdapter(loraGgufPath: string | null, examples?: readonly Exchange[]): Promise<LanguageModel>;
   close(): Promise<void>;
 }
 
@@ -38,12 +38,12 @@ export async function openBackend(
   return {
     ...started.report,
     close: () => supervisor.close(),
-    async withAdapter(loraGgufPath) {
+    async withAdapter(loraGgufPath, examples) {
       const adapter = loraGgufPath === null ? null : resolve(loraGgufPath);
       await supervisor.live().call("load", adapter);
       return {
-        inspect: async (text) => supervisor.live().call("inspect", text),
-        read: (source, signal) => openReading({ id: readings++, source, adapter }, signal, supervisor),
+        inspect: async (text) => supervisor.live().call("inspect", text, examples),
+        read: (source, signal) => openReading({ id: readings++, source, adapter, examples }, signal, supervisor),
       };
     },
   };

@@ -1,5 +1,5 @@
 import type { ErrorCode } from "../../core/errors.js";
-import type { Candidate, Choice, GpuSetting, Inspection, Question, WriteOptions } from "../../core/model.js";
+import type { Candidate, Choice, Exchange, GpuSetting, Inspection, Question, WriteOptions } from "../../core/model.js";
 import type { Generated } from "../decoding.js";
 import type { DeviceReport } from "../ggml/device.js";
 
@@ -8,6 +8,7 @@ export interface ReadingKey {
   id: number;
   source: string;
   adapter: string | null;
+  examples?: readonly Exchange[];
 }
 
 /** What the model's process does for its parent. */
@@ -15,7 +16,7 @@ export interface Methods {
   describe(): DeviceReport;
   /** Loads the model, and the adapter if there is one. */
   load(adapter: string | null): void;
-  inspect(text: string): Inspection;
+  inspect(text: string, examples?: readonly Exchange[] | null): Inspection;
   /** Returns the number of tokens. */
   read(reading: ReadingKey): number;
   write(reading: ReadingKey, written: string, options: WriteOptions): Promise<Generated<Candidate[]>>;

@@ -1,0 +1,51 @@
+import { createHash } from "node:crypto";
+import type { EngineModel } from "../core/engine.js";
+import type { ResolvedAdapter, ResolvedModel } from "../store/index.js";
+import { readFewShot } from "../templates/few-shot.js";
+import { readPrompts, Templates } from "../templates/index.js";
+import { nameOf, type Tuning } from "./chosen.js";
+
+export const digestOf = (deciding: unknown[]): string =>
+  createHash("sha256").update(JSON.stringify(deciding)).digest("hex");
+
+export const manifestOf = (tuning: Tuning): ResolvedAdapter["manifest"] | null =>
+  tuning && "manifest" in tuning ? tuning.manifest : null;
+
+/** The terms of several parts, as one SPDX expression. A part whose terms are not known is not left out. */
+export function allLicenses(...licenses: (string | null)[]): string | null {
+  if (licenses.every((license) => license === null)) return null;
+  const terms = licenses.flatMap((license) => {
+    if (license === null) return "LicenseRef-unknown";
+    return license.includes(" OR ") ? `(${license})` : license.split(" AND ");
+  });
+  return [...new Set(terms)].join(" AND ");
+}
+
+/** A model as it writes. Only Flan-T5 may also verify. */
+export function describeModel(base: ResolvedModel, tuning: Tuning): EngineModel {
+  const manifest = manifestOf(tuning);
+  const lora = tuning && "sha256" in tuning ? tuning : null;
+  const isFewShot = base.architecture !== "t5" && !manifest;
+  const templates = manifest?.templates ?? readPrompts("plain");
+  const thresholds = base.architecture === "t5" ? (manifest?.verifier ?? null) : null;
+  const adapterHash = manifest?.weights.sha256 ?? lora?.sha256 ?? null;
+  return {
+    base: base.name,
+    adapter: nameOf(tuning),
+    verifier: thresholds && nameOf(tuning),
+    license: manifest ? manifest.license : lora ? allLicenses(base.license, lora.license) : base.license,
+    baseHash: base.sha256,
+    adapterHash,
+    adapterFolder: tuning && "folder" in tuning ? tuning.folder : null,
+    digest: digestOf([base.sha256, adapterHash, isFewShot ? readFewShot("bdmg") : templates, thresholds]),
+    canPlan: isFewShot || new Templates(templates).canPlan,
+  };
+}
+
+/** A decoder, with the other model that checks it. */
+export const checkedBy = (writer: EngineModel, checker: EngineModel): EngineModel => ({
+  ...writer,
+  verifier: checker.verifier,
+  license: allLicenses(writer.license, checker.license),
+  digest: digestOf([writer.digest, checker.digest]),
+});
