@@ -3,16 +3,10 @@
  * not succeed, any gets a 5xx or another's text, memory grows by over 10% after the first quarter, or /livez is slow.
  * Usage: npm run build && tsx bench/load.ts [COUNT] [FLAGS FOR SERVE]
  */
-import { execFile, spawn } from "node:child_process";
-import { once } from "node:events";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { setTimeout as delay } from "node:timers/promises";
-import { promisify } from "node:util";
-import { packagePath } from "../src/core/package.js";
 import { namesIn, type Outcome, send } from "./load-client.js";
 import { plan } from "./load-mix.js";
+import { quantile, startService } from "./service.js";
 
 const CLIENTS = 32;
 const LIVEZ_MS = 100;
@@ -23,34 +17,7 @@ if (!/^[1-9]\d*$/.test(count)) throw new Error("Usage: tsx bench/load.ts [COUNT]
 const requests = plan(Number(count));
 const checkpoint = Math.ceil(requests.length / 4);
 
-// With the usual folder, it would do the jobs that another service left there. No job is sent, so this is never made.
-const jobsFolder = join(tmpdir(), `graphtell-load-${process.pid}`);
-const service = spawn(process.execPath, [packagePath("dist/main.js"), "serve", "--port", "0", ...flags], {
-  stdio: ["ignore", "ignore", "pipe"],
-  env: { ...process.env, GRAPHTELL_API_KEY: "", GRAPHTELL_REDIS: "", GRAPHTELL_JOBS_FOLDER: jobsFolder },
-});
-process.once("exit", () => service.kill("SIGKILL"));
-const exited = once(service, "close");
-const log: string[] = [];
-void exited.then(([status, signal]) => {
-  if (!service.killed) throw new Error(`The service ended with ${signal ?? status}:\n${log.slice(-20).join("\n")}`);
-});
-const url = await new Promise<string>((resolve) => {
-  createInterface(service.stderr).on("line", (line) => {
-    log.push(line);
-    if (line.includes('"Ready."')) resolve(/"url":"([^"]+)"/.exec(log.join())![1]!);
-  });
-});
-
-/** Of the service and all its descendants, but those that score or read one body and exit. */
-async function residentMegabytes(): Promise<number> {
-  const { stdout } = await promisify(execFile)("ps", ["-A", "-ww", "-o", "pid=,ppid=,rss=,args="]);
-  const rows = stdout.split("\n").filter((row) => !/(score|read)-process/.test(row));
-  const table = rows.map((row) => row.trim().split(/\s+/, 3).map(Number) as [number, number, number]);
-  const sum = (root: number): number =>
-    table.reduce((total, [pid, parent, rss]) => total + (pid === root ? rss : parent === root ? sum(pid) : 0), 0);
-  return Math.round(sum(service.pid!) / 1024);
-}
+const { url, log, residentMegabytes, stop } = await startService(flags);
 
 async function livezMilliseconds(): Promise<number> {
   const started = performance.now();
@@ -87,11 +54,8 @@ const metrics = await (await fetch(`${url}/metrics`)).text();
 const total = (pattern: RegExp) => [...metrics.matchAll(pattern)].reduce((sum, [, value]) => sum + Number(value), 0);
 const serverErrors = total(/^graphtell_requests_total\{.*status="5\d\d"\} (\d+)/gm);
 const placesHeld = total(/^graphtell_requests_(?:running|waiting)\{.*\} (\d+)/gm);
-service.kill("SIGTERM");
-const [exitStatus] = await exited;
+const exitStatus = await stop();
 
-const quantile = (values: number[], share: number) =>
-  Number(values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1]!.toFixed(1));
 const rows = [...new Set(requests.map(({ kind }) => kind))].map((kind) => {
   const own = outcomes.filter((outcome) => outcome.kind === kind);
   const times = own.map((outcome) => outcome.seconds);

@@ -6,7 +6,7 @@ import { SOURCE_LIMIT } from "./limits.js";
 import type { Lora } from "./lora.js";
 import { Network } from "./network.js";
 import type { OpenReading } from "./open-reading.js";
-import { CACHE_BYTES, Scheduler } from "./scheduler.js";
+import { Scheduler } from "./scheduler.js";
 import { write } from "./write.js";
 
 /** The model, adapters and readings are each set up by the first call that needs them. */
@@ -14,7 +14,7 @@ export function createMethods(device: Device, path: string, defer: Defer): Metho
   let loadedNetwork: Network | undefined;
   let startedScheduler: Scheduler | undefined;
   const network = () => (loadedNetwork ??= new Network(device, path));
-  const scheduler = () => (startedScheduler ??= new Scheduler(network(), CACHE_BYTES, defer));
+  const scheduler = () => (startedScheduler ??= new Scheduler(network(), undefined, defer));
   const loras = new Map<string, Lora>();
   const readings = new Map<number, OpenReading>();
 

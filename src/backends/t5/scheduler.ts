@@ -6,7 +6,8 @@ import type { Network } from "./network.js";
 import { OpenReading } from "./open-reading.js";
 import type { Search, SearchContext } from "./search.js";
 
-export const CACHE_BYTES = 320 << 20;
+/** Room for about 40 graphs: 320 MiB for flan-t5-base. */
+const CACHE_CELLS = 9100;
 /** New readings leave this share of the cache for running ones to grow into. */
 const GROWTH_SHARE = 0.25;
 /** Larger passes are no faster for each row, and make an abort or a new request wait longer. */
@@ -33,7 +34,7 @@ export class Scheduler {
 
   constructor(
     private readonly network: Network,
-    cacheBytes = CACHE_BYTES,
+    cacheBytes = CACHE_CELLS * network.bytesPerCell,
     private readonly defer: Defer = setImmediate,
   ) {
     this.cellBudget = cacheBytes / network.bytesPerCell;
