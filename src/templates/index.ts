@@ -20,7 +20,7 @@ export interface Step {
   text: string;
 }
 
-export const readPrompts = (name: "bdmg" | "plain" | "drafts" | "story"): Record<string, string> =>
+export const readPrompts = (name: "bdmg" | "plain" | "story"): Record<string, string> =>
   JSON.parse(readFileSync(packagePath(`prompts/${name}.json`), "utf8")) as Record<string, string>;
 
 /** One pass, so that a value that holds `{object}` stays text. */

@@ -1,9 +1,10 @@
 import { isFlag, valuesOf, type Cited, type Fact } from "../core/fact.js";
 import type { Random } from "../core/random.js";
 import { holdsWords } from "../text/fold.js";
+import { stemsOf } from "../text/tokens.js";
 import { faultsOf } from "./check-pair.js";
 import { type Clause, narrate, phraseAfter } from "./compose.js";
-import type { Sample } from "./samples.js";
+import { blursPredicate, type Sample } from "./samples.js";
 
 /** Clauses are only moved between entities of one kind, which decides the pronouns too. */
 type Kind = "person" | "place" | "thing";
@@ -38,10 +39,29 @@ function objectKind({ predicate, object }: Fact): Kind | undefined {
   return TO_A_PERSON.test(predicate) && !/ of$/.test(predicate) ? "person" : undefined;
 }
 
+/** Whether the words name a kind of thing, as "is a crater on" does, that the predicate does not. */
+function addsAKind(words: string, predicate: string): boolean {
+  const known = stemsOf(predicate);
+  return [...words.matchAll(/\b(?:an?|the) +(\p{L}+)/giu)].some(([, noun = ""]) =>
+    stemsOf(noun).some((word) => !known.includes(word)),
+  );
+}
+
 /** The sentence without its subject, if it would be as true and as grammatical of another. */
-function linkOf({ facts: [fact], sentences }: Sample): Link[] {
+function linkOf(sample: Sample): Link[] {
+  const {
+    facts: [fact],
+    sentences,
+  } = sample;
   const text = sentences[0]?.text;
-  if (!fact || !text || sentences.length > 1 || isFlag(fact)) return [];
+  if (
+    !fact ||
+    !text ||
+    sentences.length > 1 ||
+    isFlag(fact) ||
+    (blursPredicate(sample) && stemsOf(fact.predicate).length > 2)
+  )
+    return [];
   const { subject } = fact;
   const [, noun, article, owner, rest] = /^The (.+?) of (the )?(.+?) ((?:is|was) .+)$/.exec(text) ?? [];
   const turned = owner === subject ? `${subject}'s ${noun} ${rest}` : text;
@@ -50,9 +70,10 @@ function linkOf({ facts: [fact], sentences }: Sample): Link[] {
   if (!phrase) return [];
   const words = phrase.replace(fact.object, " ");
   const leansOnSubject =
-    /\b(he|she|him|his|her|they|their|its?)\b|^(?!is |was |has )\p{Ll}+( \p{Ll}+)? (is|was|has|have|are|were)\b/u.test(words) ||
-    (subject.match(/\p{Lu}\p{L}{2,}/gu) ?? []).some((word) => holdsWords(words, word));
-  return leansOnSubject
+    /\b(he|she|him|his|her|they|their|its?)\b|^(?!is |was |has )\p{Ll}+( \p{Ll}+)? (is|was|has|have|are|were)\b/u.test(
+      words,
+    ) || (subject.match(/\p{Lu}\p{L}{2,}/gu) ?? []).some((word) => holdsWords(words, word));
+  return leansOnSubject || addsAKind(phrase.replace(fact.object, "_"), fact.predicate)
     ? []
     : [{ fact, facts: [fact], phrase, hasArticle: opensWithThe || Boolean(owner === subject && article) }];
 }

@@ -16,7 +16,7 @@ export async function withDrafts(
   signal: AbortSignal,
   onDraft: () => void,
 ): Promise<Described[]> {
-  const templates = new Templates(readPrompts("drafts"));
+  const templates = new Templates(readPrompts("plain"));
   const drafted = async (graph: Described): Promise<Described> => {
     const source = templates.source(graph.facts);
     const { tokens, limit } = await base.inspect(source);

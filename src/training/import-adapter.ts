@@ -26,6 +26,8 @@ export interface ImportSettings {
   license?: string;
 }
 
+const USUAL_FACT = "{subject} | {predicate} | {object}";
+
 /** What each template must hold, and the flag that gives it. */
 const SLOTS = [
   ["source", "--prompt", ["facts"]],
@@ -94,7 +96,12 @@ async function templatesOf({
   const given = Object.entries({ source: prompt, fact, between }).filter(
     (entry): entry is [string, string] => entry[1] !== undefined,
   );
-  const templates: Record<string, string> = { ...readPrompts("plain"), ...stored, ...Object.fromEntries(given) };
+  const templates: Record<string, string> = {
+    ...readPrompts("plain"),
+    fact: USUAL_FACT,
+    ...stored,
+    ...Object.fromEntries(given),
+  };
   for (const [name, flag, slots] of SLOTS) {
     const lacking = slots.map((slot) => `{${slot}}`).filter((slot) => !templates[name]?.includes(slot));
     if (lacking.length > 0)

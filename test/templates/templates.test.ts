@@ -20,7 +20,7 @@ test("a target continues the very prefixes that generation forces", () => {
 
 test("without an adapter the prompt is the plain one, and a value is never a slot", () => {
   const templates = new Templates(readPrompts("plain"));
-  expect(templates.source(facts)).toBe("Describe: A | country | B; B | capital | {subject}");
+  expect(templates.source(facts)).toBe("Generate a sentence about this data: A, country, B; B, capital, {subject}");
   expect([templates.canPlan, templates.beforeResult()]).toEqual([false, ""]);
 });
 

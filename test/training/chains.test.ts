@@ -13,6 +13,7 @@ const singles = [
   ["Lima | population | 900", "The population of Lima is 900."],
   ["Bern | elevation | 540", "Bern lies at an elevation of 540."],
   ["Orla Tower | architect | Zoe Marsh", "The Orla Tower was designed by Zoe Marsh."],
+  ["Mead | located on | Venus", "Mead is a crater located on Venus."],
   ["Nimbus | colour | grey", "Nimbus is grey."],
 ].map(([triple, text]) => ({ facts: [wikiFact(triple.split(" | "))], references: [text] }));
 const composer = new GraphComposer(singles.map(({ facts, references }) => sampleOf(facts, references[0])));
@@ -30,6 +31,10 @@ test("single facts become stars and chains, with pronouns and relative clauses",
 test("a person is never an it, and a clause with a pronoun of its own stays with its subject", () => {
   expect(texts).not.toMatch(/(It|which) (works|was born)/);
   expect(texts).not.toMatch(/her life/);
+});
+
+test("a clause that says what kind of thing its subject is is not said of another", () => {
+  expect(texts).not.toMatch(/crater/);
 });
 
 test("each fact is cited once, by a sentence that holds its object", () => {
