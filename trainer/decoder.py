@@ -11,7 +11,7 @@ from peft import LoraConfig, PeftModel, get_peft_model
 from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
-from transformers import LlamaForCausalLM
+from transformers import AutoConfig, LlamaForCausalLM
 
 from errors import TrainerError
 from examples import Example
@@ -33,19 +33,28 @@ class DecoderExample(Example):
 
 
 def example_parser(base: Path) -> Callable[[Any, str], Example]:
-    """A row's `pieces` are in turn given and learnt. They are tokenised as one text, as they are in use."""
+    """A row's `pieces` are in turn given and learnt. They are tokenised as one text, as they are in use.
+
+    A row of `source` and `target` is two such pieces, and then the end token is learnt too.
+    """
     tokenizer = Tokenizer.from_file(str(base / "tokenizer.json"))
     tokenizer.encode_special_tokens = True
+    ends = AutoConfig.from_pretrained(base).eos_token_id
+    end_token = ends[0] if isinstance(ends, list) else ends
 
     def parse(row: Any, where: str) -> Example:
-        pieces = row.get("pieces") if isinstance(row, dict) else None
+        fields = row if isinstance(row, dict) else {}
+        pieces = [fields.get("source"), fields["target"]] if "target" in fields else fields.get("pieces")
         if not isinstance(pieces, list) or len(pieces) < 2 or not all(isinstance(p, str) and p for p in pieces):
             raise TrainerError(f"{where} lacks `pieces`. Give it strings: what is given, then what is learnt, in turn.")
         learnt = [index % 2 == 1 for index, piece in enumerate(pieces) for _ in piece]
         encoded = tokenizer.encode("".join(pieces), add_special_tokens=False)
         places = [place for place, (_, end) in enumerate(encoded.offsets[1:]) if learnt[end - 1]]
-        target = [encoded.ids[place + 1] for place in places]
-        return DecoderExample("seq", row.get("kind", "text"), encoded.ids[:-1], target, places)
+        ids = encoded.ids
+        if "target" in fields:
+            ids, places = [*ids, end_token], [*places, len(ids) - 1]
+        target = [ids[place + 1] for place in places]
+        return DecoderExample("seq", fields.get("kind", "text"), ids[:-1], target, places)
 
     return parse
 

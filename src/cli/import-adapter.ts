@@ -5,7 +5,7 @@ import { inline, print, printJson } from "./print.js";
 
 export const importAdapterCommand = (): Command =>
   new Command("import-adapter")
-    .description("make a folder for --adapter from a PEFT LoRA for Flan-T5")
+    .description("make a folder for --adapter from a PEFT LoRA for Flan-T5 or a Llama")
     .argument("<folder>", "with adapter_config.json and adapter_model.safetensors")
     .addOption(new Option("--out <folder>", "new or empty").makeOptionMandatory())
     .addOption(setting("--model <name>", "its base: a preset (base, the default), a model folder or hf:owner/name"))

@@ -24,7 +24,8 @@ const adapterOptions = (): Option[] => [
   new Option("--dry-run", "check the data, and train nothing"),
   new Option("--license <text>", "your own terms, added to those that the adapter inherits"),
   setting("--from <name>", "an adapter to go on from, its folder, or none (default: the model's own)"),
-  setting("--model <name>", "a preset (base, the default), a model folder or hf:owner/name"),
+  setting("--model <name>", "a Flan-T5 or a Llama: a preset (base, the default), a folder or hf:owner/name"),
+  setting("--verifier <name>", "the adapter that checks a decoder's held-out texts"),
   setting("--examples <count>", "how many to build (default: 600 a minute)").argParser(wholeNumber(1, MOST_EXAMPLES)),
   setting("--drafts <count>", "learn the base's own good texts for this many graphs (default: 0)").argParser(
     wholeNumber(0, MOST_EXAMPLES),
@@ -38,7 +39,7 @@ const adapterOptions = (): Option[] => [
 const tuningOptions = (): Option[] => [
   setting("--rank <number>", "of a new LoRA (default: 8)").argParser(wholeNumber(1, 1024)),
   setting("--alpha <number>", "of a new LoRA (default: 16)").argParser(wholeNumber(1)),
-  setting("--frozen-layers <count>", "lowest encoder layers without it (default: a third)").argParser(wholeNumber(0)),
+  setting("--frozen-layers <count>", "lowest (encoder) layers without it (default: a third)").argParser(wholeNumber(0)),
   setting("--learning-rate <rate>", "at its peak (default: 0.001)").argParser(positiveNumber),
   setting("--batch-tokens <count>", "tokens a step (default: 850, or 500 for pairs)").argParser(wholeNumber(1)),
   setting("--batch-size <count>", "examples a step, instead").argParser(wholeNumber(1)).conflicts("batchTokens"),
@@ -89,6 +90,9 @@ async function trainForFacts(flags: AdapterFlags): Promise<void> {
       print(measure.padEnd(24) + scores.map((score) => score.padStart(8)).join(""));
     if (skipped.length > 0) print(`Lines left out: ${skipped.map(({ line }) => line).join(", ")}`);
     print(`Licence: ${inline(license ?? "none stated")}. The loss is plotted in ${inline(plot)}`);
-    print(`Trained for ${steps} steps in all, to a dev loss of ${devLoss}. Use it with --adapter ${inline(flags.out)}`);
+    const use = Object.entries({ model: flags.model, adapter: flags.out, verifier: flags.verifier }).flatMap(
+      ([flag, value]) => (value === undefined ? [] : `--${flag} ${inline(value)}`),
+    );
+    print(`Trained for ${steps} steps in all, to a dev loss of ${devLoss}. Use it with ${use.join(" ")}`);
   });
 }

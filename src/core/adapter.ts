@@ -9,6 +9,12 @@ export const Effort = z.object({
 });
 export type Effort = z.infer<typeof Effort>;
 
+const words = z.array(z.string());
+const HouseStyle = z.record(
+  z.string(),
+  z.object({ units: words, words: z.record(z.string(), words), sentences: words }),
+);
+
 /** An adapter folder's `manifest.json`. The weights only work with these templates, on this base. */
 export const AdapterManifest = z.object({
   format: z.literal(1),
@@ -19,8 +25,11 @@ export const AdapterManifest = z.object({
   weights: z.object({ file: z.string(), sha256: z.string() }),
   /** The contents of `prompts/bdmg.json` when the examples were built. */
   templates: z.record(z.string(), z.string()),
-  /** The probabilities from which a fact counts as stated, and a claim as added. Null if it cannot verify. */
-  verifier: z.object({ stated: z.number(), added: z.number() }).nullable(),
+  /**
+   * The probabilities from which a fact counts as stated, and a claim as added, and the house style that it lets pass.
+   * Null if it cannot verify.
+   */
+  verifier: z.object({ stated: z.number(), added: z.number(), style: HouseStyle.optional() }).nullable(),
   training: z.object({
     data: z.array(z.string()),
     /** A file of the training graphs' keys, one a line, by which an evaluation notices overlap. */

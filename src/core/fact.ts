@@ -8,7 +8,21 @@ export interface Fact {
   wording?: string;
   /** Names are Wikipedia titles, so a text may leave out the bracket in `Mercury (planet)`. */
   wiki?: boolean;
+  style?: HouseStyle[string];
 }
+
+/** By predicate, what a user's texts nearly always add to it though no triple holds it. */
+export type HouseStyle = Record<
+  string,
+  {
+    /** Of its bare numbers. */
+    units: string[];
+    /** Each word or number, with the two-word phrases that it stood in. */
+    words: Record<string, string[]>;
+    /** Those that state no fact, such as a sign-off. */
+    sentences: string[];
+  }
+>;
 
 /** A sentence, with the indexes of the facts that it should state. */
 export interface Cited {

@@ -22,7 +22,10 @@ export const asWritten = (text: string): string =>
     .replace(/\s+/g, " ")
     .replace(/(?<![.!?]["”]?)$/, ".");
 
-export const linked = (facts: Fact[], text: string): Sample => ({ facts, sentences: new Passage(text, facts).link() });
+export const linked = (facts: readonly Fact[], text: string): Sample => ({
+  facts: [...facts],
+  sentences: new Passage(text, facts).link(),
+});
 
 /** Why generation would reject this text if the model wrote it, each with what to do. */
 export function faultsOf({ facts, sentences }: Sample): string[] {
@@ -42,7 +45,7 @@ export function faultsOf({ facts, sentences }: Sample): string[] {
       `The text drops the negation, the bound, the direction or the glossary's words of ${named(fact)}. Reword the text, the predicate or the glossary.`,
     );
   }
-  for (const { text } of sentences.filter((sentence) => sentence.facts.length === 0))
+  for (const { text } of sentences.filter((sentence, index) => sentence.facts.length === 0 && !sound[index]))
     faults.push(`${quote(text)} cannot be linked to a triple. Join it to a sentence that states one, or remove it.`);
   if (faults.length > 0) return faults;
   return sentences

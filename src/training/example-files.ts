@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { openT5 } from "../backends/t5/index.js";
 import { spread } from "../corpora/spread.js";
 import type { Templates } from "../templates/index.js";
+import { consult, type ModelFile } from "./base-model.js";
 import { readPhrasebook } from "./compose.js";
 import { withDrafts } from "./drafts.js";
 import { ExampleStream } from "./examples.js";
@@ -11,8 +12,8 @@ import { requireUsable, type TrainingData } from "./training-data.js";
 export interface ExamplePlan {
   data: TrainingData;
   templates: Templates;
-  /** The base's GGUF, whose vocabulary says what needs a stand-in. */
-  modelPath: string;
+  /** Its vocabulary says what needs a stand-in. */
+  base: ModelFile;
   count: number;
   /** Of the train examples. The dev examples' never changes, so that runs can be compared. */
   seed: string;
@@ -58,9 +59,9 @@ export async function writeExamples(folder: string, plan: ExamplePlan, options: 
   }
 }
 
-async function draftGraphs({ data, drafts, modelPath, threads }: ExamplePlan, options: BuildOptions) {
+async function draftGraphs({ data, drafts, base, threads }: ExamplePlan, options: BuildOptions) {
   const graphs = spread(data.train.graphs, drafts);
-  const t5 = await openT5({ path: modelPath, threads });
+  const t5 = await openT5({ path: base.path, threads });
   const progress = options.startProgress("Writing drafts", graphs.length);
   let done = 0;
   try {
@@ -71,13 +72,8 @@ async function draftGraphs({ data, drafts, modelPath, threads }: ExamplePlan, op
   }
 }
 
-async function findUnspellable({ data, modelPath }: ExamplePlan): Promise<string[]> {
+async function findUnspellable({ data, base }: ExamplePlan): Promise<string[]> {
   const characters = [...new Set(JSON.stringify([data.train, data.dev, readPhrasebook()]))].join("");
-  const t5 = await openT5({ path: modelPath, threads: 1, gpu: "off" });
-  try {
-    // A sentence's first letter is raised to a capital, which the vocabulary may lack.
-    return (await (await t5.withAdapter(null)).inspect(characters + characters.toUpperCase())).unspellable;
-  } finally {
-    await t5.close();
-  }
+  // A sentence's first letter is raised to a capital, which the vocabulary may lack.
+  return (await consult(base, (model) => model.inspect(characters + characters.toUpperCase()))).unspellable;
 }

@@ -4,10 +4,19 @@ import { asListed } from "../verify/lists.js";
 import { GraphComposer } from "./chains.js";
 import { composeRecord, joinSingles, readPhrasebook } from "./compose.js";
 import { falsified, shapeOf } from "./false-facts.js";
-import type { Pair } from "./negatives.js";
+import { meansOtherwise, type Pair } from "./negatives.js";
 import { variedPair } from "./vary-pairs.js";
 import { Random } from "../core/random.js";
-import { agreesWith, blursPredicate, byAgreement, isFaithful, passageOf, sampleOf, type Sample } from "./samples.js";
+import {
+  agreesWith,
+  blursPredicate,
+  byAgreement,
+  isFaithful,
+  passageOf,
+  sampleOf,
+  type Sample,
+  stepsOf,
+} from "./samples.js";
 import { disguised, reordered, withGlossary, withOtherNames, wordingOf } from "./vary.js";
 
 /** A line of the trainer's input. `task` picks the term of the loss: L_seq or L_re. */
@@ -86,11 +95,13 @@ export class ExampleStream {
 
   take(count: number): Example[] {
     const reads = Number(this.templates.canRead);
+    // A house style is soon written. Telling its wording from a wrong one takes longer.
+    const [writing, stated, added] = this.ownPredicates.size > 0 ? [42, 44, 12] : [58, 33, 7];
     const makers = [
-      [58, () => this.writing(this.draw("seq"))],
-      [33 * reads, () => this.stated(this.draw("re"))],
+      [writing, () => this.writing(this.draw("seq"))],
+      [stated * reads, () => this.stated(this.draw("re"))],
       [2 * reads, () => this.relation(this.draw("re"))],
-      [7 * reads, () => this.added(this.draw("re"))],
+      [added * reads, () => this.added(this.draw("re"))],
     ] as const;
     return Array.from({ length: count }, () => {
       const make = this.random.weighted<() => Example | undefined>(makers);
@@ -127,10 +138,10 @@ export class ExampleStream {
         return clashes ? undefined : sample;
       };
       return [
-        [share(88, 60), () => variedPair(this.pairs.next().value, this.objectsOfPredicate, random)],
+        [share(88, 70), () => variedPair(this.pairs.next().value, this.objectsOfPredicate, random)],
         [singles * share(10, 20), foreign(single)],
         [singles * share(10, 10), foreign(() => this.composed())],
-        [share(12, 40), foreign(record)],
+        [share(12, 30), foreign(record)],
       ];
     }
     if (corpora.graphs.length === 0) {
@@ -186,7 +197,8 @@ export class ExampleStream {
   private writing(drawn: Sample): Example {
     const { random, templates } = this;
     const worded = random.chance(0.06) ? withGlossary(drawn, random) : drawn;
-    const { facts, sentences } = random.chance(0.15) ? reordered(worded, random) : worded;
+    const { facts, sentences: written } = random.chance(0.15) ? reordered(worded, random) : worded;
+    const sentences = stepsOf(written);
     const source = templates.source(facts);
     const text = sentences.map((sentence) => sentence.text).join(" ");
     if (!templates.canPlan || random.chance(0.2))
@@ -217,13 +229,28 @@ export class ExampleStream {
     const truth = this.pairOf(sample);
     const holds = random.chance(0.5);
     const peersOf = (object: string): string[] => this.predicatesOfShape.get(shapeOf(object)) ?? [truth.fact.predicate];
-    let pair = holds ? truth : falsified(truth, { facts: sample.facts, peersOf, random });
+    let pair = holds
+      ? truth
+      : (this.misnamed(truth, sample) ?? falsified(truth, { facts: sample.facts, peersOf, random }));
     if (!pair) return undefined;
     if (sample.facts.length === 1 && pair.fact.predicate === truth.fact.predicate && random.chance(0.12)) {
       pair = { ...pair, fact: { ...pair.fact, wording: wordingOf(truth.text, truth.fact) } };
     }
     const text = random.chance(0.08) ? pair.text.toLowerCase() : pair.text;
     return { task: "re", kind: "stated", source: this.templates.stated(text, pair.fact), target: holds ? YES : NO };
+  }
+
+  /** Now and then, the fact under one of the user's predicates. A code such as `svcIvl` would else fit any wording. */
+  private misnamed({ text, fact }: Pair, { facts }: Sample): Pair | undefined {
+    const { random } = this;
+    if (this.ownPredicates.size === 0 || isFlag(fact) || fact.wording || !random.chance(0.4)) return undefined;
+    const alsoTrue = facts.filter(({ object }) => object === fact.object);
+    const wrong = [...this.ownPredicates].filter((own) =>
+      alsoTrue.every(({ predicate }) => meansOtherwise(predicate, own)),
+    );
+    const peers = this.predicatesOfShape.get(shapeOf(fact.object)) ?? [];
+    const alike = wrong.filter((predicate) => peers.includes(predicate));
+    return alike.length > 0 ? { text, fact: { ...fact, predicate: random.pick(alike) } } : undefined;
   }
 
   /** BDMG §3.3: given the text, a head and a tail, name the relation. */
@@ -238,7 +265,7 @@ export class ExampleStream {
     const { random, book } = this;
     const sentence = random.pick(sample.sentences);
     const facts = sentence.facts.map((index) => sample.facts[index] as Fact);
-    if (facts.length > 3) return undefined;
+    if (facts.length === 0 || facts.length > 3) return undefined;
     const example = (text: string, told: readonly Fact[], target: string): Example | undefined =>
       text === sentence.text && told === facts && target !== NO
         ? undefined

@@ -1,76 +1,97 @@
-import { objectsOf, type Fact } from "../core/fact.js";
-import { isStopWord } from "../text/nlp.js";
+import { type Fact, type HouseStyle, objectsOf } from "../core/fact.js";
+import { isEnglishWord, isStopWord } from "../text/nlp.js";
 import { Passage } from "../text/passage.js";
 import { tokenise } from "../text/tokens.js";
 import { isFiller } from "../text/units.js";
 import { Backing } from "../verify/plain.js";
-
-/** By predicate, the words, units and numbers that go with it though no triple holds them. */
-export type HouseStyle = Record<string, string[]>;
-
-export const withStyle = (facts: readonly Fact[], style: HouseStyle = {}): Fact[] =>
-  facts.map((fact) => (Object.hasOwn(style, fact.predicate) ? { ...fact, ...{ style: style[fact.predicate] } } : fact));
+import { frameOf, phrasesAt, wordOf } from "../verify/style.js";
 
 /** What fewer texts say is likelier a fact that their triples lack. */
 const LEAST_TEXTS = 3;
 const LEAST_SHARE = 0.8;
 
+/** What one text says beyond its triples, in one sentence or in all. */
 interface Additions {
-  /** By predicate, what its sentences add. */
-  near: Map<string, Set<string>>;
-  /** The names and numbers that no fact holds, wherever they stand. */
-  strays: Set<string>;
+  units: Set<string>;
+  /** Each with its phrases. */
+  words: Map<string, string[]>;
+  /** Those in lower case that the dictionary lacks, such as "recalibrated". They are vocabulary, and no names. */
+  jargon: Set<string>;
+  sentences: Set<string>;
 }
 
 /** Finds what nearly every text adds to a predicate, such as "hours" to a bare interval, or to the whole, as a heading. */
 export function learnStyle(texts: readonly { facts: readonly Fact[]; text: string }[]): HouseStyle {
-  const additions = texts.map(({ facts, text }) => additionsOf(new Passage(text, facts)));
-  const everywhere = usual(additions.map(({ strays }) => strays));
-  const predicates = new Set(additions.flatMap(({ near }) => [...near.keys()]));
+  const found = texts.map(({ facts, text }) => additionsOf(new Passage(text, facts)));
+  const wholes = found.map(({ whole }) => whole);
+  const everywhere = { words: usualWords(wholes), sentences: usual(wholes.map(({ sentences }) => sentences)) };
+  const predicates = new Set(found.flatMap(({ near }) => [...near.keys()]));
   const entries = [...predicates].sort().map((predicate) => {
-    const own = usual(additions.flatMap(({ near }) => near.get(predicate) ?? []));
-    return [predicate, [...new Set([...own, ...everywhere])].sort()] as const;
+    const own = found.flatMap(({ near }) => near.get(predicate) ?? []);
+    const style = {
+      units: usual(own.map(({ units }) => units)),
+      words: Object.fromEntries([...usualWords(own), ...everywhere.words]),
+      sentences: [...new Set([...usual(own.map(({ sentences }) => sentences)), ...everywhere.sentences])],
+    };
+    return [predicate, style] as const;
   });
-  return Object.fromEntries(entries.filter(([, words]) => words.length > 0));
+  return Object.fromEntries(entries.filter(([, style]) => Object.values(style).some((of) => Object.keys(of).length)));
 }
 
-function usual(sets: readonly Set<string>[]): string[] {
+/** A line for each kind of thing that the checks will let pass. */
+export function styleInWords(style: HouseStyle): string[] {
+  const styles = Object.entries(style);
+  const lists = {
+    units: styles.flatMap(([predicate, { units }]) => (units.length > 0 ? `${units.join(" ")} for ${predicate}` : [])),
+    words: styles.flatMap(([, { words }]) => Object.keys(words)).sort(),
+    sentences: styles.flatMap(([, { sentences }]) => sentences.map((sentence) => `"${sentence}"`)),
+  };
+  return Object.entries(lists).flatMap(([kind, items]) =>
+    items.length > 0 ? `House ${kind}: ${[...new Set(items)].join(", ")}` : [],
+  );
+}
+
+function usual(sets: readonly Set<string>[], share = LEAST_SHARE): string[] {
   const counts = new Map<string, number>();
-  for (const word of sets.flatMap((set) => [...set])) counts.set(word, (counts.get(word) ?? 0) + 1);
-  const least = Math.max(LEAST_TEXTS, LEAST_SHARE * sets.length);
-  return [...counts].flatMap(([word, count]) => (count >= least ? word : []));
+  for (const item of sets.flatMap((set) => [...set])) counts.set(item, (counts.get(item) ?? 0) + 1);
+  const least = Math.max(LEAST_TEXTS, share * sets.length);
+  return [...counts].flatMap(([item, count]) => (count >= least ? item : [])).sort();
 }
 
-function additionsOf(passage: Passage): Additions {
+function usualWords(texts: readonly Additions[]): [string, string[]][] {
+  const [all, jargon] = [texts.map(({ words }) => new Set(words.keys())), texts.map((text) => text.jargon)];
+  const phrasesOf = (word: string) => [...new Set(texts.flatMap(({ words }) => words.get(word) ?? []))].sort();
+  return [...usual(all), ...usual(jargon, 0)].map((word) => [word, phrasesOf(word)]);
+}
+
+function additionsOf(passage: Passage): { whole: Additions; near: Map<string, Additions> } {
   const backing = new Backing(passage);
   const unsupported = backing.unsupported();
-  const isStray = (at: number): boolean => unsupported.some(({ start, end }) => start <= at && at < end);
-  const near = new Map(passage.facts.map(({ predicate }) => [predicate, new Set<string>()]));
-  const strays = new Set<string>();
+  const foreign = new Set(backing.foreignWords({ start: 0, end: passage.text.length }).map(({ start }) => start));
+  const linked = passage.link();
+  const sentences = new Set(linked.flatMap(({ text, facts }) => (facts.length ? [] : frameOf(text, passage.facts))));
+  const none = (): Additions => ({ units: new Set(), words: new Map(), jargon: new Set(), sentences });
+  const [whole, near] = [none(), new Map(passage.facts.map(({ predicate }) => [predicate, none()]))];
 
-  passage.link().forEach((cited, sentence) => {
-    const facts = cited.facts.map((index) => passage.facts[index] as Fact);
-    const add = (word: string, at: number): void => {
-      for (const { predicate } of facts) near.get(predicate)?.add(word);
-      if (isStray(at)) strays.add(word);
-    };
-    const isHere = ({ start }: { start: number }): boolean => passage.sentenceAt(start) === sentence;
-    for (const token of passage.mentions.tokens.filter(isHere)) {
-      if (token.kind === "word" || !isStray(token.start)) continue;
-      // A unit belongs to the fact whose number it follows.
-      const measured = facts.filter((fact) =>
-        objectsOf(fact)
-          .flatMap(tokenise)
-          .some(({ key }) => key === token.key),
-      );
-      if (measured.length === 0) add(passage.text.slice(token.start, token.end), token.start);
-      for (const { predicate } of measured)
-        for (const unit of token.units.filter((unit) => !isFiller(unit))) near.get(predicate)?.add(unit);
-    }
-    for (const { key, start } of backing.foreignWords({ start: 0, end: passage.text.length }).filter(isHere)) {
-      const isUnit = passage.mentions.tokens.some((token) => token.start < start && start < token.end);
-      if (!isUnit && (isStray(start) || !isStopWord(key))) add(key, start);
-    }
+  passage.mentions.tokens.forEach((token, index) => {
+    const facts = (linked[passage.sentenceAt(token.start)]?.facts ?? []).map((fact) => passage.facts[fact] as Fact);
+    const isStray = unsupported.some(({ start, end }) => start <= token.start && token.start < end);
+    const isNotable = foreign.has(token.start) && (!isStopWord(token.key) || !isEnglishWord(token.key));
+    if (facts.length === 0 || !(isStray || isNotable)) return;
+    // A unit belongs to the fact whose number it follows.
+    const holds = (fact: Fact): boolean => objectsOf(fact).some((value) => holdsKey(value, token.key));
+    const measured = token.kind === "number" ? facts.filter(holds) : [];
+    for (const { predicate } of measured)
+      for (const unit of token.units.filter((unit) => !isFiller(unit))) near.get(predicate)?.units.add(unit);
+    if (measured.length > 0) return;
+    const phrases = phrasesAt(passage, index, backing.isValue);
+    const word = wordOf(token);
+    const own = facts.map(({ predicate }) => near.get(predicate) as Additions);
+    for (const { words } of [whole, ...own]) words.set(word, [...(words.get(word) ?? []), ...phrases]);
+    if (/^\p{Ll}+$/u.test(passage.text.slice(token.start, token.end)) && !isEnglishWord(word))
+      for (const { jargon } of own) jargon.add(word);
   });
-  return { near, strays };
+  return { whole, near };
 }
+
+const holdsKey = (value: string, key: string): boolean => tokenise(value).some((token) => token.key === key);

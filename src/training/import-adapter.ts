@@ -3,12 +3,12 @@ import { readdir, rm } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { z } from "zod";
 import { writeGguf } from "../backends/ggml/gguf-writer.js";
-import { openT5 } from "../backends/t5/index.js";
 import type { AdapterManifest } from "../core/adapter.js";
 import { GraphtellError, messageOf } from "../core/errors.js";
 import { hashFile, readJson, systemCodeOf } from "../store/files.js";
-import { convertAdapter, progressOnStderr, resolveModel } from "../store/index.js";
+import { convertAdapter, fetchSource, progressOnStderr, resolveModel } from "../store/index.js";
 import { readPrompts, Templates } from "../templates/index.js";
+import { consult, type ModelFile } from "./base-model.js";
 import { adapterCard } from "./card.js";
 import { THRESHOLDS, WEIGHTS } from "./package-adapter.js";
 import { asJson, writeWhole } from "./run-folder.js";
@@ -34,25 +34,30 @@ const SLOTS = [
   ["fact", "--fact", ["subject", "predicate", "object"]],
 ] as const;
 
-/** Makes a folder for `--adapter` from a PEFT LoRA for Flan-T5. It needs no Python. */
+/** Makes a folder for `--adapter` from a PEFT LoRA for Flan-T5 or a Llama. It needs no Python. */
 export async function importAdapter(peft: string, settings: ImportSettings): Promise<AdapterManifest> {
   const { out, model = "base", license = null } = settings;
   const templates = await templatesOf(settings);
-  const verifier = new Templates(templates).canRead ? THRESHOLDS : null;
+  const { canRead } = new Templates(templates);
   if (existsSync(join(peft, "adapter_model.bin")) && !existsSync(join(peft, "adapter_model.safetensors"))) {
     const message = `${peft} holds its weights as a pickle. Load it in PEFT and call save_pretrained, which writes safetensors.`;
     throw new GraphtellError("invalid_adapter", message);
   }
+  if (!existsSync(join(peft, "adapter_config.json"))) {
+    const message = `${peft} has no adapter_config.json. Give the folder that PEFT's save_pretrained wrote.`;
+    throw new GraphtellError("invalid_adapter", message);
+  }
   await requireEmpty(out);
 
+  const fetching = { onProgress: progressOnStderr(), architecture: "any" } as const;
+  const base = await resolveModel(model, { ...fetching, writeGguf });
+  const { name, revision, fingerprint } = base;
+  const isT5 = base.architecture === "t5";
+  const source = isT5 ? undefined : await fetchSource(model, fetching);
   const weights = join(out, WEIGHTS);
   try {
-    await convertAdapter(peft, weights, writeGguf);
-    const { path, name, revision, fingerprint } = await resolveModel(model, {
-      writeGguf,
-      onProgress: progressOnStderr(),
-    });
-    await requireFit(path, weights, `${peft} does not fit ${name}`);
+    await convertAdapter(peft, weights, writeGguf, 1, source);
+    await requireFit(base, weights, `${peft} does not fit ${name}`);
     const manifest: AdapterManifest = {
       format: 1,
       name: basename(resolve(out)),
@@ -61,7 +66,7 @@ export async function importAdapter(peft: string, settings: ImportSettings): Pro
       base: { name, revision, fingerprint },
       weights: { file: WEIGHTS, sha256: await hashFile(weights) },
       templates,
-      verifier,
+      verifier: isT5 && canRead ? THRESHOLDS : null,
       training: {
         data: ["that of an imported adapter"],
         graphKeys: null,
@@ -123,14 +128,11 @@ async function requireEmpty(out: string): Promise<void> {
 }
 
 /** PEFT's files do not give the base's sizes, so the model is asked to load the result. */
-async function requireFit(modelPath: string, weights: string, misfit: string): Promise<void> {
-  const t5 = await openT5({ path: modelPath, threads: 1, gpu: "off" });
+async function requireFit(base: ModelFile, weights: string, misfit: string): Promise<void> {
   try {
-    await t5.withAdapter(weights);
+    await consult(base, (model) => model.inspect(""), weights);
   } catch (cause) {
     const message = `${misfit}. Give --model the one that it was trained on. (${messageOf(cause)})`;
     throw new GraphtellError("invalid_adapter", message, { cause });
-  } finally {
-    await t5.close();
   }
 }

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { GraphtellError } from "../core/errors.js";
-import type { Fact } from "../core/fact.js";
+import { type Fact, type HouseStyle, valuesOf } from "../core/fact.js";
 import type { LanguageModel } from "../core/model.js";
 import { Random } from "../core/random.js";
 import type { Facts, Skipped } from "../core/schemas.js";
@@ -8,8 +8,9 @@ import { asTriple } from "../core/triple-input.js";
 import { graphKey } from "../corpora/graph-key.js";
 import { type LineNote, readPairs } from "../corpora/pairs.js";
 import type { Templates } from "../templates/index.js";
+import { withStyle } from "../verify/style.js";
 import { asWritten, faultsOf, linked, misfitsOf } from "./check-pair.js";
-import { type HouseStyle, learnStyle, withStyle } from "./house-style.js";
+import { learnStyle } from "./house-style.js";
 import type { Sample } from "./samples.js";
 import { hashOfJson, type TrainingData } from "./training-data.js";
 
@@ -41,6 +42,12 @@ export interface PairsChecked {
 
 const HELD_OUT = { share: 1 / 8, most: 100 };
 
+/** What the model is not shown as it was written. */
+const RESPELT = [
+  [/[[\]|]/, "The prompts keep [ ] and | for themselves, so these are learnt as ( ) and /"],
+  [/\n/, "A line break is learnt as a space"],
+] as const;
+
 export const linesOf = (notes: readonly LineNote[]): string[] =>
   notes.toSorted((a, b) => a.line - b.line).map(({ line, why }) => `Line ${line}: ${why}`);
 
@@ -51,11 +58,17 @@ export async function readOwnPairs(
   prepare: Prepare,
 ): Promise<PairsRead> {
   const { pairs: rows, malformed, ignored } = await readPairs(file);
+  const told = new Set<RegExp>();
   const pairs = rows.flatMap(({ line, request: { triples, text, names = defaults.names, glossary } }): OwnPair[] => {
     const request = { triples, names, glossary: { ...defaults.glossary, ...glossary } };
     try {
       const { facts, skipped } = prepare(request);
       ignored.push(...skipped.map(({ what, why }) => ({ line, why: `${what}. ${why}` })));
+      const own = facts.flatMap(valuesOf).reduce((rest, value) => rest.replaceAll(value, ""), text.trim());
+      for (const [pattern, why] of RESPELT.filter(([pattern]) => pattern.test(own) && !told.has(pattern))) {
+        told.add(pattern);
+        ignored.push({ line, why: `${why}, here and in any later line.` });
+      }
       return [{ line, request, text: asWritten(text), facts }];
     } catch (error) {
       if (!(error instanceof GraphtellError)) throw error;

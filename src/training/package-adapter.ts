@@ -3,11 +3,11 @@ import { basename, join, resolve } from "node:path";
 import { writeGguf } from "../backends/ggml/gguf-writer.js";
 import type { AdapterManifest } from "../core/adapter.js";
 import { GraphtellError, messageOf } from "../core/errors.js";
+import type { HouseStyle } from "../core/fact.js";
 import { hashFile } from "../store/files.js";
 import { convertAdapter, type ResolvedAdapter } from "../store/index.js";
 import { Templates } from "../templates/index.js";
 import { adapterCard } from "./card.js";
-import type { HouseStyle } from "./house-style.js";
 import { asJson, writeWhole } from "./run-folder.js";
 import { readEffort } from "./trainer-process.js";
 import type { Provenance } from "./training-data.js";
@@ -25,15 +25,16 @@ export interface Packaging {
   out: string;
   /** Default: the name of `out`. */
   name?: string;
-  base: AdapterManifest["base"];
+  /** With `source`, the folder that it was trained from. */
+  base: AdapterManifest["base"] & { source?: string };
   /** Those that the examples were built with. */
   templates: Record<string, string>;
   data: Provenance;
   parent?: Parent;
   /** What the LoRA's effect is multiplied by. Default 1. */
   strength?: number;
-  /** The user's own terms, added to those of the parent and the data. */
-  license?: string;
+  /** Terms to add to those of the parent and the data. */
+  licenses?: (string | null | undefined)[];
   /** The parent's included. */
   style?: HouseStyle;
 }
@@ -55,26 +56,27 @@ export async function readParent({ folder, manifest }: ResolvedAdapter): Promise
 /** Turns the trainer's output into a folder for `--adapter`: weights, manifest, graph keys and card. */
 export async function packageAdapter(packaging: Packaging): Promise<AdapterManifest> {
   const { run, out, name = basename(resolve(out)), base, templates, data, parent, style } = packaging;
-  const verifier = new Templates(templates).canRead ? (parent?.manifest.verifier ?? THRESHOLDS) : null;
+  const { stated, added } = parent?.manifest.verifier ?? THRESHOLDS;
+  const hasStyle = style && Object.keys(style).length > 0;
+  const verifier = new Templates(templates).canRead ? { stated, added, ...(hasStyle && { style }) } : null;
   const effort = await readEffort(run, parent?.manifest.training);
-  await convertAdapter(join(run, "peft"), join(out, WEIGHTS), writeGguf, packaging.strength);
+  await convertAdapter(join(run, "peft"), join(out, WEIGHTS), writeGguf, packaging.strength, base.source);
 
   // Part of the list would make an evaluation report no overlap where there may be some.
   const graphKeys = parent?.graphKeys === null ? null : distinct(parent?.graphKeys, data.graphKeys).sort();
   const before = parent?.manifest.training;
-  const terms = [parent?.manifest.license, data.license, packaging.license].flatMap(
+  const terms = [parent?.manifest.license, data.license, ...(packaging.licenses ?? [])].flatMap(
     (each) => each?.split(" AND ") ?? [],
   );
   const manifest: AdapterManifest = {
     format: 1,
     name,
     task: "kg-to-text",
-    license: distinct([], terms).join(" AND ") || null,
+    license: terms.filter((term, index) => terms.findIndex(isSameAs(term)) === index).join(" AND ") || null,
     base: { name: base.name, revision: base.revision, fingerprint: base.fingerprint },
     weights: { file: WEIGHTS, sha256: await hashFile(join(out, WEIGHTS)) },
     templates,
     verifier,
-    ...(style && Object.keys(style).length > 0 && { style }),
     training: {
       data: distinct(before?.data, data.names),
       graphKeys: graphKeys && GRAPH_KEYS,
@@ -89,6 +91,9 @@ export async function packageAdapter(packaging: Packaging): Promise<AdapterManif
   await writeWhole(join(out, "manifest.json"), asJson(manifest));
   return manifest;
 }
+
+/** Hugging Face writes a licence's id in lower case. */
+const isSameAs = (term: string) => (other: string) => other.toLowerCase() === term.toLowerCase();
 
 const distinct = (inherited: readonly string[] | undefined, own: readonly string[]): string[] => [
   ...new Set([...(inherited ?? []), ...own]),

@@ -1,9 +1,10 @@
-import { openT5 } from "../backends/t5/index.js";
 import { GraphtellError } from "../core/errors.js";
+import type { HouseStyle } from "../core/fact.js";
 import type { Facts } from "../core/schemas.js";
 import { isPairFile, type LineNote } from "../corpora/pairs.js";
 import type { Templates } from "../templates/index.js";
-import type { HouseStyle } from "./house-style.js";
+import { consult, type ModelFile } from "./base-model.js";
+import { styleInWords } from "./house-style.js";
 import {
   fitPairs,
   holdOut,
@@ -53,8 +54,12 @@ export async function readSources(settings: DataSettings, prepare: Prepare): Pro
   return { corpora: await readTrainingData(webnlg, rel2text), own };
 }
 
+const STYLE_UNCHECKED =
+  "This adapter will not verify, so the checks will take its style for additions. " +
+  "With a decoder, train a Flan-T5 adapter on the same pairs first, and give it as --verifier, here and in use.";
+
 interface Learner {
-  modelPath: string;
+  base: ModelFile;
   templates: Templates;
   /** The parent's. */
   style?: HouseStyle;
@@ -63,7 +68,7 @@ interface Learner {
 /** Checks the pairs against the model, reports each that is left out, and holds some out. */
 export async function checkSources(
   { corpora, own }: Sources,
-  { modelPath, templates, style }: Learner,
+  { base, templates, style }: Learner,
   wanted: number | undefined,
   onNotice: (message: string) => void,
 ): Promise<RunData> {
@@ -74,11 +79,7 @@ export async function checkSources(
   onNotice(`Checking ${own.pairs.length.toLocaleString("en")} pairs.`);
   linesOf(own.ignored).forEach((line) => onNotice(line));
   const screened = screenPairs(own, style);
-  const t5 = await openT5({ path: modelPath, threads: 1, gpu: "off" });
-  const checked = await t5
-    .withAdapter(null)
-    .then((model) => fitPairs(screened, templates, model))
-    .finally(() => t5.close());
+  const checked = await consult(base, (model) => fitPairs(screened, templates, model));
   const { usable, skipped } = checked;
   const heldOut = holdOut(usable, wanted);
   linesOf(skipped).forEach((line) => onNotice(line));
@@ -86,8 +87,9 @@ export async function checkSources(
   onNotice(
     `Of ${own.pairs.length} pairs: ${usable.length - held} to train on, ${held} held out, ${skipped.length} left out.`,
   );
-  for (const [predicate, words] of Object.entries(checked.style))
-    onNotice(`House style of "${predicate}": ${words.join(", ")}`);
+  const inWords = styleInWords(checked.style);
+  inWords.forEach((line) => onNotice(line));
+  if (inWords.length > 0 && !templates.canRead) onNotice(STYLE_UNCHECKED);
   return {
     data: withPairs(corpora, checked, heldOut),
     style: checked.style,

@@ -5,6 +5,7 @@ import { Passage } from "../text/passage.js";
 import { isGrammar, stem, stemsOf, tokenise } from "../text/tokens.js";
 import { spoken } from "../text/wording.js";
 import { Backing, missingValues } from "../verify/plain.js";
+import { isHouseSentence } from "../verify/style.js";
 
 /** A graph, and a text that states all of it and no more, sentence by sentence. */
 export interface Sample {
@@ -21,9 +22,20 @@ export const passageOf = ({ facts, sentences }: Sample): Passage =>
 /** Whether the plain checks that guard generation pass it. A model learns to drop or add whatever its texts do. */
 export function isFaithful(sample: Sample, passage = passageOf(sample)): boolean {
   const holdsItsFacts = ({ facts }: Cited, sentence: number): boolean =>
-    facts.length > 0 &&
+    (facts.length > 0 || isHouseSentence(passage, sentence)) &&
     facts.every((fact) => missingValues(passage, sample.facts[fact] as Fact, sentence).length === 0);
   return sample.sentences.every(holdsItsFacts) && new Backing(passage).unsupported().length === 0;
+}
+
+/** BDMG's steps. A subset is never empty, so a heading or a sign-off goes with its neighbour. */
+export function stepsOf(sentences: readonly Cited[]): Cited[] {
+  const steps: Cited[] = [];
+  for (const sentence of sentences) {
+    const last = steps.at(-1);
+    if (!last || (last.facts.length > 0 && sentence.facts.length > 0)) steps.push(sentence);
+    else steps.splice(-1, 1, { text: `${last.text} ${sentence.text}`, facts: [...last.facts, ...sentence.facts] });
+  }
+  return steps;
 }
 
 /** Mends the slips of typing that crowd texts have, and writes values as the prompt does. */

@@ -1,19 +1,19 @@
 import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
-import { writeGguf } from "../backends/ggml/gguf-writer.js";
 import type { AdapterManifest } from "../core/adapter.js";
 import type { Engine, EngineOptions } from "../core/engine.js";
+import { GraphtellError } from "../core/errors.js";
 import { packagePath } from "../core/package.js";
 import type { LineNote } from "../corpora/pairs.js";
-import { fetchSource, progressOnStderr, resolveAdapter, resolveModel } from "../store/index.js";
+import { progressOnStderr, resolveAdapter } from "../store/index.js";
 import { unpackAdapter } from "../store/unpack-adapter.js";
 import { readPrompts, Templates } from "../templates/index.js";
 import { ablated, type Ablation } from "./ablations.js";
+import { fetchTrainable, type Trainable } from "./base-model.js";
 import { adapterCard } from "./card.js";
 import { type BuildOptions, writeExamples } from "./example-files.js";
 import { type HeldOutScores, measureHeldOut } from "./held-out.js";
-import type { HouseStyle } from "./house-style.js";
 import { LOSS_PLOT, lossPlot } from "./loss-plot.js";
 import type { Prepare, Usable } from "./own-pairs.js";
 import { packageAdapter, readParent } from "./package-adapter.js";
@@ -40,7 +40,10 @@ export interface TrainingSettings extends DataSettings, Tuning, Team {
   minutes?: number;
   /** An adapter's name, its folder, or `none`. Default: the one shipped for the model, if any. */
   from?: string;
+  /** A Flan-T5, or a decoder of Llama's architecture. */
   model?: string;
+  /** The adapter that checks a decoder's held-out texts. */
+  verifier?: string;
   threads?: number;
   seed?: number;
   /** How many to build. Default: as before, or enough for the run. */
@@ -80,6 +83,23 @@ function examplesFor(minutes: number | null, { epochs, steps, batchSize = 12 }: 
   return Math.min(Math.max(Math.ceil(Math.min(...needs.map((need) => need || Infinity))), 200), 100_000);
 }
 
+/** A decoder never marks its own work, and its text goes on from the source, so a line break parts the two. */
+function promptsFor({ architecture }: Trainable): Record<string, string> {
+  const prompts = readPrompts("bdmg");
+  return architecture === "t5" ? prompts : { ...ablated(prompts, "relations"), source: `${prompts.source}\n` };
+}
+
+/** Refuses now what would fail only after the training. */
+async function requireSuited({ drafts, verifier }: TrainingSettings, { name, architecture }: Trainable): Promise<void> {
+  const refusal = (message: string) => new GraphtellError("invalid_request", message);
+  if (architecture !== "t5" && drafts)
+    throw refusal(`--drafts is for Flan-T5, and ${name} is a decoder. Leave it out.`);
+  if (verifier === undefined) return;
+  if (architecture === "t5") throw refusal("--verifier is for a decoder, as Flan-T5 checks itself. Leave it out.");
+  if ((await resolveAdapter(verifier, null))?.manifest.verifier === null)
+    throw refusal(`The adapter ${verifier} was not trained to verify. Give another as --verifier.`);
+}
+
 /** The base, the adapter to go on from, and the data as checked against them. */
 async function begin(
   settings: TrainingSettings,
@@ -88,16 +108,15 @@ async function begin(
   options: TrainingOptions,
 ) {
   const fetching = { signal: options.signal, onProgress: progressOnStderr() };
-  const source = await fetchSource(settings.model ?? "base", fetching);
-  const base = await resolveModel(settings.model ?? "base", { ...fetching, writeGguf });
+  const base = await fetchTrainable(settings.model ?? "base", fetching);
+  await requireSuited(settings, base);
   const start = await resolveAdapter(settings.from, base);
   const tuning = tuningOf(settings, earlier?.tuning, start?.manifest.name);
-  const templates = earlier?.templates ?? ablated(start?.manifest.templates ?? readPrompts("bdmg"), settings.without);
-  const { style } = (start?.manifest ?? {}) as { style?: HouseStyle };
-  const learner = { modelPath: base.path, templates: new Templates(templates), style };
+  const templates = earlier?.templates ?? ablated(start?.manifest.templates ?? promptsFor(base), settings.without);
+  const learner = { base, templates: new Templates(templates), style: start?.manifest.verifier?.style };
   const wanted = settings.heldOut ?? (sources.own && fixedNumber(earlier, "held-out"));
   const checked = await checkSources(sources, learner, wanted, options.onNotice);
-  return { fetching, source, base, start, tuning, templates, learner, ...checked };
+  return { fetching, base, start, tuning, templates, learner, ...checked };
 }
 
 /** Checks the data and the settings as a run would. It needs no Python, and writes nothing. */
@@ -111,16 +130,18 @@ export async function checkTraining(settings: TrainingSettings, options: Trainin
  * Null on any machine but the main one.
  */
 export async function trainAdapter(settings: TrainingSettings, options: TrainingOptions): Promise<Trained | null> {
-  const { out, model, seed = 0, drafts = 0, threads, without, strength, license, processes = 1 } = settings;
+  const { out, model, verifier, seed = 0, drafts = 0, threads, without, strength, license, processes = 1 } = settings;
   checkTeam(settings);
   const earlier = await findRun(out);
   const sources = await readSources(settings, options.prepare);
   const systemPython = await findPython();
   const begun = await begin(settings, sources, earlier, options);
-  const { fetching, source, base, start, tuning, templates, data, style, own } = begun;
+  const { fetching, base, start, tuning, templates, data, style, own } = begun;
   const parent = start ? await readParent(start) : undefined;
   const from = start?.manifest.weights.sha256 ?? null;
   options.onNotice(`Training ${start ? `on from ${start.manifest.name}` : "a new adapter"} for ${base.name}.`);
+  if (start?.manifest.license?.includes("-NC"))
+    options.onNotice(`It inherits ${start.manifest.license}, which bars commercial use. --from open does not.`);
 
   const minutes = settings.minutes ?? earlier?.minutes ?? (tuning.epochs || tuning.steps ? null : DEFAULT_MINUTES);
   const examples = settings.examples ?? fixedNumber(earlier, "examples") ?? examplesFor(minutes, tuning, data);
@@ -139,7 +160,7 @@ export async function trainAdapter(settings: TrainingSettings, options: Training
     const exampleSeed = ["train", seed, from].filter(Boolean).join(" ");
     const plan = { ...begun.learner, data, count: examples, seed: exampleSeed, drafts, threads };
     await createRun(out, record, async (draft) => {
-      if (start) await unpackAdapter(start.weightsPath, source, join(draft, START));
+      if (start) await unpackAdapter(start.weightsPath, base.source, join(draft, START), base.architecture);
       await writeExamples(draft, plan, options);
     });
   }
@@ -150,20 +171,22 @@ export async function trainAdapter(settings: TrainingSettings, options: Training
     ...fetching,
   });
   const flags = {
-    ...{ base: source, examples: run, out: run, from: start ? join(run, START) : undefined },
+    ...{ base: base.source, examples: run, out: run, from: start ? join(run, START) : undefined },
     ...{ minutes: minutes ?? undefined, seed },
     threads: processes > 1 ? Math.max(1, Math.floor((threads ?? availableParallelism()) / processes)) : threads,
-    ...(own && { "batch-tokens": PAIRS_BATCH_TOKENS, "dev-minutes": Math.min(Math.max((minutes ?? 0) / 3, 1), 15) }),
+    ...(own && { "batch-tokens": PAIRS_BATCH_TOKENS, "dev-minutes": Math.min(Math.max((minutes ?? 15) / 3, 1), 15) }),
     ...asFlags(tuning),
   };
   await runTrainer(python, flags, options, settings);
   if (settings.machineRank) return null;
 
-  const manifest = await packageAdapter({ run, out, base, templates, data, parent, strength, license, style });
+  // Flan-T5's own terms ask nothing of an adapter. A decoder's may.
+  const licenses = [base.architecture === "t5" ? null : base.license, license];
+  const manifest = await packageAdapter({ run, out, base, templates, data, parent, strength, licenses, style });
   const plot = join(out, LOSS_PLOT);
   await writeWhole(plot, lossPlot(await readFile(join(run, "log.jsonl"), "utf8")));
   const adapters = { before: start?.folder ?? "none", after: resolve(out) };
-  const heldOut = own && (await compare(own.heldOut, adapters, { model, threads }, options));
+  const heldOut = own && (await compare(own.heldOut, adapters, { model, verifier, threads }, options));
   const card = adapterCard(manifest, { parent: parent?.manifest, strength, heldOut, hasPlot: true });
   await writeWhole(join(out, "README.md"), card);
   return { manifest, plot, heldOut, skipped: own?.skipped ?? [] };

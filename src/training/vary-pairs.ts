@@ -15,7 +15,7 @@ import { copied, rename } from "./vary.js";
  */
 export function variedPair(pair: Sample, objectsOfPredicate: ReadonlyMap<string, string[]>, random: Random): Sample {
   const ifSound = (varied: Sample, otherwise: Sample): Sample => (faultsOf(varied).length === 0 ? varied : otherwise);
-  const sample = pair.sentences.length > 1 && random.chance(0.2) ? ifSound(shortened(pair, random), pair) : pair;
+  const sample = pair.sentences.length > 1 && random.chance(0.3) ? ifSound(shortened(pair, random), pair) : pair;
   if (random.chance(0.15)) return sample;
 
   let renamed = sample;
@@ -28,15 +28,26 @@ export function variedPair(pair: Sample, objectsOfPredicate: ReadonlyMap<string,
   return ifSound(renamed, sample);
 }
 
-/** Without one sentence and its facts, since a request may hold fewer predicates than any pair. */
+/** Without some sentences and their facts, since a request, or a repair, may hold fewer predicates than any pair. */
 function shortened({ facts, sentences }: Sample, random: Random): Sample {
-  const kept = sentences.toSpliced(random.between(0, sentences.length - 1), 1);
+  const stating = random.shuffled(sentences.filter((sentence) => sentence.facts.length > 0));
+  const dropped = stating.slice(random.between(1, Math.max(1, stating.length - 1)));
+  const kept = sentences.filter((sentence) => !dropped.includes(sentence));
+  const [first] = kept;
+  const subject = facts[first?.facts[0] ?? -1]?.subject;
+  if (first && subject && first !== sentences[0]) kept[0] = { ...first, text: naming(subject, first.text) };
   const indexes = kept.flatMap((sentence) => sentence.facts).sort((a, b) => a - b);
   return {
     facts: indexes.map((index) => facts[index] as Fact),
     sentences: kept.map((sentence) => ({ ...sentence, facts: sentence.facts.map((fact) => indexes.indexOf(fact)) })),
   };
 }
+
+/** A sentence that now comes first must name what it called "it". */
+const naming = (subject: string, sentence: string): string =>
+  holdsWords(sentence, subject)
+    ? sentence
+    : sentence.replace(/\bit(s?)\b(?!['’])/i, (_, owns) => (owns ? `${subject}'s` : subject));
 
 /** "1" takes a singular, and "an" a vowel. */
 function keepsGrammar({ sentences }: Sample, value: string, other: string): boolean {

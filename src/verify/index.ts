@@ -9,6 +9,7 @@ import { asListed } from "./lists.js";
 import { alteredCodes, ignoresWording, lacksAntecedent, nonWords, repeatsValue } from "./own-text.js";
 import { Backing, losesSense, missingValues } from "./plain.js";
 import type { Reader } from "./reader.js";
+import { isHouseSentence, withStyle } from "./style.js";
 
 export { Reader } from "./reader.js";
 
@@ -22,12 +23,12 @@ export class TextVerifier implements Verifier {
   constructor(private readonly reader?: Reader) {}
 
   screen(facts: readonly Fact[], sentences: readonly Citing[]): Checked {
-    const passage = passageOf(facts, sentences);
+    const passage = passageOf(this.styled(facts), sentences);
     return withSoundness(passage, sentences, screened(passage, new Backing(passage), sentences));
   }
 
   async check(facts: readonly Fact[], sentences: readonly Citing[], explain = false): Promise<Checked> {
-    const passage = passageOf(facts, sentences);
+    const passage = passageOf(this.styled(facts), sentences);
     const backing = new Backing(passage);
     const findings = screened(passage, backing, sentences);
     const plain = withSoundness(passage, sentences, findings);
@@ -52,7 +53,7 @@ export class TextVerifier implements Verifier {
 
   /** Checks any text. Nothing says which sentence is meant to state what, so the likeliest are tried. */
   async verify(facts: readonly Fact[], text: string): Promise<Findings> {
-    const passage = new Passage(text, facts);
+    const passage = new Passage(text, this.styled(facts));
     const backing = new Backing(passage);
     const queue = new PQueue({ concurrency: QUESTIONS_AT_ONCE });
     const cited = passage.sentences.map((): number[] => []);
@@ -73,6 +74,10 @@ export class TextVerifier implements Verifier {
       factsNear(passage, cited).map((near, sentence) => () => this.claims(passage, backing, sentence, near)),
     );
     return { facts: found, unsupported: inOrder([...backing.unsupported(), ...claims.flat()]) };
+  }
+
+  private styled(facts: readonly Fact[]): readonly Fact[] {
+    return withStyle(facts, this.reader?.style);
   }
 
   private async read(passage: Passage, fact: Fact, sentences: readonly number[], explain: boolean): Promise<Finding> {
@@ -130,10 +135,12 @@ function screened(passage: Passage, backing: Backing, sentences: readonly Citing
 
 function withSoundness(passage: Passage, sentences: readonly Citing[], findings: Findings): Checked {
   const adding = new Set(findings.unsupported.map(({ start }) => passage.sentenceAt(start)));
+  // A repaired sentence may bring the house's sign-off a second time.
+  const isSaidOnce = (text: string): boolean => sentences.filter((other) => other.text === text).length === 1;
   const sound = sentences.map(
-    ({ facts, exact }, sentence) =>
+    ({ text, facts, exact }, sentence) =>
       exact ||
-      (facts.length > 0 &&
+      ((facts.length > 0 || (isHouseSentence(passage, sentence) && isSaidOnce(text))) &&
         !adding.has(sentence) &&
         facts.every((fact) => findings.facts[fact]?.stated) &&
         !repeatsValue(passage, sentence, facts) &&

@@ -6,6 +6,7 @@ import { isEnglishWord } from "../text/nlp.js";
 import type { Passage } from "../text/passage.js";
 import { isGrammar, stem, stemsOf, tokenise, type Token } from "../text/tokens.js";
 import { isFiller, unitImpliedBy } from "../text/units.js";
+import { houseTokens } from "./style.js";
 
 /** The fact's values that the text lacks. Given a sentence, the objects must be named in that one. */
 export function missingValues(passage: Passage, fact: Fact, sentence?: number): string[] {
@@ -26,13 +27,15 @@ export class Backing {
   private readonly stems = new Set<string>();
   private readonly unitsOfNumber = new Map<string, Set<string>>();
   private readonly covered: Uint8Array;
+  /** Where each token that the house style backs starts. */
+  private readonly styled: Set<number>;
 
   constructor(private readonly passage: Passage) {
     this.covered = new Uint8Array(passage.text.length);
     const seen = new Set<string>();
     for (const fact of passage.facts) {
       const relation = tokenise(relationWords(fact));
-      const implied = relation.flatMap((token) => unitImpliedBy(token.key) ?? []);
+      const implied = [...relation.flatMap((token) => unitImpliedBy(token.key) ?? []), ...(fact.style?.units ?? [])];
       for (const token of [...relation, ...tokenise(fact.subject)]) this.add(token, []);
       for (const token of [fact.object, ...objectsOf(fact)].flatMap(tokenise)) this.add(token, implied);
       for (const { key } of relation) this.stems.add(stem(key)).add(stem(VERB_OF.get(key) ?? key));
@@ -42,7 +45,10 @@ export class Backing {
         for (const { start, end } of passage.mentions.find(value, fact.wiki).flat()) this.covered.fill(1, start, end);
       }
     }
+    this.styled = new Set(houseTokens(passage, this.isValue).map(({ start }) => start));
   }
+
+  readonly isValue = ({ start, end }: Token): boolean => this.covered.subarray(start, end).includes(1);
 
   /** Names, numbers, dates and units in the text that no fact holds. */
   unsupported(): Unsupported[] {
@@ -78,6 +84,7 @@ export class Backing {
   private backsWord(token: Token): boolean {
     return (
       this.covered[token.start] === 1 ||
+      this.styled.has(token.start) ||
       this.words.has(token.key) ||
       this.stems.has(stem(token.key)) ||
       isGrammar(token.key)
@@ -94,7 +101,7 @@ export class Backing {
   }
 
   private isStrayNumber(token: Token): boolean {
-    if (token.spelt && token.units.length === 0) return false;
+    if ((token.spelt && token.units.length === 0) || this.styled.has(token.start)) return false;
     const units = this.unitsOfNumber.get(token.key);
     // A bare year is found within a date, but does not back its day and month.
     if (!units)

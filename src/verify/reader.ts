@@ -1,4 +1,4 @@
-import type { Fact } from "../core/fact.js";
+import type { Fact, HouseStyle } from "../core/fact.js";
 import type { Metered } from "../core/metered.js";
 import type { Reading } from "../core/model.js";
 import { ANSWERS, type Templates } from "../templates/index.js";
@@ -13,13 +13,18 @@ const SURELY_FITS = 400;
 export class Reader {
   private readonly stated = new Map<string, Promise<number>>();
   private readonly added = new Map<string, Promise<string | undefined>>();
+  readonly thresholds: { stated: number; added: number };
+  readonly style?: HouseStyle;
 
   constructor(
     private readonly model: Metered,
     private readonly templates: Templates,
     private readonly unspellable: readonly string[],
-    readonly thresholds: { stated: number; added: number },
-  ) {}
+    { style, ...thresholds }: Reader["thresholds"] & { style?: HouseStyle },
+  ) {
+    this.thresholds = thresholds;
+    this.style = style;
+  }
 
   /** The closed form: how likely it is that the text states the fact. */
   async states(text: string, fact: Fact): Promise<number> {

@@ -37,6 +37,11 @@ for pieces in rows:
 expected = flat_gradient()
 
 examples = [example_parser(base)({"pieces": pieces}, "") for pieces in rows]
+
+whole = example_parser(base)({"source": "Story: rain\n[1]", "target": " Wet!\n"}, "")
+assert whole.target == [*examples[1].target, tokenizer.token_to_id("<|im_end|>")]
+assert whole.places == list(range(whole.tokens - len(whole.target), whole.tokens))
+
 report = []
 for precision in ["fp32", "int8"] if torch.backends.cpu.get_cpu_capability().startswith("AVX") else ["fp32"]:
     learner = Learner(model, Network(model, torch.device("cpu"), precision), {"seq": 1.0}, 850, threads=1)

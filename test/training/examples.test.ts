@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
+import { Random } from "../../src/core/random.js";
 import { readPrompts, Templates } from "../../src/templates/index.js";
 import { wikiFact } from "../../src/text/wording.js";
 import { ablated } from "../../src/training/ablations.js";
 import { ExampleStream } from "../../src/training/examples.js";
-import { meansOtherwise } from "../../src/training/negatives.js";
-import { agreesWith, byAgreement, sampleOf } from "../../src/training/samples.js";
+import { corrupt, meansOtherwise } from "../../src/training/negatives.js";
+import { agreesWith, blursPredicate, byAgreement, sampleOf } from "../../src/training/samples.js";
 
 const facts = [
   wikiFact(["Orla_Tower", "architect", "Zoë_Marsh"]),
@@ -58,6 +59,30 @@ test.each([
 test("a near synonym is no wrong relation", () => {
   expect(meansOtherwise("country", "location")).toBe(false);
   expect(meansOtherwise("birth date", "death date")).toBe(true);
+});
+
+test.each([
+  ["foreword author", "The author of Orla is Ann Marsh.", true],
+  ["foreword author", "Ann Marsh is the author of Orla's foreword.", false],
+  ["author", "Ann Marsh wrote Orla.", false],
+])("whether %j is blurred by %j: %s", (predicate, text, isBlurred) => {
+  const facts = [{ subject: "Orla", predicate, object: "Ann Marsh" }];
+  expect(blursPredicate({ facts, sentences: [{ text, facts: [0] }] })).toBe(isBlurred);
+});
+
+test("a narrowed predicate is a false fact, unless the text has or implies the narrowing word", () => {
+  const fact = { subject: "Orla", predicate: "coach", object: "Ann Marsh" };
+  const narrowings = (text) => {
+    const surroundings = { facts: [fact], peersOf: () => ["coach"], random: new Random("seed") };
+    const wrong = Array.from({ length: 6000 }, () => corrupt({ text, fact }, surroundings)?.fact.predicate ?? "");
+    return new Set(wrong.flatMap((predicate) => /^(\w+) coach$/.exec(predicate)?.[1] ?? []));
+  };
+  const [present, past] = ["Orla's coach is Ann Marsh.", "Orla's deputy coach was Ann Marsh."].map(narrowings);
+  expect(["former", "deputy", "youth"].map((word) => [present.has(word), past.has(word)])).toEqual([
+    [true, false],
+    [true, false],
+    [true, true],
+  ]);
 });
 
 test("a seed gives the same examples, of every kind, in letters that the model can write", () => {

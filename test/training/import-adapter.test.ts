@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { createEngine } from "../../src/engine/index.js";
 import { importAdapter } from "../../src/training/import-adapter.js";
 import { folderOf, safetensors } from "../store/tiny-t5.js";
-import { SMALL_MODEL as model } from "../support/models.js";
+import { SMALL_LLAMA, SMALL_MODEL as model } from "../support/models.js";
 
 const MODULE = "base_model.model.encoder.block.0.layer.0.SelfAttention.q";
 const zeros = (...shape) => ({ shape, values: new Float32Array(shape[0] * shape[1]) });
@@ -32,6 +32,19 @@ test("an imported adapter writes with its own prompt and licence, and claims no 
   });
 });
 
+test("a decoder's is imported for its base", async () => {
+  const module = "base_model.model.model.layers.0.self_attn.q_proj";
+  const folder = folderOf({
+    "adapter_config.json": JSON.stringify({ peft_type: "LORA", r: 2, lora_alpha: 4 }),
+    "adapter_model.safetensors": safetensors({
+      [`${module}.lora_A.weight`]: zeros(2, 576),
+      [`${module}.lora_B.weight`]: zeros(576, 2),
+    }),
+  });
+  const manifest = await importAdapter(folder, { out: folderOf(), model: SMALL_LLAMA, prompt });
+  expect(manifest).toMatchObject({ base: { name: "HuggingFaceTB/SmolLM2-135M-Instruct" }, verifier: null });
+});
+
 test("one for another base is refused, and leaves nothing", async () => {
   const out = folderOf();
   await expect(importAdapter(peft(768), { out, model, prompt })).rejects.toThrow(/does not fit.*--model/);
@@ -41,6 +54,7 @@ test("one for another base is refused, and leaves nothing", async () => {
 test.each([
   ["no prompt", () => [peft(), {}], /Give the prompt/],
   ["a prompt without the facts", () => [peft(), { prompt: "Tell:" }], /--prompt\) lacks \{facts\}/],
+  ["no adapter", () => [folderOf(), { prompt }], /has no adapter_config\.json/],
   ["a pickle", () => [folderOf({ "adapter_model.bin": "" }), { prompt }], /save_pretrained/],
   ["a folder in use", () => [peft(), { prompt, out: peft() }], /new or empty/],
 ])("an import is refused for %s", async (_, given, message) => {

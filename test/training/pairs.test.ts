@@ -6,7 +6,6 @@ import { readPrompts, Templates } from "../../src/templates/index.js";
 import { ExampleStream } from "../../src/training/examples.js";
 import { falsified } from "../../src/training/false-facts.js";
 import { measureHeldOut } from "../../src/training/held-out.js";
-import { learnStyle } from "../../src/training/house-style.js";
 import { fitPairs, holdOut, readOwnPairs, screenPairs, withPairs } from "../../src/training/own-pairs.js";
 import { readTrainingData } from "../../src/training/training-data.js";
 import { SAVED_AS, tempFile } from "../support/temp-file.js";
@@ -49,6 +48,12 @@ describe("a file of pairs", () => {
       [{ subject: "Alan_Bean", wording: "{subject} walked {object} times" }],
     ]);
     expect(ignored.map(({ line, why }) => `${line} ${why}`).join()).toMatch(/^1 .*"glosary".*,1 .*crew.*,2 .*crew/);
+  });
+
+  test("says once what the model will not be shown as written", async () => {
+    const marked = { ...GOOD[0], text: "Orla | Leeds" };
+    const { ignored } = await read(jsonl([{ triples: [["A|B", "depot", "Ely"]], text: "A|B, Ely" }, marked, marked]));
+    expect(ignored).toEqual([{ line: 2, why: expect.stringContaining("learnt as ( ) and /") }]);
   });
 
   test("is refused with every bad line, if any is malformed", async () => {
@@ -103,26 +108,6 @@ describe("a file of pairs", () => {
   });
 });
 
-describe("a house style", () => {
-  const texts = (endings) =>
-    endings.map((ending, index) => ({
-      facts: [{ subject: NAMES[index], predicate: "svc ivl", object: `${200 + index}` }],
-      text: `${NAMES[index]} is due at ${200 + index} ${ending}.`,
-    }));
-
-  test("is what nearly every text adds", () => {
-    const endings = ["hours with Acme", "hrs with Acme", "hours with Acme in Leeds"];
-    expect(learnStyle(texts(endings))["svc ivl"].filter((word) => word !== "due")).toEqual(["acme", "hour"]);
-  });
-
-  test("has no unit that the graph could not tell, and nothing from two texts", () => {
-    expect(learnStyle(texts(["hours", "hours", "hours", "days", "days", "days"]))["svc ivl"] ?? []).not.toContain(
-      "hour",
-    );
-    expect(learnStyle(texts(["hours", "hours"]))).toEqual({});
-  });
-});
-
 test("a graph is held out with all its texts, and never a predicate's only one", async () => {
   const rare = { triples: [["Juno", "colour", "red"]], text: "Juno is red." };
   const checked = await check([rare, ...GOOD, ...GOOD]);
@@ -150,6 +135,10 @@ test("pairs are learnt under other names, beside the verifier's examples", async
         .map(({ target }) => target),
     );
   expect([answers(true), answers(false)]).toEqual([new Set(["yes", "no"]), new Set(["yes", "no"])]);
+
+  // Other people's wordings must not pass for the user's code.
+  const misnamed = examples.filter(({ source }) => /^(?!.*service every).*fact\? [^|]+\| svc ivl/.test(source));
+  expect(new Set(misnamed.map(({ target }) => target))).toEqual(new Set(["no"]));
 });
 
 test("a falsified fact never reads as the true one, though a glossary words it", () => {

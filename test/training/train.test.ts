@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { packagePath } from "../../src/core/package.js";
 import { folderOf } from "../store/tiny-t5.js";
-import { SMALL_MODEL } from "../support/models.js";
+import { SMALL_LLAMA, SMALL_MODEL } from "../support/models.js";
 import { needPython } from "../support/python.js";
 import { ENTRIES, release } from "./tiny-webnlg.js";
 
@@ -57,6 +57,10 @@ test("a run stops, resumes, gives a working adapter, and can be continued", { ti
   const saved = JSON.parse(read(first, "run/summary.json"));
   expect(saved.finished).toBe(false);
   expect(existsSync(join(first, "manifest.json"))).toBe(false);
+
+  // The first runs of this format did not record their tuning.
+  const record = JSON.parse(read(first, "run/settings.json"));
+  writeFileSync(join(first, "run/settings.json"), JSON.stringify({ ...record, tuning: undefined }));
 
   const changed = await graphtell([...train(first, "--seed", "1"), "--data", release(ENTRIES.slice(1))]);
   expect(changed).toMatchObject({ status: 2, stderr: expect.stringContaining("different --data, --seed (it was 0)") });
@@ -112,8 +116,24 @@ test(
     expect(JSON.parse(read(out, "run/peft/adapter_config.json"))).toMatchObject({ r: 4, lora_alpha: 32 });
     expect(read(out, "README.md")).toMatch(/2 pairs from pairs\.jsonl.*\| sacreBLEU \|.*loss\.svg/s);
     expect(read(out, "loss.svg")).toContain("dev, step 3");
-
-    const resumed = await graphtell([...train, "--steps", "4"]);
-    expect(resumed.stdout, resumed.stderr).toMatch(/Before +After.*left out: 2\n.*4 steps/s);
   },
 );
+
+test("a decoder is tuned to write, and its folder runs with that model", { timeout: 900_000 }, async (context) => {
+  const graphtell = commandFor(context);
+  const graphs = ["Orla", "Bexley", "Corvin"].map((name) => [[name, "depot", "Leeds"]]);
+  const rows = graphs.map((triples) => JSON.stringify({ triples, text: `${triples[0][0]} is kept in Leeds.` }));
+  const root = folderOf({ "pairs.jsonl": rows.join("\n") });
+  const out = join(root, "fleet");
+  const train = ["train", "kg-to-text", "--data", join(root, "pairs.jsonl"), "--out", out, "--model", SMALL_LLAMA];
+
+  // Scoring the held-out pair runs the folder.
+  const trained = await graphtell([...train, ..."--verifier none --batch-size 2 --steps 2 --examples 4".split(" ")]);
+  expect(trained.stdout, trained.stderr).toMatch(/Before +After.*2 steps.*--model hf:\S+ --adapter \S+fleet/s);
+  expect(JSON.parse(read(out, "manifest.json"))).toMatchObject({
+    base: { name: "HuggingFaceTB/SmolLM2-135M-Instruct" },
+    license: expect.stringMatching(/^apache-2\.0$/i),
+    verifier: null,
+  });
+  expect(read(out, "run/train.jsonl")).not.toContain('"task":"re"');
+});
