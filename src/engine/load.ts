@@ -17,6 +17,7 @@ import { isEnglishWord } from "../text/nlp.js";
 import { type ChosenModel, nameOf, type Tuning } from "./chosen.js";
 import { checkedBy, describeModel, digestOf, manifestOf } from "./describe.js";
 import type { Loaded, Voice } from "./model-engine.js";
+import { withWholeReplies } from "./whole-replies.js";
 
 /** Native code reaches this process only on a first run. */
 const mergeLora: MergeLora = async (...args) => (await import("../backends/t5/merge.js")).mergeLora(...args);
@@ -107,11 +108,10 @@ export async function load(options: EngineOptions, chosen: ChosenModel): Promise
 /** An adapter's folder brings the prompts that it was trained on. Without one, examples must teach the task. */
 async function decoderVoice(chosen: ChosenModel, base: ResolvedModel, tuning: Tuning): Promise<Voice> {
   const [manifest, info] = [manifestOf(tuning), describeModel(base, tuning)];
-  const lora = tuning?.weightsPath ?? null;
+  const fewShot = manifest ? undefined : readFewShot("bdmg");
+  const model = withWholeReplies(await chosen.open(tuning?.weightsPath ?? null, fewShot?.examples));
   // It does not mark its own work, whatever it was trained for.
-  if (manifest) return { model: await chosen.open(lora), manifest: { ...manifest, verifier: null }, info };
-  const { templates, examples } = readFewShot("bdmg");
-  return { model: await chosen.open(lora, examples), manifest, fewShot: templates, info };
+  return { model, manifest: manifest && { ...manifest, verifier: null }, fewShot: fewShot?.templates, info };
 }
 
 export interface Pulled {
