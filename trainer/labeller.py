@@ -1,10 +1,5 @@
 """MRG's labeller: a BERT that labels concepts, and with a second head tells a true next sentence from a false one."""
 
-import contextlib
-import copy
-import io
-import logging
-import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,8 +13,12 @@ from transformers import BertModel
 from errors import TrainerError
 from examples import Example
 from fast_layers import FLOAT
+from onnx_export import to_onnx
 
 FEATURES = 7
+IS_SENTENCE = 1
+# The group of the [CLS] that concepts attend to. Padding is -1.
+ANCHOR = -2
 LABELS = 3
 # An example labels dozens of concepts and ranks sentences once.
 RANKING_WEIGHT = 4
@@ -30,8 +29,6 @@ LIKENESSES = 4
 FIGURE_SCALE = 3
 # About a sentence: how far back the context's latest part reaches.
 RECENT_TOKENS = 10
-# The newest that onnxruntime-node 1.17 reads.
-ONNX_IR_VERSION = 9
 
 
 @dataclass(frozen=True)
@@ -85,6 +82,8 @@ class Labeller(nn.Module):
     def __init__(self, base: Path) -> None:
         super().__init__()
         self.bert = BertModel.from_pretrained(base, add_pooling_layer=False, attn_implementation="eager")
+        # Half of the weights, or four fifths in a multilingual BERT, and a step meets few of them.
+        self.bert.embeddings.word_embeddings.requires_grad_(False)
         width = self.bert.config.hidden_size
         self.from_meaning = NewLayer(3 * width, HIDDEN, 0.1)
         self.from_figures = NewLayer(LIKENESSES + FEATURES, HIDDEN, 1)
@@ -94,8 +93,7 @@ class Labeller(nn.Module):
 
     def forward(self, ids: Tensor, positions: Tensor, groups: Tensor, features: Tensor) -> Tensor:
         together = groups[:, None, :] == groups[:, :, None]
-        rows = self.bert.embeddings(input_ids=ids, position_ids=positions, token_type_ids=torch.zeros_like(ids))
-        rows = self.bert.encoder(rows, attention_mask=torch.where(together, 0.0, -1e4)[:, None]).last_hidden_state
+        rows = self._encode(ids, positions, groups, (groups > 0) & (features[..., IS_SENTENCE] == 0))
 
         in_context = (groups == 0)[:, None, :]
         late = torch.where(in_context, positions[:, None, :] / RECENT_TOKENS, -1e4).softmax(-1)
@@ -114,6 +112,18 @@ class Labeller(nn.Module):
         hidden = functional.gelu(self.from_meaning(meaning) + self.from_figures(figures))
         logits: Tensor = self.head(hidden) + self.shortcut(figures)
         return logits
+
+    def _encode(self, ids: Tensor, positions: Tensor, groups: Tensor, is_concept: Tensor) -> Tensor:
+        """A BERT gives all lone words nearly one vector, unless they follow [CLS]. So the concepts share one."""
+        ids = torch.cat([ids[:, :1], ids], 1)
+        positions = functional.pad(positions + is_concept.long(), (1, 0))
+        groups = functional.pad(groups, (1, 0), value=ANCHOR)
+        anchored = functional.pad(is_concept.long(), (1, 0))[:, :, None] > 0
+        seen = (groups[:, None, :] == groups[:, :, None]) | (anchored & (groups == ANCHOR)[:, None, :])
+        rows = self.bert.embeddings(input_ids=ids, position_ids=positions, token_type_ids=torch.zeros_like(ids))
+        rows = self.bert.encoder(rows, attention_mask=torch.where(seen, 0.0, -1e4)[:, None]).last_hidden_state
+        encoded: Tensor = rows[:, 1:]
+        return encoded
 
 
 def _unit(rows: Tensor) -> Tensor:
@@ -146,7 +156,7 @@ class Network:
 
 
 class OnnxWeights:
-    """Every weight is learnt. A finished model is written as int8 ONNX."""
+    """The whole model is saved. A finished model is written as int8 ONNX."""
 
     def __init__(self, model: Labeller) -> None:
         self.model = model
@@ -160,29 +170,10 @@ class OnnxWeights:
     def export(self, folder: Path, finished: bool) -> None:
         if not finished:
             return
-        # Slow to import, and only a finished labeller needs them.
-        import onnx
+        # Slow to import, and only a finished labeller needs it.
         from onnxruntime.quantization import quantize_dynamic  # type: ignore[import-untyped]
 
-        names = ["ids", "positions", "groups", "features"]
-        sample = (*(torch.arange(5)[None] for _ in range(3)), torch.zeros(1, 5, FEATURES))
-        tokens = torch.export.Dim("tokens")
-        # Both libraries report every step.
-        logging.disable(logging.WARNING)
-        with warnings.catch_warnings(action="ignore"), contextlib.redirect_stdout(io.StringIO()):
-            program: Any = torch.onnx.export(
-                copy.deepcopy(self.model).cpu(),
-                sample,
-                input_names=names,
-                output_names=["logits"],
-                dynamic_shapes=[{1: tokens} for _ in names],
-                opset_version=18,
-            )
-            model = program.model_proto
-            # Each node records its stack trace, with the paths of this machine.
-            for node in model.graph.node:
-                del node.metadata_props[:]
-            del model.graph.metadata_props[:], model.graph.value_info[:]
-            model.ir_version = ONNX_IR_VERSION
-            onnx.checker.check_model(model)
-            quantize_dynamic(model, folder / "labeller.onnx", per_channel=True, reduce_range=True)
+        inputs = {name: torch.arange(5)[None] for name in ("ids", "positions", "groups")}
+        inputs["features"] = torch.zeros(1, 5, FEATURES)
+        model = to_onnx(self.model, inputs, "logits", {1: torch.export.Dim("tokens")})
+        quantize_dynamic(model, folder / "labeller.onnx", per_channel=True, reduce_range=True)
