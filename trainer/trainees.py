@@ -10,6 +10,7 @@ from transformers import AutoConfig
 import decoder
 import labeller
 import network
+import small_realiser
 from checkpoints import LoraWeights, Weights
 from examples import Example, load_tokenizer, read_examples, read_rows
 from learner import Network
@@ -28,6 +29,10 @@ def trainee_for(options: Namespace, device: torch.device, precision: str) -> Tra
     """Examples are read first, so that a bad one is reported before the wait for the weights."""
     base, files = options.base, [options.examples / "train.jsonl", options.examples / "dev.jsonl"]
     lora = options.start, options.rank, options.alpha, options.frozen_layers
+    if small_realiser.is_base(base):
+        examples, dev = (read_rows(file, small_realiser.parse_example) for file in files)
+        small = small_realiser.SmallRealiser(base)
+        return Trainee(small, small_realiser.Network(small, device), small_realiser.OnnxWeights(small), examples, dev)
     match AutoConfig.from_pretrained(base).model_type:
         case "bert":
             examples, dev = (read_rows(file, labeller.parse_example) for file in files)

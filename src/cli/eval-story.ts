@@ -36,7 +36,7 @@ export function evalStoryCommand(openStoryteller = openLazily): Command {
     new Option("--json", "print the report as JSON"),
     setting("--seed <number>", "of the first story; each has the next").argParser(wholeNumber(0)).default(1),
     setting("--temperature <number>", "from 0 to 2").argParser(parseTemperature),
-    new Option("--domain <name>", "a shipped domain (story, the default), or a domain's folder"),
+    new Option("--domain <name>", "a shipped domain (story, the default, or product), or a domain's folder"),
     setting("--concept-graph <name>", "pmi, the domain's own, by default").choices(CONCEPT_GRAPHS),
     setting("--conceptnet <file>", "ConceptNet's assertions, or a head-relation-tail list"),
   ];

@@ -14,10 +14,17 @@ const domainOptions = (): Option[] => [
   setting("--dev <file>", "texts to measure on (default: a twentieth of the data)"),
   setting("--conceptnet <file>", "also learn to walk ConceptNet, from its assertions or a list"),
   new Option("--from <name>", "a domain whose realiser to go on from, or none (default: story)"),
-  new Option("--model <name>", "the realiser: a Llama model's folder or hf:owner/name (default: SmolLM2-360M)"),
-  setting("--labeller <name>", "the encoder: minilm (the default), bert, a folder or hf:owner/name"),
+  new Option(
+    "--model <name>",
+    "the realiser: a Llama's folder, hf:owner/name, or transformer (default: SmolLM2-360M; transformer for Chinese)",
+  ),
+  new Option("--without <part>", "train the transformer as a baseline").choices(["paths"]),
+  setting(
+    "--labeller <name>",
+    "the encoder: minilm (the default), multilingual (the default for Chinese), bert, a folder or hf:owner/name",
+  ),
   setting("--labeller-minutes <count>", "its part of --minutes (default: a third)").argParser(positiveNumber),
-  new Option("--examples <count>", "texts for the realiser (default: 130 a minute)").argParser(
+  new Option("--examples <count>", "texts for the realiser (default: by --minutes)").argParser(
     wholeNumber(1, MOST_EXAMPLES),
   ),
   new Option("--credit <text...>", "what the card calls the data (default: the file's name)"),
@@ -28,7 +35,7 @@ async function trainForStories(flags: DomainSettings & { json?: boolean }): Prom
   const { trainDomain } = await import("../training/story/train.js");
   await untilStopped(async (options) => {
     const { name, base, license, training } = await trainDomain(flags, options);
-    if (flags.json) printJson({ domain: flags.out, name, base: base.name, license, ...training });
+    if (flags.json) printJson({ domain: flags.out, name, base: base?.name ?? null, license, ...training });
     else print(`Built from ${training.texts} texts. Use it with graphtell story --domain ${inline(flags.out)}`);
   });
 }

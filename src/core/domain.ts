@@ -12,17 +12,8 @@ export const LabellerScores = z.object({
 });
 export type LabellerScores = z.infer<typeof LabellerScores>;
 
-/** A domain folder's `manifest.json`. */
-export const DomainManifest = z.object({
-  format: z.literal(1),
-  name: z.string(),
-  task: z.literal("story"),
-  license: z.string().nullable(),
-  /** The realiser's. `model` is its name as `--model` takes it. */
-  base: z.object({ model: z.string(), name: z.string(), fingerprint: z.string() }),
-  files: z.object({ graph: File, labeller: File, tokenizer: File, realiser: File }),
-  /** The contents of `prompts/story.json` when the examples were built. */
-  templates: z.record(z.string(), z.string()),
+const HEADING = { name: z.string(), task: z.literal("story"), license: z.string().nullable() };
+const ENDING = {
   /** The most that the realiser may write for a sentence. */
   sentenceTokens: z.int(),
   training: z.object({
@@ -31,5 +22,35 @@ export const DomainManifest = z.object({
     labeller: Effort.extend({ base: z.string(), scores: LabellerScores }),
     realiser: Effort,
   }),
+};
+const Files = z.object({ graph: File, labeller: File, tokenizer: File, realiser: File });
+
+/** The realiser is a LoRA. */
+const LoraManifest = z.object({
+  format: z.literal(1),
+  ...HEADING,
+  /** `model` is its name as `--model` takes it. */
+  base: z.object({ model: z.string(), name: z.string(), fingerprint: z.string() }),
+  files: Files,
+  /** The contents of `prompts/story.json` when the examples were built. */
+  templates: z.record(z.string(), z.string()),
+  ...ENDING,
 });
+export type LoraManifest = z.infer<typeof LoraManifest>;
+
+/** The realiser is the paper's small Transformer, whole. */
+const SmallManifest = z.object({
+  format: z.literal(2),
+  ...HEADING,
+  base: z.null(),
+  files: Files.extend({ vocabulary: File }),
+  ...ENDING,
+});
+
+export const LATEST_DOMAIN_FORMAT = 2;
+/** What `--model` and a result call the small Transformer. */
+export const SMALL_REALISER = "transformer";
+
+/** A domain folder's `manifest.json`. It has the lowest format that can describe the domain. */
+export const DomainManifest = z.discriminatedUnion("format", [LoraManifest, SmallManifest]);
 export type DomainManifest = z.infer<typeof DomainManifest>;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Candidate, Usage, WriteOptions } from "./model.js";
 import { KgToTextResult, Span } from "./schemas.js";
 
 export const STORY_LIMITS = { topicLength: 500, sentences: 50, concepts: 50, conceptLength: 50 } as const;
@@ -19,7 +20,7 @@ export const StoryRequest = z.strictObject({
   domain: z
     .string()
     .optional()
-    .describe("A shipped domain (`story`, the default), or one that the engine was started with."),
+    .describe("A shipped domain (`story`, the default, or `product`), or one that the engine was started with."),
   conceptGraph: z.enum(CONCEPT_GRAPHS).optional().describe('Default "pmi", the domain\'s own.'),
   include: Concepts.optional().describe("Concepts to walk towards."),
   avoid: Concepts.optional().describe("Concepts never to reach."),
@@ -55,6 +56,25 @@ export type StoryEvent = { event: "sentence"; data: StorySentence } | { event: "
 export interface Story {
   source: string;
   target: string[];
+}
+
+/** All that the small realiser knows of a sentence. `topic` and `previous` are concepts. */
+export interface SentencePlan {
+  topic: readonly string[];
+  previous: readonly string[];
+  paths: readonly ConceptPath[];
+  /** Sentences still to write, this one included. */
+  left: number;
+}
+
+/** A model that writes from a plan, and not from a prompt. */
+export interface PlanWriter {
+  countTokens(text: string): number;
+  write(
+    plan: SentencePlan,
+    options: Required<Pick<WriteOptions, "maxTokens" | "candidates" | "sampling">>,
+    signal: AbortSignal,
+  ): Promise<{ candidates: Candidate[]; usage: Usage }>;
 }
 
 /** What an evaluation may take away: the labeller's labels, the paths' intermediates, or the paths altogether. */

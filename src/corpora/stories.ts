@@ -4,13 +4,20 @@ import { z } from "zod";
 import { GraphtellError, messageOf } from "../core/errors.js";
 import type { Story } from "../core/story.js";
 import { filledLines } from "../formats/lines.js";
+import { chineseSentences, isChinese } from "../text/chinese.js";
 import { Mentions } from "../text/mentions.js";
 import { splitSentences } from "../text/sentences.js";
 import { corpusText } from "./corpus-text.js";
 import { isGzipped } from "./gzip.js";
 
 const Text = z.string().trim().min(1);
-const Target = z.union([z.array(Text).min(1), Text.transform((text) => sentencesOf(text))]);
+const Target = z.union([
+  z
+    .array(Text)
+    .min(1)
+    .transform((given) => recut(given)),
+  Text.transform((text) => sentencesOf(text)),
+]);
 const Row = z.union([z.object({ source: Text, target: Target }), z.object({ text: Text })]);
 const FORMS =
   'Give one JSON object a line: {"source": "The opening.", "target": ["The next sentence."]}, or {"text": "..."}.';
@@ -45,5 +52,10 @@ export async function readStories(file: string): Promise<Story[]> {
   return stories;
 }
 
+const recut = (sentences: string[]): string[] =>
+  isChinese(sentences.join(" ")) ? sentences.flatMap(chineseSentences) : sentences;
+
 const sentencesOf = (text: string): string[] =>
-  splitSentences(new Mentions(text), []).map(({ start, end }) => text.slice(start, end));
+  isChinese(text)
+    ? chineseSentences(text)
+    : splitSentences(new Mentions(text), []).map(({ start, end }) => text.slice(start, end));

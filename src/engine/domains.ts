@@ -1,12 +1,17 @@
 import { writeGguf } from "../backends/ggml/gguf-writer.js";
 import { openLlama } from "../backends/llama/index.js";
+import { StoredVocabulary, Vocabulary } from "../backends/onnx/vocabulary.js";
+import { type LoraManifest, SMALL_REALISER } from "../core/domain.js";
 import type { EngineOptions } from "../core/engine.js";
 import { GraphtellError, messageOf } from "../core/errors.js";
+import type { LanguageModel } from "../core/model.js";
 import { quote } from "../core/parse.js";
 import { readConceptEdges } from "../corpora/conceptnet.js";
 import { type ConceptGraph, conceptGraph } from "../graph/concept-graph.js";
 import { conceptNetEntries } from "../graph/conceptnet.js";
 import { StoredGraph, unpackEntries } from "../graph/pmi.js";
+import { decoderRealiser } from "../mrg/realiser.js";
+import { smallRealiser } from "../mrg/small-realiser.js";
 import { type ConceptNetCopy, findConceptNet, resolveConceptNet } from "../store/conceptnet.js";
 import { DEFAULT_DOMAIN, requireFit, type ResolvedDomain, resolveDomain, shippedDomains } from "../store/domains.js";
 import { readJson } from "../store/files.js";
@@ -18,7 +23,7 @@ import { allLicenses, describeModel, digestOf } from "./describe.js";
 import { Once } from "./once.js";
 import type { DomainChoice, Domains, OpenDomain } from "./storyteller.js";
 
-type Models = Pick<OpenDomain, "labeller" | "model"> & { close(): Promise<unknown> };
+type Models = Pick<OpenDomain, "labeller" | "openRealiser"> & { close(): Promise<unknown> };
 
 /** The user's decoder, in place of a domain's own base. */
 interface Guest {
@@ -30,6 +35,7 @@ interface Guest {
 
 /** An untrained model writes longer sentences than a domain's. */
 const FEW_SHOT_SENTENCE_TOKENS = 48;
+const RETRAIN = "Train the domain again.";
 
 /** The shipped domains, and the folders that the options name. A request picks one by name, and never names a file. */
 export class StoredDomains implements Domains {
@@ -48,20 +54,19 @@ export class StoredDomains implements Domains {
   async open(choice: DomainChoice): Promise<OpenDomain> {
     await this.check();
     const domain = await this.find(choice.domain);
-    const { name, base, license, templates, sentenceTokens } = domain.manifest;
+    const { name, base, license } = domain.manifest;
     const kind = choice.conceptGraph ?? "pmi";
     const graph = await this.graphs.of(`${kind} ${domain.folder}`, () => this.readGraph(domain, kind));
-    const { labeller, model } = await this.models.of(domain.folder, () => this.load(domain));
+    const { labeller, openRealiser } = await this.models.of(domain.folder, () => this.load(domain));
     const guest = await this.guest(domain);
     if (!guest?.fewShot) {
-      const info = { base: (guest?.base ?? base).name, adapter: name, verifier: null, license };
-      return { graph, labeller, model, info, sentenceTokens, templates: new StoryTemplates(templates) };
+      const info = { base: (guest?.base ?? base)?.name ?? SMALL_REALISER, adapter: name, verifier: null, license };
+      return { graph, labeller, openRealiser, info };
     }
     // The graph and the labeller are still the domain's.
     const writer = describeModel(guest.base, guest.lora);
     return {
-      ...{ graph, labeller, model, templates: new StoryTemplates(guest.fewShot.templates) },
-      sentenceTokens: Math.max(sentenceTokens, FEW_SHOT_SENTENCE_TOKENS),
+      ...{ graph, labeller, openRealiser },
       info: {
         base: writer.base,
         adapter: writer.adapter,
@@ -73,11 +78,12 @@ export class StoredDomains implements Domains {
 
   async digest(choice: DomainChoice): Promise<string> {
     const domain = await this.find(choice.domain);
-    const { base, files, templates, sentenceTokens } = domain.manifest;
+    const { base, files, sentenceTokens } = domain.manifest;
+    const templates = domain.manifest.base && domain.manifest.templates;
     const graph = choice.conceptGraph === "conceptnet" ? (await this.conceptNet()).sha256 : null;
     const guest = await this.guest(domain);
     const writer = guest ? [guest.base.sha256, guest.lora?.sha256, guest.fewShot] : [];
-    return digestOf([base.fingerprint, files, templates, sentenceTokens, graph, ...writer]);
+    return digestOf([base?.fingerprint, files, templates, sentenceTokens, graph, ...writer]);
   }
 
   /** Checks the files that the options name, so that a mistake shows at the start. */
@@ -89,7 +95,10 @@ export class StoredDomains implements Domains {
   /** Fetches and converts the realisers' bases, so that later stories need no network. */
   async pull(): Promise<ResolvedModel[]> {
     const bases: ResolvedModel[] = [];
-    for (const domain of await this.named()) if (!(await this.guest(domain))) bases.push(await this.baseOf(domain));
+    for (const domain of await this.named()) {
+      const { base } = domain.manifest;
+      if (base && !(await this.guest(domain))) bases.push(await this.baseOf(domain.folder, base));
+    }
     return bases;
   }
 
@@ -139,7 +148,7 @@ export class StoredDomains implements Domains {
     { paths, manifest }: ResolvedDomain,
     kind: DomainChoice["conceptGraph"],
   ): Promise<ConceptGraph> {
-    const own = unpackEntries(await readJson(paths.graph, StoredGraph, "invalid_adapter", "Train the domain again."));
+    const own = unpackEntries(await readJson(paths.graph, StoredGraph, "invalid_adapter", RETRAIN));
     if (kind === "pmi") return conceptGraph(own);
     const entries = await conceptNetEntries((await this.conceptNet()).edges(), own);
     if (entries.length > 0) return conceptGraph(entries);
@@ -147,39 +156,48 @@ export class StoredDomains implements Domains {
     throw new GraphtellError("invalid_request", message, { details: { path: "conceptGraph" } });
   }
 
-  private async baseOf(domain: ResolvedDomain): Promise<ResolvedModel> {
-    const base = await resolveModel(domain.manifest.base.model, {
-      ...this.fetching(),
-      writeGguf,
-      architecture: "llama",
-    });
-    requireFit(domain, base);
+  private async baseOf(folder: string, wanted: LoraManifest["base"]): Promise<ResolvedModel> {
+    const base = await resolveModel(wanted.model, { ...this.fetching(), writeGguf, architecture: "llama" });
+    requireFit(folder, wanted, base);
     return base;
   }
 
   private async load(domain: ResolvedDomain): Promise<Models> {
-    const { paths } = domain;
-    const { threads, gpu } = this.options;
-    const guest = await this.guest(domain);
-    const base = guest?.base ?? (await this.baseOf(domain));
-    const { openLabeller } = await import("../backends/onnx/index.js");
-    this.closing.signal.throwIfAborted();
-    const labeller = await openLabeller({ weights: paths.labeller, tokenizer: paths.tokenizer });
+    const { openRealiser, close } = await this.loadRealiser(domain);
     try {
-      if (guest) {
-        const lora = guest.fewShot ? (guest.lora?.weightsPath ?? null) : paths.realiser;
-        return {
-          labeller,
-          model: await this.chosen.open(lora, guest.fewShot?.examples),
-          close: () => labeller.close(),
-        };
-      }
-      const model = await openLlama({ path: base.path, adapter: paths.realiser, threads, gpu });
-      return { labeller, model, close: () => Promise.all([model.close(), labeller.close()]) };
+      const { openLabeller } = await import("../backends/onnx/index.js");
+      const labeller = await openLabeller({ weights: domain.paths.labeller, tokenizer: domain.paths.tokenizer });
+      return { labeller, openRealiser, close: () => Promise.all([close(), labeller.close()]) };
     } catch (error) {
-      await labeller.close();
+      await close();
       throw error;
     }
+  }
+
+  private async loadRealiser(domain: ResolvedDomain): Promise<Omit<Models, "labeller">> {
+    const { folder, paths, manifest } = domain;
+    const guest = await this.guest(domain);
+    // A guest's process is shared, and closes with the chosen model.
+    const close = async () => {};
+    if (guest?.fewShot) {
+      const model = await this.chosen.open(guest.lora?.weightsPath ?? null, guest.fewShot.examples);
+      const tokens = Math.max(manifest.sentenceTokens, FEW_SHOT_SENTENCE_TOKENS);
+      return { openRealiser: decoderRealiser(model, new StoryTemplates(guest.fewShot.templates), tokens), close };
+    }
+    if (!manifest.base) {
+      const { openSmallRealiser } = await import("../backends/onnx/small-realiser.js");
+      const words = await readJson(paths.vocabulary!, StoredVocabulary, "invalid_adapter", RETRAIN);
+      const writer = await openSmallRealiser(paths.realiser, new Vocabulary(words));
+      return { openRealiser: smallRealiser(writer, manifest.sentenceTokens), close: () => writer.close() };
+    }
+    const tuned = (model: LanguageModel) =>
+      decoderRealiser(model, new StoryTemplates(manifest.templates), manifest.sentenceTokens);
+    if (guest) return { openRealiser: tuned(await this.chosen.open(paths.realiser)), close };
+    const { path } = await this.baseOf(folder, manifest.base);
+    this.closing.signal.throwIfAborted();
+    const { threads, gpu } = this.options;
+    const model = await openLlama({ path, adapter: paths.realiser, threads, gpu });
+    return { openRealiser: tuned(model), close: () => model.close() };
   }
 
   /** An adapter's folder is for facts alone, and a plain LoRA is part of the model. */
@@ -189,7 +207,7 @@ export class StoredDomains implements Domains {
       if (!base) return null;
       const [tuning] = await this.chosen.tunings(base);
       const lora = tuning && "sha256" in tuning ? tuning : null;
-      const isOwn = base.fingerprint === manifest.base.fingerprint && !lora && this.options.adapter !== "none";
+      const isOwn = base.fingerprint === manifest.base?.fingerprint && !lora && this.options.adapter !== "none";
       return { base, lora, fewShot: isOwn ? null : readFewShot("story") };
     });
   }
@@ -213,8 +231,9 @@ export async function diagnoseStories(named?: string[]): Promise<StoryDiagnosis>
   const inspect = async (given: string) => {
     const domain = await resolveDomain(given);
     const { name, base } = domain.manifest;
+    if (!base) return void report.domains.push({ name, base: SMALL_REALISER, ready: true });
     const cached = await findModel(base.model, { architecture: "llama" });
-    if (cached) requireFit(domain, cached);
+    if (cached) requireFit(domain.folder, base, cached);
     report.domains.push({ name, base: base.name, ready: cached !== null });
     if (named && !cached) note(`${base.name} is not in the cache. \`graphtell pull --domain ${given}\` prepares it.`);
   };

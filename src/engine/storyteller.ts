@@ -2,7 +2,6 @@ import { randomInt } from "node:crypto";
 import type { CallOptions, Storyteller } from "../core/engine.js";
 import { GraphtellError } from "../core/errors.js";
 import type { Labeller } from "../core/labeller.js";
-import type { LanguageModel } from "../core/model.js";
 import { parseRequest } from "../core/parse.js";
 import { Random } from "../core/random.js";
 import type { ModelInfo } from "../core/schemas.js";
@@ -15,18 +14,19 @@ import {
 } from "../core/story.js";
 import type { ConceptGraph } from "../graph/concept-graph.js";
 import { tell } from "../mrg/index.js";
-import { checkTopic, Realiser, type RealiserModel } from "../mrg/realiser.js";
+import type { OpenRealiser } from "../mrg/realiser.js";
 import { Wishes } from "../mrg/wishes.js";
+import { gapAfter } from "../text/chinese.js";
 import { Calls, resultOf } from "./calls.js";
 
 const DEFAULTS = { sentences: 4, temperature: 0.4 };
 
 export type DomainChoice = Pick<StoryRequest, "domain" | "conceptGraph">;
 
-export interface OpenDomain extends RealiserModel {
+export interface OpenDomain {
   graph: ConceptGraph;
   labeller: Labeller;
-  model: LanguageModel;
+  openRealiser: OpenRealiser;
   info: ModelInfo;
 }
 
@@ -64,29 +64,27 @@ export class DomainStoryteller implements Storyteller {
     try {
       const domain = await unlessAborted(this.domains.open(request), signal);
       const started = performance.now();
-      await checkTopic(domain, topic);
-      const reading = await domain.model.read(domain.templates.source(topic), signal);
+      const realiser = await domain.openRealiser(topic, signal);
       const written: StorySentence[] = [];
       const telling = tell({
-        ...{ topic, sentences, temperature, wishes, signal, without: this.without },
+        ...{ topic, sentences, temperature, wishes, realiser, signal, without: this.without },
         graph: domain.graph,
         labeller: domain.labeller,
-        realiser: new Realiser(domain, topic, reading),
         random: new Random(String(seed)),
       });
+      let text = "";
       let next, tokens;
       try {
         for (next = await telling.next(); !next.done; next = await telling.next()) {
-          const { text, paths } = next.value;
-          const start = (written.at(-1)?.end ?? -1) + 1;
-          written.push({ text, start, end: start + text.length, paths });
+          const { text: sentence, paths } = next.value;
+          text += (text && gapAfter(text)) + sentence;
+          written.push({ text: sentence, start: text.length - sentence.length, end: text.length, paths });
           yield { event: "sentence", data: written.at(-1)! };
           signal.throwIfAborted();
         }
       } finally {
-        tokens = await reading.close();
+        tokens = await realiser.close();
       }
-      const text = written.map((sentence) => sentence.text).join(" ");
       const usage = { ...tokens, milliseconds: Math.round(performance.now() - started) };
       yield {
         event: "done",

@@ -1,4 +1,5 @@
 import type { Candidate } from "../core/model.js";
+import { chineseTokens, isChinese } from "../text/chinese.js";
 import { isObscene, isSentence, type Word } from "../text/concepts.js";
 import type { SoFar } from "./so-far.js";
 import type { Wishes } from "./wishes.js";
@@ -28,7 +29,8 @@ export function faultOf(candidate: Candidate, words: readonly Word[], soFar: SoF
 
 /** Punctuation counts, as in the published measure, so a phrase may run across sentences. */
 function repeatsPhrase(text: string, before: readonly string[]): boolean {
-  const tokensOf = (any: string) => any.toLowerCase().match(/[\p{L}\p{N}]+|\S/gu) ?? [];
+  const tokensOf = (any: string) =>
+    isChinese(any) ? chineseTokens(any) : (any.toLowerCase().match(/[\p{L}\p{N}]+|\S/gu) ?? []);
   const earlier = tokensOf(before.join(" "));
   const tokens = [...earlier, ...tokensOf(text)];
   const seen = new Set<string>();

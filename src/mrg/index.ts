@@ -23,7 +23,8 @@ const FULL_SENTENCE = 12;
 
 const NO_KNOWN_CONCEPT: Warning = {
   code: "no_known_concept",
-  message: "No word of the topic is in the concept graph, so the story follows no paths. Add a common English word.",
+  message:
+    "No word of the topic is in the concept graph, so the story follows no paths. Add a common word, in the domain's language.",
 };
 
 export interface Telling {

@@ -1,3 +1,4 @@
+import { chineseSentences, chineseTokens, isChinese } from "../text/chinese.js";
 import { splitWords } from "./metric.js";
 
 const WORD = String.raw`[\p{L}\p{N}_]`;
@@ -12,6 +13,7 @@ export const TOKENISERS = {
   spaces: (text: string): string[] => splitWords(text.toLowerCase()),
   treebank: (text: string): string[] => text.toLowerCase().replaceAll("’", "'").match(TREEBANK) ?? [],
   plain: (text: string): string[] => text.toLowerCase().match(PLAIN) ?? [],
+  chinese: chineseTokens,
 };
 export type TokeniserName = keyof typeof TOKENISERS;
 
@@ -20,13 +22,16 @@ const areTokenised = (sentences: readonly string[]): boolean =>
 
 /** The one that gives `sentences` tokens like those of the people's sentences that they are compared with. */
 export function tokeniserFor(sentences: readonly string[], human: readonly string[]): TokeniserName {
+  if (isChinese(human.join(" "))) return "chinese";
   if (!areTokenised(human)) return "plain";
   return areTokenised(sentences) ? "spaces" : "treebank";
 }
 
 /** For a text that comes as one line. It also cuts lower-cased text, which wink-nlp and ICU do not. */
 export const cutSentences = (text: string): string[] =>
-  text
-    .split(/(?<=[.!?]["”]?)(?<!\b(?:mr|mrs|ms|dr|st)\.)\s+(?=[^\s.!?])/i)
-    .map((sentence) => sentence.trim())
-    .filter(Boolean);
+  isChinese(text)
+    ? chineseSentences(text)
+    : text
+        .split(/(?<=[.!?]["”]?)(?<!\b(?:mr|mrs|ms|dr|st)\.)\s+(?=[^\s.!?])/i)
+        .map((sentence) => sentence.trim())
+        .filter(Boolean);

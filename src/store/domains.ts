@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { z } from "zod";
-import { DomainManifest } from "../core/domain.js";
+import { DomainManifest, LATEST_DOMAIN_FORMAT, type LoraManifest } from "../core/domain.js";
 import { GraphtellError } from "../core/errors.js";
 import { packagePath } from "../core/package.js";
 import { quote } from "../core/parse.js";
@@ -16,7 +16,7 @@ const ADVICE = "Give the whole folder that `graphtell train story` wrote, unchan
 export interface ResolvedDomain {
   folder: string;
   manifest: DomainManifest;
-  paths: Record<keyof DomainManifest["files"], string>;
+  paths: Record<keyof DomainManifest["files"], string> & { vocabulary?: string };
 }
 
 export async function shippedDomains(): Promise<string[]> {
@@ -44,6 +44,7 @@ export async function resolveDomain(name: string): Promise<ResolvedDomain> {
     labeller: await checked(labeller),
     tokenizer: await checked(tokenizer),
     realiser: await checked(realiser),
+    vocabulary: manifest.format === 2 ? await checked(manifest.files.vocabulary) : undefined,
   };
   return { folder, manifest, paths };
 }
@@ -52,13 +53,12 @@ async function readManifest(folder: string): Promise<DomainManifest> {
   const path = join(folder, MANIFEST);
   const Heading = z.object({ format: z.int(), task: z.literal("story") });
   const { format } = await readJson(path, Heading, "invalid_adapter", ADVICE);
-  const supported = DomainManifest.shape.format.value;
-  if (format <= supported) return readJson(path, DomainManifest, "invalid_adapter", ADVICE);
-  const message = `The domain in ${folder} has format ${format}, and this graphtell reads format ${supported}. Upgrade graphtell.`;
+  if (format <= LATEST_DOMAIN_FORMAT) return readJson(path, DomainManifest, "invalid_adapter", ADVICE);
+  const message = `The domain in ${folder} has format ${format}, and this graphtell reads up to ${LATEST_DOMAIN_FORMAT}. Upgrade graphtell.`;
   throw new GraphtellError("invalid_adapter", message);
 }
 
-export function requireFit({ folder, manifest: { base } }: ResolvedDomain, model: ResolvedModel): void {
+export function requireFit(folder: string, base: LoraManifest["base"], model: ResolvedModel): void {
   if (base.fingerprint === model.fingerprint) return;
   const message = `The realiser in ${folder} was made for other weights than ${model.name} has. Use ${base.model} as it was then.`;
   throw new GraphtellError("invalid_adapter", message);

@@ -13,6 +13,7 @@ import { parseModelName } from "./names.js";
 
 const PRESETS = new Map([
   ["minilm", "hf:sentence-transformers/all-MiniLM-L6-v2"],
+  ["multilingual", "hf:sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"],
   ["bert", "hf:google-bert/bert-base-uncased"],
 ]);
 const FILES = [CONFIG, TOKENIZER, WEIGHTS];

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { englishDataset, englishRecommendedTransformers, RegExpMatcher } from "obscenity";
 import type { Model } from "wink-nlp";
+import { chineseTokens, isChinese, isChineseConcept } from "./chinese.js";
 import { tagged, type Token } from "./tagger.js";
 
 const require = createRequire(import.meta.url);
@@ -38,11 +39,11 @@ export interface Word {
   isName: boolean;
 }
 
-export const isSentence = (text: string): boolean => /[.!?…]["'”’)]*$/.test(text);
+export const isSentence = (text: string): boolean => /[.!?…。！？]["'”’)」』）]*$/.test(text);
 
 /** A few words, as against a sentence, which may lack its full stop. */
 export function isTitle(text: string): boolean {
-  if (/[.!?…][^\p{L}\p{N}]*$/u.test(text)) return false;
+  if (/[.!?…。！？][^\p{L}\p{N}]*$/u.test(text)) return false;
   const tokens = tokensOf(text);
   const isFinite = ({ text, tag }: Token, index: number) =>
     index > 0 && /^(VERB|AUX)$/.test(tag) && /^\p{Ll}+(?<!ing)$/u.test(text) && tokens[index - 1]!.lemma !== "to";
@@ -64,6 +65,7 @@ export const withNamesAsWords = (words: readonly Word[]): Word[] =>
   words.flatMap((word) => (word.isName ? [word, ...termWords(word.text)] : word));
 
 function tokensOf(text: string): Token[] {
+  if (isChinese(text)) return chineseTokens(text.normalize()).filter(isWord).map(asChineseToken);
   // Else "#beach" is no word, and "cat;park" holds a smiley.
   const plain = text
     .normalize()
@@ -71,8 +73,17 @@ function tokensOf(text: string): Token[] {
     .replace(/[#;:](?=\p{L}{2})/gu, "$& ");
   // Where every word has a capital, none marks a name.
   const hasSmallWord = /(?<![\p{L}'’])\p{Ll}/u.test(plain);
-  return tagged(hasSmallWord ? plain : plain.toLowerCase()).filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
+  return tagged(hasSmallWord ? plain : plain.toLowerCase()).filter(({ text }) => isWord(text));
 }
+
+const isWord = (token: string): boolean => /[\p{L}\p{N}]/u.test(token);
+
+const asChineseToken = (text: string): Token => ({
+  text,
+  lemma: text,
+  tag: "NOUN",
+  isStopWord: !isChineseConcept(text),
+});
 
 function asWord({ text, lemma, tag, isStopWord }: Token): Word {
   // graphology keeps a node's neighbours in a plain object, where "constructor" is taken.
@@ -81,6 +92,7 @@ function asWord({ text, lemma, tag, isStopWord }: Token): Word {
 }
 
 export function stemOf(lemma: string): string {
+  if (/^\p{sc=Han}/u.test(lemma)) return lemma;
   stemmer ??= (require("wink-eng-lite-web-model") as Model).addons as NonNullable<typeof stemmer>;
   return lemma in {} ? lemma : stemmer.stem(lemma);
 }

@@ -31,12 +31,12 @@ function domainFolder(change = {}) {
 const stored = (options) => new StoredDomains({ onProgress() {}, ...options });
 
 test("doctor names a base that is not fetched, a changed file and a later format", async () => {
-  const [sound, changed, later] = [domainFolder(), domainFolder(), domainFolder({ format: 2 })];
+  const [sound, changed, later] = [domainFolder(), domainFolder(), domainFolder({ format: 3 })];
   writeFileSync(join(changed, "graph"), "[]");
   expect(await diagnoseStories([sound, changed, later])).toEqual({
     domains: [{ name: "mine", base: "example/tiny", ready: false }],
     conceptNet: false,
-    problems: [/pull --domain/, /graph is missing, or its SHA-256/, /format 2.*Upgrade/].map((text) =>
+    problems: [/pull --domain/, /graph is missing, or its SHA-256/, /format 3.*Upgrade/].map((text) =>
       expect.stringMatching(text),
     ),
   });

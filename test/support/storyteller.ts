@@ -4,6 +4,7 @@ import type { LanguageModel } from "../../src/core/model.js";
 import type { StoryAblation } from "../../src/core/story.js";
 import { DomainStoryteller } from "../../src/engine/storyteller.js";
 import { conceptGraph } from "../../src/graph/concept-graph.js";
+import { decoderRealiser } from "../../src/mrg/realiser.js";
 import { readPrompts } from "../../src/templates/index.js";
 import { StoryTemplates } from "../../src/templates/story.js";
 
@@ -74,9 +75,11 @@ export function fakeStoryteller(script: StoryScript & { onRead?: unknown } = {},
       return {
         graph: await ringGraph(),
         labeller: trustingLabeller(script.follows),
-        model: scriptedRealiser(script, script.onRead),
-        templates: new StoryTemplates(readPrompts("story")),
-        sentenceTokens: 32,
+        openRealiser: decoderRealiser(
+          scriptedRealiser(script, script.onRead),
+          new StoryTemplates(readPrompts("story")),
+          32,
+        ),
         info: { base: "scripted", adapter: "story", verifier: null, license: null },
       };
     },

@@ -1,8 +1,9 @@
 import { setImmediate } from "node:timers/promises";
 import ort from "onnxruntime-node";
-import { GraphtellError, messageOf } from "../../core/errors.js";
+import { GraphtellError } from "../../core/errors.js";
 import type { Labeller, StoryContext } from "../../core/labeller.js";
 import { type Item, Layout, MAX_CONTEXT_TOKENS, MAX_ITEM_TOKENS } from "./layout.js";
+import { integerTensor, openSession } from "./session.js";
 
 /** The three labels, and how well a sentence follows. */
 const OUTPUTS = 4;
@@ -15,9 +16,7 @@ export interface LabellerFiles {
 /** A run holds up this thread, so it is kept to one window, with a turn of the event loop after it. */
 export async function openLabeller(files: LabellerFiles, threads = 1): Promise<Labeller & { close(): Promise<void> }> {
   const layout = await Layout.read(files.tokenizer);
-  const session = await ort.InferenceSession.create(files.weights, { intraOpNumThreads: threads }).catch((cause) => {
-    throw new GraphtellError("model_unavailable", `Cannot load ${files.weights}: ${messageOf(cause)}`, { cause });
-  });
+  const session = await openSession(files.weights, threads);
 
   const judge = async (context: StoryContext, items: readonly Item[], signal: AbortSignal): Promise<number[][]> => {
     const read = layout.context(context);
@@ -79,12 +78,7 @@ function inputsOf(context: readonly number[], items: readonly Item[]): Record<st
       ids.map((id, position) => ({ id, position, group: index + 1, features })),
     ),
   ];
-  const integers = (name: "id" | "position" | "group") =>
-    new ort.Tensor(
-      "int64",
-      BigInt64Array.from(rows, (row) => BigInt(row[name])),
-      [1, rows.length],
-    );
+  const integers = (name: "id" | "position" | "group") => integerTensor([rows.map((row) => row[name])]);
   return {
     ids: integers("id"),
     positions: integers("position"),

@@ -35,6 +35,8 @@ export class Layout {
 
   /** Without its brackets, "[SEP]" in a text is no special token. */
   private encode(text: string, marked: boolean): number[] {
-    return this.tokenizer.encode(text.replace(/[[\]<>]/g, " "), { add_special_tokens: marked }).ids;
+    const { ids, tokens } = this.tokenizer.encode(text.replace(/[[\]<>]/g, " "), { add_special_tokens: marked });
+    // SentencePiece would open each Chinese concept with a token for a space, doubling the work.
+    return tokens[0] === "▁" && ids.length > 1 ? ids.slice(1) : ids;
   }
 }

@@ -12,7 +12,7 @@ const FEWEST_TEXTS = 20;
 const MOST_HELD_OUT = 500;
 const FOLDS = 4;
 /** A topic and three sentences fill the labeller's context. */
-const MAX_SENTENCE_TOKENS = 80;
+export const MAX_SENTENCE_TOKENS = 80;
 const MAX_SOURCE_TOKENS = 140;
 
 export interface Texts {
@@ -42,10 +42,10 @@ export function splitTexts(data: readonly Story[], devData: readonly Story[] | u
   return { train, dev, setAside: data.length + (devData?.length ?? 0) - train.length - dev.length };
 }
 
-/** Room for all but the longest hundredth of the sentences, at a cautious three characters a token. */
-export function sentenceTokensFor({ train }: Texts): number {
-  const lengths = train.flatMap(({ target }) => target.map(({ length }) => length)).sort((a, b) => a - b);
-  return Math.min(MAX_SENTENCE_TOKENS, 8 + Math.ceil(lengths[Math.floor(lengths.length * 0.99)]! / 3));
+/** The length of the longest sentence, a hundredth of them aside. */
+export function longestSentence({ train }: Texts, lengthOf: (sentence: string) => number): number {
+  const lengths = train.flatMap(({ target }) => target.map(lengthOf)).sort((a, b) => a - b);
+  return lengths[Math.floor(lengths.length * 0.99)]!;
 }
 
 /** A text, and the graph on which to walk it. */

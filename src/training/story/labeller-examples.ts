@@ -54,39 +54,43 @@ export function labellerExample(
   };
 }
 
-/**
- * MRG's labels, hop by hop: a concept of the next sentence is a target, and those on the way to it are intermediates.
- * Three hops reach most words in many ways, so only the strongest of the shortest paths counts.
- */
+/** A walk that ends at the wanted concepts, and goes on from those of the others that `keep` picks. */
+function walk(
+  graph: ConceptGraph,
+  soFar: SoFar,
+  wanted: ReadonlySet<string>,
+  keep: (reached: Reached[]) => Reached[],
+  isOpen: (concept: string, hop: number) => boolean = () => true,
+): Reached[][] {
+  const seen = new Set<string>();
+  let open = startsOf(graph, soFar.concepts());
+  return Array.from({ length: MAX_HOPS }, (_, hop) => {
+    const isBarred = (concept: string) => !isOpen(concept, hop + 1) || seen.has(concept) || soFar.mentions(concept);
+    const reached = expand(graph, open, isBarred);
+    for (const { concept } of reached) seen.add(concept);
+    open = keep(reached.filter(({ concept }) => !wanted.has(concept)));
+    return reached;
+  });
+}
+
+/** The wanted concepts in reach. Three hops reach most words in many ways, so each has its strongest shortest path. */
+export function trueTargets(graph: ConceptGraph, soFar: SoFar, wanted: ReadonlySet<string>): Reached[] {
+  const mayMatter = (concept: string, hop: number) => hop < MAX_HOPS || wanted.has(concept);
+  return walk(graph, soFar, wanted, (reached) => reached, mayMatter)
+    .flat()
+    .filter(({ concept }) => wanted.has(concept));
+}
+
+/** MRG's labels, hop by hop: a concept of the next sentence is a target, and those on the way to it are intermediates. */
 export function pseudoLabels(
   graph: ConceptGraph,
   soFar: SoFar,
   wanted: ReadonlySet<string>,
 ): (Reached & { label: Label })[][] {
-  const starts = startsOf(graph, soFar.concepts());
-  const spread = (
-    isOpen: (concept: string, hop: number) => boolean,
-    keep: (reached: Reached[]) => Reached[],
-  ): Reached[][] => {
-    const seen = new Set<string>();
-    let open = starts;
-    return Array.from({ length: MAX_HOPS }, (_, hop) => {
-      const reached = expand(graph, open, (concept) => seen.has(concept) || !isOpen(concept, hop + 1));
-      for (const { concept } of reached) seen.add(concept);
-      open = keep(reached.filter(({ concept }) => !wanted.has(concept)));
-      return reached;
-    });
-  };
-  const isFresh = (concept: string) => !soFar.mentions(concept);
-  const mayMatter = (concept: string, hop: number) => (hop < MAX_HOPS || wanted.has(concept)) && isFresh(concept);
-  const onTheWay = new Set(
-    spread(mayMatter, (reached) => reached)
-      .flat()
-      .flatMap(({ concept, path }) => (wanted.has(concept) ? path.concepts.slice(1, -1) : [])),
-  );
+  const onTheWay = new Set(trueTargets(graph, soFar, wanted).flatMap(({ path }) => path.concepts.slice(1, -1)));
   const labelOf = (concept: string): Label =>
     wanted.has(concept) ? "target" : onTheWay.has(concept) ? "intermediate" : "other";
   // Were the true intermediates opened, every neighbour of an open path would seem likely, however rare.
-  const hops = spread(isFresh, (reached) => best(reached, OPEN_PATHS, ({ pull }) => pull));
+  const hops = walk(graph, soFar, wanted, (reached) => best(reached, OPEN_PATHS, ({ pull }) => pull));
   return hops.map((reached) => reached.map((each) => ({ ...each, label: labelOf(each.concept) })));
 }

@@ -11,7 +11,7 @@ import type { Corpus } from "./corpus.js";
 import { falseSentences } from "./false-sentences.js";
 import { storyUpTo } from "./labeller-examples.js";
 
-const TEXTS = 250;
+const SENTENCES = 1000;
 
 const commonestLabeller: Walk["labeller"] = {
   label: async (_context, neighbours) =>
@@ -24,7 +24,8 @@ export async function measureLabeller(
   labeller: Labeller,
   signal: AbortSignal,
 ): Promise<LabellerScores> {
-  const stories = spread(corpus.texts.dev, TEXTS);
+  const { dev } = corpus.texts;
+  const stories = spread(dev, Math.ceil((SENTENCES * dev.length) / dev.flatMap(({ target }) => target).length));
   const random = new Random("measure");
   const f1: LabellerScores["f1"] = {};
   for (const [name, graph] of Object.entries(corpus.graphs)) {

@@ -1,9 +1,7 @@
 import { copyFile, readFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import { writeGguf } from "../../backends/ggml/gguf-writer.js";
-import type { DomainManifest } from "../../core/domain.js";
+import { DomainManifest } from "../../core/domain.js";
 import { hashFile } from "../../store/files.js";
-import { convertAdapter } from "../../store/index.js";
 import { asJson, writeWhole } from "../run-folder.js";
 import { readEffort } from "../trainer-process.js";
 
@@ -17,12 +15,24 @@ export const RUN = {
 } as const;
 export const LABELLER_WEIGHTS = "labeller.onnx";
 
-export interface DomainParts extends Pick<DomainManifest, "base" | "templates" | "sentenceTokens" | "license"> {
+type File = DomainManifest["files"]["graph"];
+/** Writes a file of the domain, and gives its entry in the manifest. */
+export type Place = (file: string, write: (path: string) => Promise<unknown>) => Promise<File>;
+
+type PartsOf<Manifest> = Manifest extends DomainManifest
+  ? Omit<Manifest, "name" | "task" | "license" | "training" | "files"> & {
+      files: Omit<Manifest["files"], "graph" | "labeller" | "tokenizer">;
+    }
+  : never;
+/** The realiser's share of a manifest. */
+export type RealiserParts = PartsOf<DomainManifest>;
+
+export interface DomainParts {
   run: string;
   out: string;
-  /** The folder of the base's original weights. */
-  source: string;
+  license: string | null;
   encoder: { name: string; tokenizer: string };
+  packRealiser(place: Place): Promise<RealiserParts>;
   data: string[];
   texts: number;
   /** The domain whose realiser was trained on. */
@@ -31,37 +41,33 @@ export interface DomainParts extends Pick<DomainManifest, "base" | "templates" |
 
 /** Turns a finished run into a folder for `--domain`. The manifest goes last, since it holds the others' hashes. */
 export async function packageDomain(parts: DomainParts): Promise<DomainManifest> {
-  const { run, out, encoder, base, templates, sentenceTokens, parent } = parts;
-  const placed = async (file: string, write: (path: string) => Promise<unknown>) => {
+  const { run, out, encoder, parent } = parts;
+  const place: Place = async (file, write) => {
     await write(join(out, file));
     return { file, sha256: await hashFile(join(out, file)) };
   };
+  const realiser = await parts.packRealiser(place);
   const files = {
-    graph: await placed("graph.json", (path) => copyFile(join(run, RUN.graph), path)),
-    labeller: await placed(LABELLER_WEIGHTS, (path) => copyFile(join(run, RUN.labeller, LABELLER_WEIGHTS), path)),
-    tokenizer: await placed("tokenizer.json", (path) => copyFile(encoder.tokenizer, path)),
-    realiser: await placed("realiser.gguf", (path) =>
-      convertAdapter(join(run, RUN.realiser, "peft"), path, writeGguf, 1, parts.source),
-    ),
+    graph: await place("graph.json", (path) => copyFile(join(run, RUN.graph), path)),
+    labeller: await place(LABELLER_WEIGHTS, (path) => copyFile(join(run, RUN.labeller, LABELLER_WEIGHTS), path)),
+    tokenizer: await place("tokenizer.json", (path) => copyFile(encoder.tokenizer, path)),
+    ...realiser.files,
   };
   const scores = JSON.parse(await readFile(join(run, RUN.scores), "utf8"));
   const licences = new Set([parent?.license, parts.license].flatMap((license) => license?.split(" AND ") ?? []));
-  const manifest: DomainManifest = {
-    format: 1,
+  const manifest = DomainManifest.parse({
+    ...realiser,
     name: basename(resolve(out)),
     task: "story",
     license: [...licences].join(" AND ") || null,
-    base,
     files,
-    templates,
-    sentenceTokens,
     training: {
       data: [...new Set([...(parent?.training.data ?? []), ...parts.data])],
       texts: parts.texts,
       labeller: { base: encoder.name, ...(await readEffort(join(run, RUN.labeller))), scores },
       realiser: await readEffort(join(run, RUN.realiser), parent?.training.realiser),
     },
-  };
+  });
   await writeWhole(join(out, "README.md"), domainCard(manifest));
   await writeWhole(join(out, "manifest.json"), asJson(manifest));
   return manifest;
@@ -72,6 +78,7 @@ function domainCard({ name, base, license, training }: DomainManifest): string {
   const counted = (count: number) => count.toLocaleString("en");
   const effort = ({ examples, minutes }: typeof realiser) =>
     `${counted(examples)} examples in ${counted(minutes)} minutes`;
+  const kind = base ? `a LoRA for \`${base.model}\`` : "a small Transformer";
   const lines = [
     `# ${name}`,
     "",
@@ -80,7 +87,7 @@ function domainCard({ name, base, license, training }: DomainManifest): string {
     `- **Data:** ${data.join("; ")}`,
     `- **Graph:** from ${counted(texts)} texts`,
     `- **Labeller:** ${labeller.base}, tuned on ${effort(labeller)}`,
-    `- **Realiser:** a LoRA for \`${base.model}\`, trained on ${effort(realiser)}`,
+    `- **Realiser:** ${kind}, trained on ${effort(realiser)}`,
     `- **Licence:** ${license ?? "none stated. The terms of its data apply."}`,
   ];
   return `${lines.join("\n")}\n`;

@@ -1,6 +1,7 @@
 import { writeGguf } from "../../backends/ggml/gguf-writer.js";
-import type { DomainManifest } from "../../core/domain.js";
-import { DEFAULT_DOMAIN, requireFit, type ResolvedDomain, resolveDomain } from "../../store/domains.js";
+import type { LoraManifest } from "../../core/domain.js";
+import { GraphtellError } from "../../core/errors.js";
+import { DEFAULT_DOMAIN, requireFit, resolveDomain } from "../../store/domains.js";
 import type { FetchOptions } from "../../store/files.js";
 import { fetchSource, resolveModel } from "../../store/index.js";
 import { parseModelName } from "../../store/names.js";
@@ -8,11 +9,11 @@ import { parseModelName } from "../../store/names.js";
 const DEFAULT_MODEL = "hf:HuggingFaceTB/SmolLM2-360M-Instruct";
 
 export interface RealiserBase {
-  base: DomainManifest["base"];
+  base: LoraManifest["base"];
   /** The folder of its original weights. */
   source: string;
-  /** The domain whose realiser is trained on. */
-  parent?: ResolvedDomain;
+  /** The domain whose realiser is trained on, and that realiser's file. */
+  parent?: { manifest: LoraManifest; weights: string };
 }
 
 /** With neither setting, the shipped realiser is the start: it knows the format, so a short run is enough. */
@@ -20,11 +21,11 @@ export async function fetchRealiser(
   { model, from = model ? "none" : DEFAULT_DOMAIN }: { model?: string; from?: string },
   fetching: FetchOptions,
 ): Promise<RealiserBase> {
-  const parent = from === "none" ? undefined : await resolveDomain(from);
+  const parent = from === "none" ? undefined : await parentIn(from);
   const wanted = model ?? parent?.manifest.base.model ?? DEFAULT_MODEL;
   const source = await fetchSource(wanted, { ...fetching, architecture: "llama" });
   const resolved = await resolveModel(wanted, { ...fetching, writeGguf, architecture: "llama" });
-  if (parent) requireFit(parent, resolved);
+  if (parent) requireFit(parent.folder, parent.manifest.base, resolved);
   const { name, revision, fingerprint } = resolved;
   const named = await parseModelName(wanted);
   return {
@@ -32,4 +33,11 @@ export async function fetchRealiser(
     source,
     parent,
   };
+}
+
+async function parentIn(from: string) {
+  const { folder, manifest, paths } = await resolveDomain(from);
+  if (manifest.base) return { folder, manifest, weights: paths.realiser };
+  const message = `The realiser in ${folder} knows only its own texts' words, so no run can go on from it. Give --from none.`;
+  throw new GraphtellError("invalid_request", message);
 }

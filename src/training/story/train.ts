@@ -4,7 +4,7 @@ import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
 import { openLabeller } from "../../backends/onnx/index.js";
 import { Layout } from "../../backends/onnx/layout.js";
-import type { DomainManifest } from "../../core/domain.js";
+import { type DomainManifest, SMALL_REALISER } from "../../core/domain.js";
 import { GraphtellError } from "../../core/errors.js";
 import { packagePath } from "../../core/package.js";
 import { readStories } from "../../corpora/stories.js";
@@ -13,9 +13,8 @@ import { fetchEncoder } from "../../store/encoders.js";
 import { hashFile } from "../../store/files.js";
 import { progressOnStderr } from "../../store/index.js";
 import { TOKENIZER } from "../../store/layout.js";
-import { unpackAdapter } from "../../store/unpack-adapter.js";
 import { readPrompts } from "../../templates/index.js";
-import { StoryTemplates } from "../../templates/story.js";
+import { isChinese } from "../../text/chinese.js";
 import type { BuildOptions } from "../example-files.js";
 import { findPython, withRequirements } from "../python.js";
 import {
@@ -30,13 +29,13 @@ import {
   writeWhole,
 } from "../run-folder.js";
 import { runTrainer, type TrainerOptions } from "../trainer-process.js";
-import { Corpus, sentenceTokensFor, splitTexts } from "./corpus.js";
+import { Corpus, splitTexts } from "./corpus.js";
 import { type ExamplePlan, writeExamples } from "./example-files.js";
 import { labellerExample } from "./labeller-examples.js";
 import { measureLabeller } from "./measure-labeller.js";
 import { LABELLER_WEIGHTS, packageDomain, RUN } from "./package-domain.js";
 import { fetchRealiser } from "./realiser-base.js";
-import { realiserExamples } from "./realiser-examples.js";
+import { loraCourse, smallCourse } from "./realiser-course.js";
 
 export interface DomainSettings {
   data: string;
@@ -48,7 +47,10 @@ export interface DomainSettings {
   labellerMinutes?: number;
   /** A domain's name, its folder, or `none`. */
   from?: string;
+  /** A Llama, or `transformer` for the paper's own, which is the default for Chinese texts. */
   model?: string;
+  /** Trains that Transformer as a baseline. */
+  without?: "paths";
   labeller?: string;
   /** How many texts the realiser's examples are built from. */
   examples?: number;
@@ -60,11 +62,10 @@ export interface DomainSettings {
 
 const DEFAULT_MINUTES = 60;
 /** What two recent cores get through in a minute. A faster machine goes round the examples again. */
-const A_MINUTE = { labeller: 1200, realiser: 130 };
+const LABELLER_TEXTS_A_MINUTE = 1200;
 /** A small corpus is soon learnt by heart. */
-const MOST_PASSES = { labeller: 12, realiser: 2 };
-const LABELLER_FLAGS = { "learning-rate": 7e-5, "batch-tokens": 2000 };
-const REALISER_FLAGS = { "learning-rate": 6e-4, "batch-tokens": 800 };
+const LABELLER_PASSES = 12;
+const LABELLER_FLAGS = { "learning-rate": 7e-5, "batch-tokens": 1000 };
 
 /** Builds a domain in `out`, or resumes the run there: the graph, the labeller, and a realiser for its paths. */
 export async function trainDomain(
@@ -82,8 +83,11 @@ export async function trainDomain(
   const systemPython = await findPython();
   const [stories, devStories] = [await readStories(data), dev === undefined ? undefined : await readStories(dev)];
 
+  const inChinese = 2 * stories.filter(({ target }) => isChinese(target.join(" "))).length > stories.length;
+  const isSmall = wantsSmallRealiser(settings, inChinese);
+
   const fetching = { signal: options.signal, onProgress: progressOnStderr() };
-  const fetched = await fetchEncoder(settings.labeller ?? "minilm", fetching);
+  const fetched = await fetchEncoder(settings.labeller ?? (inChinese ? "multilingual" : "minilm"), fetching);
   const encoder = { ...fetched, tokenizer: join(fetched.folder, TOKENIZER) };
   const layout = await Layout.read(encoder.tokenizer);
   const texts = splitTexts(stories, devStories, layout);
@@ -93,18 +97,16 @@ export async function trainDomain(
   const corpus = () => (built ??= Corpus.build(texts, conceptnet, options.signal));
   // Before the long downloads, since ConceptNet's file may be at fault.
   if (!earlier) await corpus();
-  const { base, source, parent } = await fetchRealiser(settings, fetching);
+  const course = isSmall
+    ? smallCourse(texts, settings.without)
+    : loraCourse(await fetchRealiser(settings, fetching), texts);
 
-  const lessonsIn = (time: number, pupil: "labeller" | "realiser") =>
-    Math.min(Math.ceil(A_MINUTE[pupil] * time), MOST_PASSES[pupil] * texts.train.length);
-  const examples =
-    settings.examples ?? fixedNumber(earlier, "examples") ?? lessonsIn(minutes - labellerMinutes, "realiser");
+  const examples = settings.examples ?? fixedNumber(earlier, "examples") ?? course.lessons(minutes - labellerMinutes);
   const hashOf = (file: string | undefined) => (file === undefined ? null : hashFile(file));
-  const from = parent?.manifest.files.realiser.sha256 ?? null;
   const files = { data: await hashOf(data), dev: await hashOf(dev), conceptnet: await hashOf(conceptnet) };
-  const models = { model: base.fingerprint, from, labeller: encoder.name };
+  const models = { ...course.fixed, labeller: encoder.name };
   const fixed = { ...files, ...models, seed, examples, "labeller-minutes": labellerMinutes };
-  const templates = earlier?.templates ?? parent?.manifest.templates ?? readPrompts("story");
+  const templates = earlier?.templates ?? course.parent?.templates ?? readPrompts("story");
   const record: RunRecord = { format: 1, fixed, minutes, templates };
   if (earlier) {
     requireSameRun(out, earlier, record);
@@ -112,7 +114,7 @@ export async function trainDomain(
   } else {
     await createRun(out, record, async (draft) => {
       await writeFile(join(draft, RUN.graph), JSON.stringify(packEntries((await corpus()).entries)));
-      if (parent) await unpackAdapter(parent.paths.realiser, source, join(draft, RUN.start), "llama");
+      await course.prepare(draft);
     });
   }
 
@@ -120,7 +122,7 @@ export async function trainDomain(
   const requirements = packagePath("trainer/requirements.txt");
   const python = await withRequirements(systemPython, requirements, { ...options, ...fetching });
   const build = (plan: Omit<ExamplePlan, "seed">) =>
-    writeExamples(join(run, plan.pupil), corpus, { ...plan, seed: `${plan.pupil} ${seed} ${from}` }, options);
+    writeExamples(join(run, plan.pupil), corpus, { ...plan, seed: `${plan.pupil} ${seed} ${models.from}` }, options);
   const train = (pupil: string, flags: Parameters<typeof runTrainer>[1]) => {
     options.onNotice(`Training the ${pupil}.`);
     return runTrainer(python, { examples: join(run, pupil), out: join(run, pupil), threads, seed, ...flags }, options);
@@ -130,7 +132,7 @@ export async function trainDomain(
   if (!existsSync(weights)) {
     await build({
       pupil: RUN.labeller,
-      lessons: lessonsIn(labellerMinutes, "labeller"),
+      lessons: Math.min(Math.ceil(LABELLER_TEXTS_A_MINUTE * labellerMinutes), LABELLER_PASSES * texts.train.length),
       onConceptNet: 0.25,
       examplesOf: (lesson, random) => [labellerExample(lesson, texts.train, layout, random) ?? []].flat(),
     });
@@ -143,30 +145,38 @@ export async function trainDomain(
       options.onNotice("Measuring the labeller.");
       await writeWhole(join(run, RUN.scores), asJson(await measureLabeller(await corpus(), labeller, options.signal)));
     }
-    const teaching = { labeller, templates: new StoryTemplates(templates), signal: options.signal };
     await build({
       pupil: RUN.realiser,
       lessons: examples,
       onConceptNet: 0.12,
-      examplesOf: (lesson, random) => realiserExamples(lesson, { ...teaching, random }),
+      examplesOf: await course.teacher(run, templates, labeller, options.signal),
     });
   } finally {
     await labeller.close();
   }
-  const start = parent ? join(run, RUN.start) : undefined;
-  await train(RUN.realiser, {
-    base: source,
-    from: start,
-    minutes: minutes - labellerMinutes,
-    epochs: 2,
-    ...REALISER_FLAGS,
-  });
+  await train(RUN.realiser, { ...course.trainerFlags(run), minutes: minutes - labellerMinutes });
 
   return packageDomain({
-    ...{ run, out, source, encoder, base, templates, parent: parent?.manifest },
-    sentenceTokens: sentenceTokensFor(texts),
+    ...{ run, out, encoder, parent: course.parent },
+    packRealiser: (place) => course.pack(run, templates, place),
     license: settings.license ?? null,
     data: settings.credit ?? [data, conceptnet].flatMap((file) => (file ? basename(file) : [])),
     texts: texts.train.length,
   });
+}
+
+/** The pretrained realisers know only English. */
+function wantsSmallRealiser({ model, from = "none", without }: DomainSettings, inChinese: boolean): boolean {
+  const isSmall = model === undefined ? inChinese && from === "none" : model === SMALL_REALISER;
+  if (isSmall && from !== "none") {
+    const message = `--model ${SMALL_REALISER} is trained from nothing. Leave out --from.`;
+    throw new GraphtellError("invalid_request", message);
+  }
+  if (without && !isSmall) {
+    const message =
+      `--without ${without} is for --model ${SMALL_REALISER}. A LoRA also learns to write without paths: ` +
+      "leave the flag out here, and give it to `graphtell eval story`.";
+    throw new GraphtellError("invalid_request", message);
+  }
+  return isSmall;
 }
