@@ -18,7 +18,7 @@ const QUANTIZATION_VERSION = 2;
 /** Writes a model as the Q8_0 GGUF that llama.cpp expects. */
 export async function convertModel(source: Source, outFile: string, options: ConvertOptions): Promise<void> {
   const layout = await FAMILIES[source.architecture].readLayout(source.files.get(CONFIG)!);
-  const tensors = await matchTensors(source, layout);
+  const tensors = [...(await matchTensors(source, layout)), ...(layout.derived ?? [])];
   const vocabulary = await layout.readVocabulary(source.files);
 
   const total = tensors.reduce(

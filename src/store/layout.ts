@@ -1,4 +1,4 @@
-import type { GgufValue } from "../core/gguf.js";
+import type { GgufTensor, GgufValue } from "../core/gguf.js";
 
 export type Metadata = Record<string, GgufValue>;
 
@@ -15,6 +15,8 @@ export interface LayoutTensor {
 /** What a model's config says that its GGUF must hold. */
 export interface Layout {
   tensors: LayoutTensor[];
+  /** Worked out from the config, and not among the weights. */
+  derived?: GgufTensor[];
   metadata: Metadata;
   /** The tokenizer among `files`, which are paths by file name. */
   readVocabulary(files: ReadonlyMap<string, string>): Promise<Metadata>;

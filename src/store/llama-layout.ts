@@ -2,10 +2,11 @@ import { z } from "zod";
 import { BPE_FILES, readBpeVocabulary } from "./bpe-vocabulary.js";
 import { readJson } from "./files.js";
 import type { Family, LayoutTensor, Metadata } from "./layout.js";
+import { RopeScaling, scalingMetadata, scalingTensors } from "./rope-scaling.js";
 
 const ADVICE =
-  "Stories need a Llama model of SmolLM2's kind, with a byte-level BPE tokenizer, no biases and no RoPE scaling, " +
-  "such as hf:HuggingFaceTB/SmolLM2-135M-Instruct.";
+  "Give a Llama model of the kind of Llama 2, Llama 3 or SmolLM2, such as hf:HuggingFaceTB/SmolLM2-135M-Instruct. " +
+  "Any other decoder runs from its GGUF, but cannot be trained.";
 
 const Count = z.int().positive();
 const TokenId = z.int().nonnegative();
@@ -19,13 +20,11 @@ const LlamaConfig = z
     attention_bias: off,
     mlp_bias: off,
     rope_interleaved: off,
-    rope_scaling: absent,
+    rope_scaling: RopeScaling.nullish(),
     quantization_config: absent,
     rope_theta: z.number().positive().default(10_000),
     // Where transformers 5 keeps the two settings above.
-    rope_parameters: z
-      .strictObject({ rope_type: z.literal("default", "expected default"), rope_theta: z.number().positive() })
-      .nullish(),
+    rope_parameters: RopeScaling.and(z.object({ rope_theta: z.number().positive() })).nullish(),
     vocab_size: Count,
     hidden_size: Count,
     intermediate_size: Count,
@@ -42,6 +41,7 @@ const LlamaConfig = z
   .transform((config) => ({
     ...config,
     rope_theta: config.rope_parameters?.rope_theta ?? config.rope_theta,
+    rope_scaling: config.rope_scaling ?? config.rope_parameters ?? { rope_type: "default" as const },
     num_key_value_heads: config.num_key_value_heads ?? config.num_attention_heads,
     head_dim: config.head_dim ?? config.hidden_size / config.num_attention_heads,
   }))
@@ -60,7 +60,8 @@ export const LLAMA: Family = {
     const config = await readJson(configPath, LlamaConfig, "model_unavailable", ADVICE);
     return {
       tensors: llamaTensors(config),
-      metadata: describe(config),
+      derived: scalingTensors(config.rope_scaling, config.rope_theta, config.head_dim),
+      metadata: { ...describe(config), ...scalingMetadata(config.rope_scaling) },
       readVocabulary: (files) => readBpeVocabulary(files, config, ADVICE),
     };
   },

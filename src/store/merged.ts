@@ -16,7 +16,7 @@ export const readMergedRecord = (path: string): Promise<z.infer<typeof MergedRec
   readJson(`${path}.json`, MergedRecord, "model_unavailable", "").catch(() => null);
 
 /**
- * A cached copy of the model with the adapter in its weights, which runs a fifth faster than the two apart.
+ * A cached copy of the model with the adapter in its weights, which saves the adapter's products at every step.
  * Any model that we converted gets one: a preset, a folder or an `hf:` model. Null for a user's own GGUF file or
  * adapter, since each copy is as large as the model, and where none can be written.
  */

@@ -14,7 +14,7 @@ const Tokenizer = z.object({
 });
 
 /** llama.cpp's `llama_token_type`. */
-const TokenType = { normal: 1, unknown: 2, control: 3, userDefined: 4, unused: 5 };
+export const TokenType = { normal: 1, unknown: 2, control: 3, userDefined: 4, unused: 5, byte: 6 };
 const UNUSED_SCORE = -10_000;
 const ADVICE = "Save the model's own tokenizer there with `AutoTokenizer.save_pretrained`.";
 

@@ -26,9 +26,11 @@ const CASES = {
   },
 };
 
+const encode = ({ tokenizer }: Network, text: string) => tokenizer.opened(tokenizer.encode(text));
+
 /** The mean distance from the reference's ten highest logits, over every position. */
 function distance(network: Network, { tokens, logits }) {
-  const [first, ...rest] = network.tokenizer.encode(CASES.forced);
+  const [first, ...rest] = encode(network, CASES.forced);
   const errorsOf = (ours, at) => tokens[at].map((id, k) => Math.abs(ours[id] - logits[at][k]));
   const errors = errorsOf(finish(network.prompt([first])), 0);
   network.branch(1);
@@ -49,13 +51,15 @@ test("a Llama's token ids, logits and choices agree with transformers, with and 
 
   for (const [name, path, tolerance] of [
     ["tiny", await unquantised(join(out, "tiny"), "llama"), 0.01],
+    ["llama2", await unquantised(join(out, "llama2"), "llama"), 0.01],
+    ["llama3", await unquantised(join(out, "llama3"), "llama"), 0.01],
     ["real", await smallLlama(), 0.3],
   ]) {
     const network = new Network(await testDevice(), path);
     const { ids, base, tuned, shares } = reference[name];
     expect
       .soft(
-        CASES.texts.map((text) => network.tokenizer.encode(text)),
+        CASES.texts.map((text) => encode(network, text)),
         name,
       )
       .toEqual(ids);

@@ -79,22 +79,23 @@ test("a model of the other architecture is refused, as a folder, on the hub, in 
     await expect(findModel(name)).rejects.toThrow(/Only Flan-T5/);
   }
   await expect(fetchSource("hf:acme/tiny")).rejects.toThrow(/Only Flan-T5/);
-  await expect(resolveModel(folderOf(tinyFiles()), LLAMA)).rejects.toThrow(/expected llama.*Stories need a Llama/);
+  await expect(resolveModel(folderOf(tinyFiles()), LLAMA)).rejects.toThrow(/expected llama.*Give a Llama/);
 });
 
 test.each([
-  ["rope_scaling", { rope_scaling: { rope_type: "llama3", factor: 8 } }, {}],
-  ["rope_type", { rope_parameters: { rope_type: "linear", rope_theta: 1000 } }, {}],
+  ["rope_scaling", { rope_scaling: { type: "yarn", factor: 8 } }, {}],
+  ["rope_type", { rope_parameters: { rope_type: "dynamic", rope_theta: 1000 } }, {}],
   ["attention_bias", { attention_bias: true }, {}],
   ["hidden_act", { hidden_act: "gelu" }, {}],
   ["num_key_value_heads", { num_key_value_heads: 3 }, {}],
   ["pre_tokenizer", {}, { pre_tokenizer: { type: "Metaspace" } }],
   ["byte_fallback", {}, { model: { ...TOKENIZER.model, byte_fallback: true } }],
+  ["ignore_merges", {}, { model: { ...TOKENIZER.model, ignore_merges: true } }],
 ])("a Llama with another %s is refused before its weights are fetched", async (setting, config, tokenizer) => {
   const hub = await mockHub(llamaFiles(config, tokenizer));
   await expect(resolveModel("hf:acme/tiny", LLAMA)).rejects.toMatchObject({
     code: "model_unavailable",
-    message: expect.stringMatching(`of hf:acme/tiny: .*${setting}.*Stories need`),
+    message: expect.stringMatching(`of hf:acme/tiny: .*${setting}.*Give a Llama`),
   });
   expect(hub.ranges).toEqual([]);
   expect((await inspectCache()).problems).toEqual([]);
