@@ -53,7 +53,7 @@ async function defaultsOf(flags: Flags): Promise<object> {
 async function batch(input: string, flags: Flags, createEngine: CreateStoryteller): Promise<void> {
   const [{ runBatch }, { startProgress }] = await Promise.all([import("../jobs/batch.js"), import("./progress.js")]);
   const defaults = await defaultsOf(flags);
-  for (const key of ["model", "adapter", "conceptnet"] as const) {
+  for (const key of ["model", "adapter", "verifier", "conceptnet"] as const) {
     if (flags.redis && flags[key]) tell(`warning: --${key} has no effect with --redis. The workers use their own.`);
   }
   // A file-size limit then fails the write, as a full disk does, instead of the lock library ending the process.

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { EngineOptions } from "../core/engine.js";
 import { GraphtellError } from "../core/errors.js";
@@ -42,13 +43,13 @@ export const paraphrasesOption = (): Option =>
 function addWriterOptions(command: Command): Command {
   if (command.options.some((option) => option.name() === "model")) return command;
   const adapter =
-    "a name, a folder, a LoRA GGUF or none (default: the model's own); repeat it for requests to pick from";
+    "a name, a folder, a LoRA GGUF or none (default: the model's own); give several for requests to pick from";
   const options = [
     setting(
       "--model <name>",
       "base (the default), large, a GGUF file, a model folder, hf:owner/name or a server's URL",
     ),
-    setting("--adapter <name>", adapter).argParser(collect),
+    setting("--adapter <name>", adapter).argParser(collectAdapters),
     setting("--model-timeout <seconds>", "for one call to a server (default: 120)").argParser(wholeNumber(1, 300)),
     setting("--model-concurrency <count>", "calls to a server at once (default: 4)").argParser(wholeNumber(1, 1024)),
   ];
@@ -76,9 +77,17 @@ export function addDeviceOptions(command: Command): Command {
 /** A parser for a flag that may be repeated. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
+/** A variable cannot be repeated, so commas also part adapters, unless they are a path's own. */
+const collectAdapters = (value: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...(existsSync(value) ? [value] : value.split(",").map((name) => name.trim())),
+];
+
 /** The files that stories may use, and the model that may write them. */
 export function addStoryOptions(command: Command): Command {
-  const domain = setting("--domain <name>", "a story domain: story, or a folder; may be repeated").argParser(collect);
+  const domain = setting("--domain <name>", "a story domain: story, product or a folder; may be repeated").argParser(
+    collect,
+  );
   const conceptNet = setting("--conceptnet <file>", "ConceptNet's assertions, or a list of them; it is kept for later");
   return addWriterOptions(command.addOption(domain.helpGroup("Story:")).addOption(conceptNet.helpGroup("Story:")));
 }

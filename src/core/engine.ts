@@ -10,7 +10,7 @@ export interface EngineOptions {
   model?: string;
   /** A shipped adapter's name, an adapter folder, a decoder's LoRA GGUF, or `none`. Default: the model's shipped one. */
   adapter?: string;
-  /** Further adapters, which a request may pick by name. */
+  /** Further adapters, in the same forms. A request picks one by its manifest's name, or its file's. */
   adapters?: string[];
   /** The adapter of the default model that checks a decoder's or a server's texts, or `none`. Default: its shipped one. */
   verifier?: string;
@@ -66,7 +66,10 @@ export interface Storyteller {
 
 /** Requests are validated here, and concurrent ones share batches. */
 export interface Engine extends Storyteller {
+  /** What writes when a request names no adapter. */
   readonly model: EngineModel;
+  /** The names that a request may give as `adapter`, the default first. */
+  readonly adapters: readonly string[];
   kgToText(request: KgToTextRequest, options?: CallOptions): Promise<KgToTextResult>;
   /** A bad request fails the first `next()`, before any event. */
   streamKgToText(request: KgToTextRequest, options?: CallOptions): AsyncGenerator<KgToTextEvent, void>;

@@ -14,8 +14,8 @@ export { checkRequest, checkSettings } from "./model-engine.js";
 
 const Options = z.strictObject({
   model: z.string().optional(),
-  adapter: z.string().optional(),
-  adapters: z.array(z.string()).optional(),
+  adapter: z.string().min(1).optional(),
+  adapters: z.array(z.string().min(1)).optional(),
   verifier: z.string().optional(),
   // Node's `fetch` waits no longer for an answer to begin.
   modelTimeout: z.number().positive().max(300).optional(),

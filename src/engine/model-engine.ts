@@ -75,6 +75,7 @@ function parseWriting(request: KgToTextRequest): KgToTextRequest {
 /** The engine over any loaded model. */
 export class ModelEngine implements Engine {
   readonly model: Engine["model"];
+  readonly adapters: readonly string[];
   private readonly voices: Map<string, Voice & { prompts: WritingPrompts }>;
   private readonly calls = new Calls();
   private closing?: Promise<void>;
@@ -86,6 +87,7 @@ export class ModelEngine implements Engine {
     this.model = loaded.info;
     const voices = [loaded, ...(loaded.others ?? [])].map((voice) => ({ ...voice, prompts: promptsOf(voice) }));
     this.voices = new Map(voices.map((voice) => [voice.info.adapter ?? "none", voice]));
+    this.adapters = [...this.voices.keys()];
   }
 
   kgToText(request: KgToTextRequest, options?: CallOptions): Promise<KgToTextResult> {
@@ -168,7 +170,7 @@ export class ModelEngine implements Engine {
   private voice(name = this.model.adapter ?? "none"): Voice & { prompts: WritingPrompts } {
     const voice = this.voices.get(name);
     if (voice) return voice;
-    const names = [...this.voices.keys()].map(quote).join(", ");
+    const names = this.adapters.map(quote).join(", ");
     const message = `The engine was started with the ${this.voices.size > 1 ? "adapters" : "adapter"} ${names}, not ${quote(name)}. Name one that it has, or leave adapter out.`;
     throw new GraphtellError("invalid_request", message, { details: { path: "adapter" } });
   }

@@ -44,7 +44,10 @@ export function createApp(options: AppOptions): Hono<Env> {
   const app = new Hono<Env>().use(observed(logger, metrics), ...accessGuards(options, loopback));
 
   app.get("/livez", (c) => c.json({ status: "alive" }));
-  app.get("/health", (c) => c.json({ status: "ready", model: ModelInfo.parse(readyEngine().model) }));
+  app.get("/health", (c) => {
+    const { model, adapters } = readyEngine();
+    return c.json({ status: "ready", model: ModelInfo.parse(model), adapters });
+  });
   app.get("/metrics", async (c) =>
     c.body(await metrics.registry.metrics(), 200, { "Content-Type": metrics.registry.contentType }),
   );

@@ -1,9 +1,9 @@
 import type { ChildProcess } from "node:child_process";
 import { EventEmitter, on } from "node:events";
-import type { CallOptions, Engine, EngineModel, EngineOptions, FetchProgress } from "../core/engine.js";
+import type { CallOptions, Engine, EngineOptions, FetchProgress } from "../core/engine.js";
 import { GraphtellError } from "../core/errors.js";
 import { forkSibling, unpackError } from "./apart.js";
-import type { Answer, Call, Method } from "./engine-host.js";
+import type { Answer, Call, Method, Opened } from "./engine-host.js";
 
 /** How long a closing engine may take, before it is killed. */
 const CLOSING_MS = 3000;
@@ -16,7 +16,7 @@ const STDERR_KEPT = 1000;
 export async function createEngineApart(options: EngineOptions, module = "engine-process"): Promise<Engine> {
   let current = new EngineProcess(module, options);
   let closed = false;
-  const model = await current.opened;
+  const opened = await current.opened;
 
   async function* stream<Event, Result = void>(method: Method, argument: unknown, { signal }: CallOptions = {}) {
     if (current.failure && !closed) current = new EngineProcess(module, options);
@@ -28,7 +28,7 @@ export async function createEngineApart(options: EngineOptions, module = "engine
     return (await stream<never, Result>(method, argument, options).next()).value;
   }
   return {
-    model,
+    ...opened,
     kgToText: (request, options) => ask("kgToText", request, options),
     streamKgToText: (request, options) => stream("streamKgToText", request, options),
     verify: (request, options) => ask("verify", request, options),
@@ -46,7 +46,7 @@ export async function createEngineApart(options: EngineOptions, module = "engine
 class EngineProcess {
   /** Why it takes no more calls. */
   failure?: GraphtellError;
-  readonly opened: Promise<EngineModel>;
+  readonly opened: Promise<Opened>;
   private readonly child: ChildProcess;
   private readonly ended: Promise<void>;
   private readonly inboxes = new Map<number, EventEmitter>();
@@ -112,9 +112,9 @@ class EngineProcess {
     clearTimeout(killer);
   }
 
-  private async open(): Promise<EngineModel> {
+  private async open(): Promise<Opened> {
     try {
-      const { value } = await this.call<never, EngineModel>("open", { ...this.options, onProgress: undefined }).next();
+      const { value } = await this.call<never, Opened>("open", { ...this.options, onProgress: undefined }).next();
       this.stderr = null;
       return value;
     } catch (error) {

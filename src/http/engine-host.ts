@@ -2,7 +2,8 @@ import type { Engine, EngineOptions } from "../core/engine.js";
 import { ignoreStopSignals } from "../core/signals.js";
 import { packError, type SentError } from "./apart.js";
 
-export type Method = "open" | Exclude<keyof Engine, "model" | "close">;
+export type Opened = Pick<Engine, "model" | "adapters">;
+export type Method = "open" | Exclude<keyof Engine, keyof Opened | "close">;
 export type Call = { id: number; method: Method; argument: unknown } | { id: number; method: "cancel" };
 /** Any number of events, then a result or an error. */
 export type Answer = { event: unknown } | { result: unknown } | { error: SentError };
@@ -15,7 +16,7 @@ export function hostEngine(createEngine: (options: EngineOptions) => Promise<Eng
   async function work(method: Method, argument: unknown, signal: AbortSignal, emit: (event: unknown) => void) {
     if (method === "open") {
       engine = await createEngine({ ...(argument as EngineOptions), onProgress: emit });
-      return engine.model;
+      return { model: engine.model, adapters: engine.adapters } satisfies Opened;
     }
     const outcome = engine![method](argument as never, { signal });
     if (outcome instanceof Promise) return outcome;

@@ -20,7 +20,11 @@ export interface Operation {
 
 export const Graph = z.object({ triples: z.array(Triple), skipped: z.array(Skipped) });
 export const Alive = z.object({ status: z.literal("alive") });
-export const Health = z.object({ status: z.literal("ready"), model: ModelInfo });
+export const Health = z.object({
+  status: z.literal("ready"),
+  model: ModelInfo,
+  adapters: z.array(z.string()).describe("The names that a request may give as `adapter`, the default first."),
+});
 
 export const STATUS_MEANINGS: Record<number, string> = {
   400: "The request is malformed.",

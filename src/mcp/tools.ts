@@ -70,13 +70,14 @@ const describeGraph = define({
     "states, as indexes into the result's `triples`. If `verified` is false, look at the triples with `stated: false` " +
     "and at `unsupported` before using the text. `skipped` lists facts that were left out. Time grows with the " +
     "number of facts, so send one subject's at a time.",
-  input: KgToTextRequest.omit({ stream: true, adapter: true }),
+  input: KgToTextRequest.omit({ stream: true }),
   fields: {
     ...FACT_FIELDS,
     mode: '"bdmg", the default, plans the sentences first; "direct" writes in one pass, and is faster.',
     beams: "Candidates to search at once. Default 4, or 1 in mode direct.",
     check: "Default true. False skips checking and repair, and `verified` is then null.",
     strict: "Fail, instead of returning an unverified text or a sentence made from a template.",
+    adapter: "The name of an adapter that the server was started with, for its style. Leave it out for the default.",
   },
   output: KgToTextResult,
   run: (engine, request, options) => engine.kgToText(request, options),
@@ -108,7 +109,8 @@ const writeStory = define({
   fields: {
     topic: 'An opening sentence, such as "Mia found a kitten in the rain.", or a few words.',
     sentences: "How many to write after the topic. Default 4.",
-    domain: 'The kind of text: "story", the default, or a domain that the server was started with.',
+    domain:
+      'The kind of text: "story", the default; "product", invented shop copy from a title; or a domain that the server was started with.',
     conceptGraph: '"pmi", the default, is the domain\'s own. "conceptnet" works only if the server has been given it.',
     include: 'Single words to walk towards, such as "vet".',
     avoid: "Single words never to reach.",

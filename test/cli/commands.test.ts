@@ -203,6 +203,15 @@ test("score does not count blank lines after the last hypothesis", async () => {
   expect((await resultOf("score", padded, text)).sacrebleu.score).toBeCloseTo(100);
 });
 
+test("several adapters come from repeated flags, or from a list in the variable", async () => {
+  const expected = [{ adapter: "open", adapters: ["./mine", "none"] }];
+  expect((await graphtell("text", born(), "--adapter", "open", "--adapter", "./mine,none")).engines).toEqual(expected);
+  vi.stubEnv("GRAPHTELL_ADAPTER", "open, ./mine,none");
+  expect((await graphtell("text", born())).engines).toEqual(expected);
+  const path = tempFile("a,b.gguf", "weights");
+  expect((await graphtell("text", born(), "--adapter", path)).engines).toEqual([{ adapter: path }]);
+});
+
 test("--adapter and --stream override the files' fields, and settle a disagreement", async () => {
   const files = [true, false].map((stream) => json({ triples: [["A", "b", "C"]], adapter: `a${stream}`, stream }));
   expect((await graphtell("text", ...files)).stderr).toContain("Settle it with --adapter");

@@ -38,6 +38,12 @@ describe("resolving", () => {
     expect(await resolveAdapter(undefined, { ...model, fingerprint: "cccc" })).toBeNull();
   });
 
+  test("a shipped adapter needs only its folder, and webnlg stays the default", async () => {
+    for (const name of ["open", "webnlg"]) folderOf(files({ name }), join(installed.root, "adapters", name));
+    expect((await resolveAdapter(undefined, model))?.manifest.name).toBe("webnlg");
+    expect(await resolveAdapter("open", model)).toMatchObject({ shipped: true, manifest: { name: "open" } });
+  });
+
   test("takes none, a shipped name or a folder", async () => {
     expect(await resolveAdapter("none", model)).toBeNull();
     expect((await resolveAdapter("tiny", model))?.manifest.name).toBe("tiny");

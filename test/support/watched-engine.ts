@@ -6,6 +6,7 @@ export async function watchedEngine(before: (request, signal: AbortSignal) => un
   const engine = await fakeEngine();
   return {
     model: engine.model,
+    adapters: engine.adapters,
     close: () => engine.close(),
     async kgToText(request, options) {
       await before(request, options.signal);
