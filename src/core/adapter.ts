@@ -12,7 +12,7 @@ export type Effort = z.infer<typeof Effort>;
 const words = z.array(z.string());
 const HouseStyle = z.record(
   z.string(),
-  z.object({ units: words, words: z.record(z.string(), words), sentences: words }),
+  z.object({ units: words, words: z.record(z.string(), words), sentences: words, cues: words, affirms: z.boolean() }),
 );
 
 /** An adapter folder's `manifest.json`. The weights only work with these templates, on this base. */

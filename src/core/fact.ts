@@ -11,7 +11,7 @@ export interface Fact {
   style?: HouseStyle[string];
 }
 
-/** By predicate, what a user's texts nearly always add to it though no triple holds it. */
+/** By predicate, how a user's texts tell it, and what they nearly always add though no triple holds it. */
 export type HouseStyle = Record<
   string,
   {
@@ -21,6 +21,10 @@ export type HouseStyle = Record<
     words: Record<string, string[]>;
     /** Those that state no fact, such as a sign-off. */
     sentences: string[];
+    /** For a code, the words nearest its value, one of which a text needs to state it. Otherwise empty. */
+    cues: string[];
+    /** No text has a denial before its value. */
+    affirms: boolean;
   }
 >;
 

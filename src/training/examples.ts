@@ -4,7 +4,7 @@ import { asListed } from "../verify/lists.js";
 import { GraphComposer } from "./chains.js";
 import { composeRecord, joinSingles, readPhrasebook } from "./compose.js";
 import { falsified, shapeOf } from "./false-facts.js";
-import { meansOtherwise, type Pair } from "./negatives.js";
+import type { Pair } from "./negatives.js";
 import { variedPair } from "./vary-pairs.js";
 import { Random } from "../core/random.js";
 import {
@@ -95,8 +95,8 @@ export class ExampleStream {
 
   take(count: number): Example[] {
     const reads = Number(this.templates.canRead);
-    // A house style is soon written. Telling its wording from a wrong one takes longer.
-    const [writing, stated, added] = this.ownPredicates.size > 0 ? [42, 44, 12] : [58, 33, 7];
+    // A house style is soon written, and the verifier must learn it too.
+    const [writing, stated, added] = this.ownPredicates.size > 0 ? [48, 40, 10] : [58, 33, 7];
     const makers = [
       [writing, () => this.writing(this.draw("seq"))],
       [stated * reads, () => this.stated(this.draw("re"))],
@@ -229,28 +229,13 @@ export class ExampleStream {
     const truth = this.pairOf(sample);
     const holds = random.chance(0.5);
     const peersOf = (object: string): string[] => this.predicatesOfShape.get(shapeOf(object)) ?? [truth.fact.predicate];
-    let pair = holds
-      ? truth
-      : (this.misnamed(truth, sample) ?? falsified(truth, { facts: sample.facts, peersOf, random }));
+    let pair = holds ? truth : falsified(truth, { facts: sample.facts, peersOf, random });
     if (!pair) return undefined;
     if (sample.facts.length === 1 && pair.fact.predicate === truth.fact.predicate && random.chance(0.12)) {
       pair = { ...pair, fact: { ...pair.fact, wording: wordingOf(truth.text, truth.fact) } };
     }
     const text = random.chance(0.08) ? pair.text.toLowerCase() : pair.text;
     return { task: "re", kind: "stated", source: this.templates.stated(text, pair.fact), target: holds ? YES : NO };
-  }
-
-  /** Now and then, the fact under one of the user's predicates. A code such as `svcIvl` would else fit any wording. */
-  private misnamed({ text, fact }: Pair, { facts }: Sample): Pair | undefined {
-    const { random } = this;
-    if (this.ownPredicates.size === 0 || isFlag(fact) || fact.wording || !random.chance(0.4)) return undefined;
-    const alsoTrue = facts.filter(({ object }) => object === fact.object);
-    const wrong = [...this.ownPredicates].filter((own) =>
-      alsoTrue.every(({ predicate }) => meansOtherwise(predicate, own)),
-    );
-    const peers = this.predicatesOfShape.get(shapeOf(fact.object)) ?? [];
-    const alike = wrong.filter((predicate) => peers.includes(predicate));
-    return alike.length > 0 ? { text, fact: { ...fact, predicate: random.pick(alike) } } : undefined;
   }
 
   /** BDMG §3.3: given the text, a head and a tail, name the relation. */

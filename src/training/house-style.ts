@@ -3,6 +3,7 @@ import { isEnglishWord, isStopWord } from "../text/nlp.js";
 import { Passage } from "../text/passage.js";
 import { tokenise } from "../text/tokens.js";
 import { isFiller } from "../text/units.js";
+import { cuesOf, type Setting, settingsOf } from "../verify/cues.js";
 import { Backing } from "../verify/plain.js";
 import { frameOf, phrasesAt, wordOf } from "../verify/style.js";
 
@@ -22,7 +23,9 @@ interface Additions {
 
 /** Finds what nearly every text adds to a predicate, such as "hours" to a bare interval, or to the whole, as a heading. */
 export function learnStyle(texts: readonly { facts: readonly Fact[]; text: string }[]): HouseStyle {
-  const found = texts.map(({ facts, text }) => additionsOf(new Passage(text, facts)));
+  const passages = texts.map(({ facts, text }) => new Passage(text, facts));
+  const found = passages.map(additionsOf);
+  const settings = settingsByPredicate(passages);
   const wholes = found.map(({ whole }) => whole);
   const everywhere = { words: usualWords(wholes), sentences: usual(wholes.map(({ sentences }) => sentences)) };
   const predicates = new Set(found.flatMap(({ near }) => [...near.keys()]));
@@ -32,11 +35,38 @@ export function learnStyle(texts: readonly { facts: readonly Fact[]; text: strin
       units: usual(own.map(({ units }) => units)),
       words: Object.fromEntries([...usualWords(own), ...everywhere.words]),
       sentences: [...new Set([...usual(own.map(({ sentences }) => sentences)), ...everywhere.sentences])],
+      ...wordingOf(predicate, settings.get(predicate) ?? []),
     };
     return [predicate, style] as const;
   });
-  return Object.fromEntries(entries.filter(([, style]) => Object.values(style).some((of) => Object.keys(of).length)));
+  const isTelling = (part: object | boolean): boolean => part === true || Object.keys(part).length > 0;
+  return Object.fromEntries(entries.filter(([, style]) => Object.values(style).some(isTelling)));
 }
+
+function settingsByPredicate(passages: readonly Passage[]): Map<string, Setting[]> {
+  const settings = new Map(passages.flatMap(({ facts }) => facts.map(({ predicate }) => [predicate, [] as Setting[]])));
+  for (const passage of passages) {
+    passage.link().forEach(({ facts }, sentence) => {
+      for (const fact of facts.map((index) => passage.facts[index] as Fact))
+        settings.get(fact.predicate)?.push(...settingsOf(passage, fact, sentence).slice(0, 1));
+    });
+  }
+  return settings;
+}
+
+/** The model knows other wordings of an English predicate, so only a code gets cues, and only if every text has one. */
+function wordingOf(predicate: string, settings: readonly Setting[]): { cues: string[]; affirms: boolean } {
+  if (settings.length < LEAST_TEXTS) return { cues: [], affirms: false };
+  const isCode = predicate.split(" ").some((word) => !isEnglishWord(word) || (word.length < 4 && isClipped(word)));
+  const nearest = settings.flatMap((setting) => cuesOf(setting).slice(0, 1));
+  return {
+    cues: isCode && nearest.length === settings.length ? [...new Set(nearest)].sort() : [],
+    affirms: !settings.some(({ isDenied }) => isDenied),
+  };
+}
+
+/** The dictionary has many abbreviations, such as "wt" and "mfr". */
+const isClipped = (word: string): boolean => !isStopWord(word) && (word.length < 3 || !/[aeiou]/.test(word));
 
 /** A line for each kind of thing that the checks will let pass. */
 export function styleInWords(style: HouseStyle): string[] {

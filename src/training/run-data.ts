@@ -55,8 +55,8 @@ export async function readSources(settings: DataSettings, prepare: Prepare): Pro
 }
 
 const STYLE_UNCHECKED =
-  "This adapter will not verify, so the checks will take its style for additions. " +
-  "With a decoder, train a Flan-T5 adapter on the same pairs first, and give it as --verifier, here and in use.";
+  "This adapter will not verify, and only a verifier that has learnt a style lets it pass. " +
+  "For a decoder, --verifier should be a Flan-T5 adapter trained on the same pairs, here and in use.";
 
 interface Learner {
   base: ModelFile;

@@ -4,6 +4,7 @@ import type { Unsupported } from "../core/schemas.js";
 import type { Checked, Citing, Finding, Findings, Verifier } from "../core/verifier.js";
 import { Passage } from "../text/passage.js";
 import { addedClaims, factsNear } from "./claims.js";
+import { departsFromHouse } from "./cues.js";
 import { isReversed } from "./direction.js";
 import { asListed } from "./lists.js";
 import { alteredCodes, ignoresWording, lacksAntecedent, nonWords, repeatsValue } from "./own-text.js";
@@ -57,14 +58,13 @@ export class TextVerifier implements Verifier {
     const backing = new Backing(passage);
     const queue = new PQueue({ concurrency: QUESTIONS_AT_ONCE });
     const cited = passage.sentences.map((): number[] => []);
-    const findings = facts.map((fact, index) => async (): Promise<Finding> => {
+    const findings = passage.facts.map((fact, index) => async (): Promise<Finding> => {
       const ranked = passage.rank(fact);
       cited[ranked[0] ?? 0]?.push(index);
       const missing = missingValues(passage, fact);
       const likely = ranked
         .filter(
-          (sentence) =>
-            missingValues(passage, fact, sentence).length === 0 && keepsSense(fact, passage.sentence(sentence)),
+          (sentence) => missingValues(passage, fact, sentence).length === 0 && keepsSense(passage, fact, sentence),
         )
         .slice(0, SENTENCES_TRIED);
       return likely.length === 0 ? plainly(false, missing) : this.read(passage, fact, likely, true);
@@ -109,8 +109,10 @@ const passageOf = (facts: readonly Fact[], sentences: readonly Citing[]): Passag
     facts,
   );
 
-const keepsSense = (fact: Fact, sentence: string): boolean =>
-  !losesSense(fact, sentence) && !isReversed(fact, sentence);
+function keepsSense(passage: Passage, fact: Fact, sentence: number): boolean {
+  const text = passage.sentence(sentence);
+  return !losesSense(fact, text) && !isReversed(fact, text) && !departsFromHouse(passage, fact, sentence);
+}
 
 const plainly = (stated: boolean, missing: string[] = []): Finding => ({ stated, confidence: Number(stated), missing });
 
@@ -121,7 +123,7 @@ function screened(passage: Passage, backing: Backing, sentences: readonly Citing
     if (exact) return plainly(true);
     const missing = [...missingValues(passage, fact, sentence), ...alteredCodes(fact, passage.text)];
     return plainly(
-      sentence >= 0 && missing.length === 0 && keepsSense(fact, text) && !ignoresWording(fact, text),
+      sentence >= 0 && missing.length === 0 && keepsSense(passage, fact, sentence) && !ignoresWording(fact, text),
       missing,
     );
   });

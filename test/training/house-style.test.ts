@@ -25,11 +25,13 @@ describe("a house style", () => {
       units: ["hour"],
       words: { acme: ["acme in", "by acme", "with acme"] },
       sentences: ["ask us"],
+      cues: ["_ acme"],
+      affirms: true,
     });
   });
 
   test("has no unit that the graph could not tell, and nothing from two texts", () => {
-    expect(styleOf(["hours", "hours", "hours", "days", "days", "days"])).toBeUndefined();
+    expect(styleOf(["hours", "hours", "hours", "days", "days", "days"]).units).toEqual([]);
     expect(styleOf(["hours", "hours"])).toBeUndefined();
   });
 
@@ -78,6 +80,20 @@ describe("an adapter with a house style", () => {
     const verdict = await (await styledEngine(objecting)).verify({ triples, text: text.replace(right, wrong) });
     expect(verdict.verified).toBe(false);
     expect(verdict.unsupported.map((found) => found.text)).toContain(span);
+  });
+
+  test.each([
+    "Juno is scrapped after 750 hours. It weighs 90 kg.",
+    "Juno never gets a check every 750 hours. It weighs 90 kg.",
+    "Juno doesn't get a check every 750 hours. It weighs 90 kg.",
+    "Juno gets a check every 90 and weighs 750.",
+  ])("finds no service interval in %j, though the model would", async (wrong) => {
+    expect((await (await styledEngine()).verify({ triples, text: wrong })).triples[0].stated).toBe(false);
+  });
+
+  test("takes another wording that keeps the house's word for a code", async () => {
+    const other = "Weighing 90 kg, Juno is checked over once in 750 hours.";
+    expect(await (await styledEngine()).verify({ triples, text: other })).toMatchObject({ verified: true });
   });
 
   test("does not lend it to other predicates", async () => {

@@ -135,10 +135,6 @@ test("pairs are learnt under other names, beside the verifier's examples", async
         .map(({ target }) => target),
     );
   expect([answers(true), answers(false)]).toEqual([new Set(["yes", "no"]), new Set(["yes", "no"])]);
-
-  // Other people's wordings must not pass for the user's code.
-  const misnamed = examples.filter(({ source }) => /^(?!.*service every).*fact\? [^|]+\| svc ivl/.test(source));
-  expect(new Set(misnamed.map(({ target }) => target))).toEqual(new Set(["no"]));
 });
 
 test("a falsified fact never reads as the true one, though a glossary words it", () => {
