@@ -20,7 +20,7 @@ type Settings = Partial<KgToTextRequest>;
 
 const [ROUNDS, AT_ONCE, PEER_BATCHES] = [2, 32, [16, 32, 64]];
 /** How many graphs of each size are timed. */
-const SIZES = new Map([[1, 20], [7, 20], [100, 2], [1000, 1]]); // prettier-ignore
+const SIZES = new Map([[1, 12], [7, 12], [100, 2], [1000, 1]]); // prettier-ignore
 const UNCHECKED: Settings = { mode: "direct", check: false };
 /** Q8_0 takes 34 bytes for 32 weights. */
 const BYTES_A_WEIGHT = 34 / 32;
@@ -28,7 +28,7 @@ const BYTES_A_WEIGHT = 34 / 32;
 const [data, count = "256", ...flags] = process.argv.slice(2);
 const corpus = data ? await webnlgGraphs(data, "dev") : composedGraphs();
 const graphs = spread(corpus, Number(count));
-const few = spread(graphs, Math.ceil(graphs.length / 6));
+const few = spread(graphs, Math.ceil(graphs.length / 10));
 const distinct = [
   ...new Map(
     (data ? await webnlgGraphs(data, "train") : corpus).flat().map((triple) => [`${triple}`, triple]),
@@ -87,11 +87,18 @@ async function ours(name: string, all: Graph[], settings: Settings, atOnce: numb
   const { milliseconds, each } = await timeAll(service.url, bodies(all, settings), atOnce);
   record(name, all.length, milliseconds, sum(each.map(({ usage }) => usage.generatedTokens)), each);
 }
-async function peerInTurn(all: Graph[]) {
+async function inTurn(peer: Peer, all: Graph[]) {
   const replies = [];
-  for (const graph of all) replies.push(await threaded.write([prompt(graph)], 1));
-  return replies;
+  for (const graph of all) replies.push(await peer.write([prompt(graph)], 1));
+  return {
+    milliseconds: sum(replies.map((reply) => reply.milliseconds)),
+    tokens: sum(replies.map((reply) => reply.tokens)),
+  };
 }
+
+// On some processors it writes one text faster on one thread than on all.
+const trial = async (peer: Peer) => (await inTurn(peer, spread(few, 4))).milliseconds;
+const single = (await trial(threaded)) < (await trial(parallel)) ? threaded : parallel;
 
 // Its best layout for bulk is found on the real work, and then has as many rounds as we do.
 const layouts = [
@@ -105,13 +112,8 @@ record("CTranslate2, bulk", graphs.length, bulk.milliseconds, bulk.tokens);
 await timeAll(service.url, bodies(few, {}), AT_ONCE);
 
 for (let turn = 1; turn <= ROUNDS; turn++) {
-  const alone = await peerInTurn(few);
-  record(
-    "CTranslate2, one at a time",
-    few.length,
-    sum(alone.map((reply) => reply.milliseconds)),
-    sum(alone.map((reply) => reply.tokens)),
-  );
+  const alone = await inTurn(single, few);
+  record("CTranslate2, one at a time", few.length, alone.milliseconds, alone.tokens);
   await ours("direct unchecked, one at a time", few, UNCHECKED, 1);
   const { milliseconds, tokens } = await bulk.peer.write(graphs.map(prompt), bulk.batch);
   record("CTranslate2, bulk", graphs.length, milliseconds, tokens);
@@ -134,12 +136,8 @@ for (const [size, many] of SIZES) {
   const times = { peer: [] as number[], unchecked: [] as number[], checked: [] as number[], first: [] as number[] };
   for (const graph of sized) {
     times.peer.push(
-      (
-        await (size > 7 ? bulk.peer : threaded).write(
-          inSevens(graph),
-          Math.min(bulk.batch, Math.ceil(size / 7 / cores)),
-        )
-      ).milliseconds,
+      (await (size > 7 ? bulk.peer : single).write(inSevens(graph), Math.min(bulk.batch, Math.ceil(size / 7 / cores))))
+        .milliseconds,
     );
     times.unchecked.push((await timeRequest(service.url, bodies([graph], UNCHECKED)[0]!)).milliseconds);
     const { milliseconds, firstSentence } = await timeRequest(service.url, bodies([graph], { stream: true })[0]!);
@@ -180,7 +178,8 @@ console.log(
 console.log(
   `Limits: ${Math.round(limits.operationsPerSecond / 1e9)} billion int8 operations and ${Math.round(limits.bytesPerSecond / 1e9)} GB a second.`,
 );
-console.log(`CTranslate2's best bulk layout: ${bulk.name} threads, batches of ${bulk.batch}.`);
+console.log(`CTranslate2's best threads for one text: ${single === threaded ? cores : 1}.`);
+console.log(`Its best bulk layout: ${bulk.name} threads, batches of ${bulk.batch}.`);
 console.table(Object.fromEntries(rates));
 console.log("Milliseconds at 50 / 95%, one request at a time:");
 console.table(bySize);

@@ -11,6 +11,9 @@ export interface Budget {
   maxTokens: number;
 }
 
+/** Beams further behind than this are hardly ever taken, and cost as much as the rest. */
+const BEAM_MARGIN = 1.2;
+
 /** BDMG's forward steps on one reading of a graph. */
 export class ModelPlanner implements Planner {
   private tokensLeft: number;
@@ -47,6 +50,7 @@ export class ModelPlanner implements Planner {
       maxTokens: Math.max(1, this.tokensLeft),
       stop: this.templates.stop,
       candidates: this.budget.beams,
+      margin: BEAM_MARGIN,
     };
     const beams = await this.reading.write(written, options);
     const tellsAll = ({ text }: Candidate): boolean => this.told(text, subset, subset).length === subset.length;

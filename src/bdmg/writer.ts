@@ -19,6 +19,9 @@ export interface Attempt {
 /** The adapter met few longer prompts, and a text must fit in the model's window twice over. */
 const LONGEST_SOURCE = 230;
 
+/** Wider than a plan's, since repair looks for a text that differs from the likeliest. */
+const BEAM_MARGIN = 2.5;
+
 /** Writes one part of a graph: stand-ins in, sentences with their true values and their facts out. */
 export class Writer {
   constructor(
@@ -59,6 +62,7 @@ export class Writer {
       maxTokens,
       stop: this.templates.stop,
       candidates: beams,
+      margin: BEAM_MARGIN,
       // Most texts open with the first subject.
       draft: facts[0]?.subject,
     });

@@ -38,7 +38,7 @@ export function doctorCommand(): Command {
   });
 }
 
-function inWords({ node, device, gpus, cache, models, chosen, stories, problems }: Report): string {
+function inWords({ node, device, gpus, kernels, cache, models, chosen, stories, problems }: Report): string {
   const size = (bytes: number) => `${Math.round(bytes / 1e6).toLocaleString("en")} MB`;
   const free = cache.freeBytes === null ? "" : `, ${size(cache.freeBytes)} free`;
   const list = (title: string, items: string[], none: string) =>
@@ -47,6 +47,7 @@ function inWords({ node, device, gpus, cache, models, chosen, stories, problems 
     `Node: ${node}`,
     `Device: ${device ?? "none that works"}`,
     ...gpus.map((reason) => `  ${reason}`),
+    ...(kernels ? [`Kernels: ${kernels}`] : []),
     `Cache: ${cache.folder}${cache.writable ? "" : ", read-only"}${free}`,
     ...cache.sources.map(({ path, bytes }) => `  ${size(bytes)} of original weights, for training, in ${path}`),
     ...list(

@@ -39,6 +39,8 @@ export interface WriteOptions {
   sampling?: { temperature: number; seed: number };
   /** Beams, or samples when sampling. A decoder's beams are the likeliest text and then fixed samples. Default 1. */
   candidates?: number;
+  /** A beam is dropped once it is this far behind the best, in log-probability. Default: never. */
+  margin?: number;
   /** A guess at the output; changes only the speed. */
   draft?: string;
 }

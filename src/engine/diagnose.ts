@@ -13,6 +13,8 @@ export interface Diagnosis {
   device: string | null;
   /** Why each GPU that was considered is not used. */
   gpus: string[];
+  /** Which of our CPU kernels run Flan-T5, or why none do. Null on a GPU. */
+  kernels: string | null;
   cache: Omit<CacheReport, "models" | "problems">;
   /** Each with the adapter that it runs with by default. */
   models: (CacheReport["models"][number] & { adapter: string | null })[];
@@ -38,6 +40,7 @@ export async function diagnose({ gpu = "auto", ...names }: EngineOptions): Promi
     node: process.version,
     device: device?.device ?? null,
     gpus: device?.reasons ?? [],
+    kernels: device?.kernels ?? null,
     cache,
     models: await Promise.all(models.map(withAdapter)),
     chosen,

@@ -6,7 +6,7 @@ import type { Entry } from "../corpora/webnlg.js";
 import type { Journal } from "./journal.js";
 
 /** Enough to fill the engine's batches, and few enough that a killed run loses little. */
-const IN_FLIGHT = 16;
+const IN_FLIGHT = 32;
 
 /** What every request of a run has in common. */
 export type Settings = Omit<KgToTextRequest, "triples" | "stream">;

@@ -29,7 +29,7 @@ export function createLanes({ maxQueue, timeLimit }: Limits, stopping: AbortSign
   const fewer = Math.ceil(maxQueue / 4);
   return {
     // Enough at once to fill the model's batches.
-    small: lane("small", 16, maxQueue),
+    small: lane("small", 32, maxQueue),
     large: lane("large", 4, fewer),
     story: lane("story", 1, fewer),
     read: lane("read", 2, fewer),

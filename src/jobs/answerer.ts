@@ -5,7 +5,7 @@ import { answer, errorLine } from "./answer.js";
 import type { BatchRecord, Digests } from "./records.js";
 
 /** Enough requests at once to fill a model's batches. */
-export const IN_FLIGHT = 16;
+export const IN_FLIGHT = 32;
 
 /** Who does a batch's records: an engine here, or workers elsewhere. */
 export interface Answerer {

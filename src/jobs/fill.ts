@@ -9,7 +9,7 @@ import { isPassingFailure, resume } from "./resume.js";
 import type { OldResults } from "./reuse.js";
 
 /** More failures in a row than one crash of the model explains. */
-const MAX_FAILURES_IN_A_ROW = 3 * IN_FLIGHT;
+const MAX_FAILURES_IN_A_ROW = IN_FLIGHT + 16;
 /** How much of the input one stretch may hold. */
 const STRETCH_CHARACTERS = 2 ** 17;
 

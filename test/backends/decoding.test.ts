@@ -94,6 +94,16 @@ test("beams give distinct candidates that respect stop strings", async () => {
   for (const { text } of candidates) expect(text).not.toContain(".");
 });
 
+test("a margin drops beams that fall behind, and none at all leaves the greedy text", async () => {
+  const reading = read(SOURCES[0]);
+  const rows = async (margin) => {
+    const steps = await stepsOf(() => reading.write("", { candidates: 4, margin }));
+    return steps.reduce((sum, count) => sum + count);
+  };
+  expect(await rows(1)).toBeLessThan(await rows(undefined));
+  expect(await reading.write("", { candidates: 4, margin: 0 })).toEqual(await reading.write());
+});
+
 test("the unknown token is not written even where the model wants to copy it", async () => {
   const [{ text }] = await read("Repeat this: a { b } c { d } e { f }").write("a { b } c");
   expect(text).not.toMatch(/<unk>|<pad>|PAD|extra_id/);

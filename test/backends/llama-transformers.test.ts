@@ -2,8 +2,10 @@ import { execFileSync } from "node:child_process";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
+import { openDevice } from "../../src/backends/ggml/device.js";
 import { choose } from "../../src/backends/llama/choose.js";
 import { Network } from "../../src/backends/llama/network.js";
+import { useMesa } from "../support/mesa.js";
 import { convertPeft, smallLlama, smallLlamaSource } from "../support/models.js";
 import { needPython } from "../support/python.js";
 import { tempFile } from "../support/temp-file.js";
@@ -26,6 +28,7 @@ const CASES = {
   },
 };
 
+const onVulkan = () => openDevice("vulkan", 1);
 const encode = ({ tokenizer }: Network, text: string) => tokenizer.opened(tokenizer.encode(text));
 
 /** The mean distance from the reference's ten highest logits, over every position. */
@@ -49,13 +52,15 @@ test("a Llama's token ids, logits and choices agree with transformers, with and 
   const options = { input: JSON.stringify(CASES), stdio: "pipe" };
   const reference = JSON.parse(execFileSync(python, [script, await smallLlamaSource(), out], options).toString());
 
-  for (const [name, path, tolerance] of [
+  for (const [name, path, tolerance, device = testDevice] of [
     ["tiny", await unquantised(join(out, "tiny"), "llama"), 0.01],
     ["llama2", await unquantised(join(out, "llama2"), "llama"), 0.01],
     ["llama3", await unquantised(join(out, "llama3"), "llama"), 0.01],
+    // The real model takes minutes on a software driver.
+    ...(useMesa() ? [["llama3", await unquantised(join(out, "llama3"), "llama"), 0.01, onVulkan]] : []),
     ["real", await smallLlama(), 0.3],
   ]) {
-    const network = new Network(await testDevice(), path);
+    const network = new Network(await device(), path);
     const { ids, base, tuned, shares } = reference[name];
     expect
       .soft(

@@ -95,7 +95,7 @@ const run = (benchmark, engine, options = {}) =>
     ...options,
   });
 
-test("texts are scored in the entries' order, however they finish, sixteen at a time", async () => {
+test("texts are scored in the entries' order, however they finish, 32 at a time", async () => {
   let [running, most] = [0, 0];
   const engine = fakeEngine({
     async before(index) {
@@ -107,7 +107,7 @@ test("texts are scored in the entries' order, however they finish, sixteen at a 
   const benchmark = benchmarkOf(40);
   const report = await run(benchmark, engine, { out });
 
-  expect(most).toBe(16);
+  expect(most).toBe(32);
   expect(engine.kgToText).toHaveBeenCalledWith({ names: "wiki", triples: [["Town0", "homeOf", "Ada"]] });
   expect(engine.close).toHaveBeenCalledOnce();
   expect(lines(join(out, "hypotheses.txt"))).toEqual(benchmark.entries.map(({ references }) => references[0]));

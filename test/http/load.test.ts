@@ -40,32 +40,32 @@ test("the requests of a burst start in order, and other work is done between the
   expect(order).toEqual(["a", "probe", "b", "probe", "c"]);
 });
 
-test("past sixteen running and the queue, a request gets 429, and the others finish", async () => {
+test("past 32 running and the queue, a request gets 429, and the others finish", async () => {
   const { post, release } = await held();
-  const responses = Array.from({ length: 16 + 2 + 1 }, (_, index) =>
+  const responses = Array.from({ length: 32 + 2 + 1 }, (_, index) =>
     post("/kg-to-text", { triples, stream: index % 2 === 0 }),
   );
   const refused = await Promise.race(responses);
   expect([refused.status, refused.headers.has("retry-after")]).toEqual([429, true]);
   release();
-  expect((await Promise.all(responses)).filter(({ ok }) => ok)).toHaveLength(18);
+  expect((await Promise.all(responses)).filter(({ ok }) => ok)).toHaveLength(34);
 });
 
 test.each([false, true])("clients that leave abort their work and free their places (stream: %s)", async (stream) => {
   const { post, signals, running, release, logged } = await held();
   const client = new AbortController();
-  const abandoned = Array.from({ length: 16 }, () =>
+  const abandoned = Array.from({ length: 32 }, () =>
     post("/kg-to-text", { triples, stream }, { signal: AbortSignal.any([client.signal]) }),
   );
-  await running(16);
+  await running(32);
   client.abort();
   await Promise.allSettled(abandoned);
   await eventually(() => expect(signals.every(({ aborted }) => aborted)).toBe(true));
   const next = post("/kg-to-text", { triples });
-  await running(17);
+  await running(33);
   release();
   expect((await next).status).toBe(200);
-  expect(logged().filter(({ status }) => status !== 200)).toMatchObject(Array(16).fill({ status: 499 }));
+  expect(logged().filter(({ status }) => status !== 200)).toMatchObject(Array(32).fill({ status: 499 }));
 });
 
 test("draining finishes what is under way and takes nothing new", async () => {

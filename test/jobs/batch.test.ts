@@ -32,13 +32,13 @@ function setUp(lines) {
   return { input, output, asked, run, written };
 }
 
-test("sixteen requests run at once, and results keep the input's order", async () => {
+test("32 requests run at once, and results keep the input's order", async () => {
   const batch = setUp(names(40).map(request));
   let release;
-  const sixteen = new Promise((resolve) => (release = resolve));
+  const full = new Promise((resolve) => (release = resolve));
   const before = async (name) => {
-    if (batch.asked.length === 16) release();
-    await sixteen;
+    if (batch.asked.length === 32) release();
+    await full;
     if (name === "Shop0") await delay(20);
   };
   expect(await batch.run({ before })).toMatchObject({ records: 40, failed: 0, kept: 0 });

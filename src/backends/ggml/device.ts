@@ -9,6 +9,8 @@ export interface DeviceReport {
   device: string;
   /** Why each GPU that was considered is not used. */
   reasons: string[];
+  /** For Flan-T5 on the CPU: which of our kernels run, or why none do. */
+  kernels?: string;
 }
 
 export interface Device extends Native {

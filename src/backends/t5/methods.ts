@@ -2,6 +2,7 @@ import { checkLength } from "../decoding.js";
 import type { Device } from "../ggml/device.js";
 import type { Defer, Methods, ReadingKey } from "../process/protocol.js";
 import { choose } from "./choose.js";
+import { loadKernels } from "./kernels.js";
 import { SOURCE_LIMIT } from "./limits.js";
 import type { Lora } from "./lora.js";
 import { Network } from "./network.js";
@@ -34,7 +35,11 @@ export function createMethods(device: Device, path: string, defer: Defer): Metho
   };
 
   return {
-    describe: () => device.report,
+    describe() {
+      if (!device.isCpu) return device.report;
+      const kernels = loadKernels();
+      return { ...device.report, kernels: typeof kernels === "string" ? `none, as ${kernels}` : kernels.name };
+    },
     load(adapter) {
       network();
       loraAt(adapter);

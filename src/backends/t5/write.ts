@@ -61,7 +61,9 @@ function* beams({ tree, tokenizer }: SearchContext, options: WriteOptions, width
     });
     offers.sort((a, b) => b.logProbability - a.logProbability);
     live = [];
+    const least = Math.max(...[offers[0]!, ...done].map((best) => best.logProbability)) - (options.margin ?? Infinity);
     for (const [rank, { beam, token, logProbability }] of offers.slice(0, 2 * width).entries()) {
+      if (logProbability < least) break;
       const next = { ...extend(beam, tokenizer.pieceOrEnd(token), options), cell: beam.cell, logProbability };
       if (next.finish && rank < width) done.push(next);
       if (!next.finish && live.length < width) live.push({ ...next, cell: tree.add(token, beam.cell) });
