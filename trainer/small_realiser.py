@@ -63,7 +63,7 @@ class SmallRealiser(nn.Module):
         # In a plain sum, a target could not be told from its intermediates.
         self.gains = nn.Parameter(torch.ones(ROLES, WIDTH).index_fill(0, torch.tensor(INTERMEDIATE), 0.2))
         self.bias = nn.Parameter(torch.zeros(size))
-        shape: dict[str, Any] = dict(dim_feedforward=4 * WIDTH, dropout=0, batch_first=True, norm_first=True)
+        shape: dict[str, Any] = {"dim_feedforward": 4 * WIDTH, "dropout": 0, "batch_first": True, "norm_first": True}
         self.encoder = nn.ModuleList(nn.TransformerEncoderLayer(WIDTH, HEADS, **shape) for _ in range(LAYERS))
         self.decoder = nn.ModuleList(nn.TransformerDecoderLayer(WIDTH, HEADS, **shape) for _ in range(LAYERS))
         self.encoder_norm, self.decoder_norm = nn.LayerNorm(WIDTH), nn.LayerNorm(WIDTH)

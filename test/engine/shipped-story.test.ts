@@ -23,14 +23,35 @@ test("the labeller labels concepts past its first window, and prefers the one th
   expect(labels[600].target).toBeGreaterThan(labels[601].target);
 });
 
-// A known fault of the shipped labeller: see docs/story-results.md.
-test.fails("of two concepts that the graph pulls alike, it prefers the one that fits the context", async () => {
+async function expectMeaningToCount(judge) {
   const odds = async (context) => {
-    const [oven, bait] = await labeller.label(context, [neighbour("oven"), neighbour("bait")], signal);
+    const [oven, bait] = await judge.label(context, [neighbour("oven"), neighbour("bait")], signal);
     return oven.target / bait.target;
   };
   expect(await odds(baking)).toBeGreaterThan(1);
   expect(await odds({ text: "Maya went fishing at the lake.", ending: false })).toBeLessThan(1);
+}
+
+// A known fault of `story`'s labeller: see docs/story-results.md.
+test.fails("of two concepts that the graph pulls alike, it prefers the one that fits the context", () =>
+  expectMeaningToCount(labeller),
+);
+
+test("the product domain's labeller does", async () => {
+  const { paths } = await resolveDomain("product");
+  const own = await openLabeller({ weights: paths.labeller, tokenizer: paths.tokenizer });
+  await expectMeaningToCount(own).finally(() => own.close());
+});
+
+test("product describes a title, on story's base but under its own terms", { timeout: 900_000 }, async () => {
+  const { text, model } = await storyteller.story({
+    topic: "Walnut Desk Lamp",
+    domain: "product",
+    sentences: 1,
+    seed: 1,
+  });
+  expect(text).toMatch(/^[A-Z].*(lamp|light|desk).*[.!]$/i);
+  expect(model).toMatchObject({ base: domain.manifest.base.name, adapter: "product", license: "MIT-0" });
 });
 
 test("its second head prefers a true next sentence to a repeated or a foreign one", async () => {
@@ -49,5 +70,7 @@ test("a story follows paths, and its seed gives it again beside another", { time
 });
 
 test("a request cannot name a folder that the engine was not started with", async () => {
-  await expect(storyteller.story({ topic: "rain", domain: domain.folder })).rejects.toThrow(/no domain.*one of: story/);
+  await expect(storyteller.story({ topic: "rain", domain: domain.folder })).rejects.toThrow(
+    /no domain.*one of: product, story/,
+  );
 });
