@@ -125,7 +125,9 @@ test("a continued adapter inherits its parent's terms and adds to its record", a
   const licenseOf = async (rest) => (await pack(folderOf(), own, rest)).license;
   expect(await licenseOf({})).toBeNull();
   expect(await licenseOf({ parent: { manifest, graphKeys: [] } })).toBe("Apache-2.0");
-  expect(await licenseOf({ parent: { manifest, graphKeys: [] }, license: "MIT" })).toBe("Apache-2.0 AND MIT");
+  expect(await licenseOf({ parent: { manifest, graphKeys: [] }, licenses: ["MIT", "apache-2.0"] })).toBe(
+    "Apache-2.0 AND MIT",
+  );
   const templates = ablated(readPrompts("bdmg"), "relations");
   expect((await pack(folderOf(), data, { templates, parent: { manifest, graphKeys: [] } })).verifier).toBeNull();
 });

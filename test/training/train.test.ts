@@ -121,19 +121,27 @@ test(
 
 test("a decoder is tuned to write, and its folder runs with that model", { timeout: 900_000 }, async (context) => {
   const graphtell = commandFor(context);
-  const graphs = ["Orla", "Bexley", "Corvin"].map((name) => [[name, "depot", "Leeds"]]);
-  const rows = graphs.map((triples) => JSON.stringify({ triples, text: `${triples[0][0]} is kept in Leeds.` }));
-  const root = folderOf({ "pairs.jsonl": rows.join("\n") });
-  const out = join(root, "fleet");
-  const train = ["train", "kg-to-text", "--data", join(root, "pairs.jsonl"), "--out", out, "--model", SMALL_LLAMA];
+  const root = folderOf({ "graph.json": '[["Oslo", "country", "Norway"]]' });
+  const out = join(root, "smol");
+  const train = ["train", "kg-to-text", "--data", release(), "--out", out, "--model", SMALL_LLAMA];
 
-  // Scoring the held-out pair runs the folder.
-  const trained = await graphtell([...train, ..."--verifier none --batch-size 2 --steps 2 --examples 4".split(" ")]);
-  expect(trained.stdout, trained.stderr).toMatch(/Before +After.*2 steps.*--model hf:\S+ --adapter \S+fleet/s);
+  const trained = await graphtell([...train, ..."--batch-size 2 --steps 2 --examples 4".split(" ")]);
+  expect(trained.stdout, trained.stderr).toMatch(/2 steps.*--model hf:\S+ --adapter \S+smol/);
   expect(JSON.parse(read(out, "manifest.json"))).toMatchObject({
     base: { name: "HuggingFaceTB/SmolLM2-135M-Instruct" },
-    license: expect.stringMatching(/^apache-2\.0$/i),
+    license: "CC-BY-NC-SA-4.0 AND apache-2.0",
     verifier: null,
   });
   expect(read(out, "run/train.jsonl")).not.toContain('"task":"re"');
+
+  const flags = [
+    "--model",
+    SMALL_LLAMA,
+    "--adapter",
+    out,
+    ..."--verifier none --mode direct --no-check --json".split(" "),
+  ];
+  const text = await graphtell(["text", join(root, "graph.json"), ...flags]);
+  expect(text.status, text.stderr).toBe(0);
+  expect(JSON.parse(text.stdout)).toMatchObject({ model: { adapter: "smol" }, sentences: expect.any(Array) });
 });
