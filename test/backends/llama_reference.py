@@ -8,7 +8,15 @@ import sys
 
 import torch
 from peft import LoraConfig, get_peft_model
-from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, processors, trainers
+from tokenizers import (
+    Regex,
+    Tokenizer,
+    models,
+    normalizers,
+    pre_tokenizers,
+    processors,
+    trainers,
+)
 from transformers import AutoModelForCausalLM, AutoTokenizer, LlamaConfig
 from transformers.convert_slow_tokenizer import TikTokenConverter, generate_merges
 
@@ -83,10 +91,15 @@ def trained(pre_tokenizer, alphabet=()):
     tokenizer.pre_tokenizer = pre_tokenizer
     specials = ["<unk>", "<s>", "</s>"]
     trainer = trainers.BpeTrainer(
-        vocab_size=len(alphabet) + 180, special_tokens=specials, initial_alphabet=list(alphabet), show_progress=False
+        vocab_size=len(alphabet) + 180,
+        special_tokens=specials,
+        initial_alphabet=list(alphabet),
+        show_progress=False,
     )
     tokenizer.train_from_iterator([cases["forced"], cases["texts"][0].strip()], trainer)
-    tokenizer.post_processor = processors.TemplateProcessing("<s> $A", special_tokens=[("<s>", 1)])
+    tokenizer.post_processor = processors.TemplateProcessing(
+        "<s> $A", special_tokens=[("<s>", 1)]
+    )
     return tokenizer
 
 
@@ -96,7 +109,9 @@ def llama2_tokenizer():
     merges = generate_merges(vocab, {piece: -index for piece, index in vocab.items()})
     vocab |= {f"<0x{byte:02X}>": len(vocab) + byte for byte in range(256)}
     tokenizer.model = models.BPE(vocab, merges, unk_token="<unk>", byte_fallback=True)
-    tokenizer.normalizer = normalizers.Sequence([normalizers.Prepend("▁"), normalizers.Replace(" ", "▁")])
+    tokenizer.normalizer = normalizers.Sequence(
+        [normalizers.Prepend("▁"), normalizers.Replace(" ", "▁")]
+    )
     tokenizer.pre_tokenizer = None
     return tokenizer
 
@@ -106,18 +121,26 @@ def llama3_tokenizer():
     as_bytes = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
     tokenizer = trained(pre_tokenizers.Sequence([words, as_bytes]), as_bytes.alphabet())
     tokenizer.model.ignore_merges = True
-    tokenizer.post_processor = processors.Sequence([processors.ByteLevel(), tokenizer.post_processor])
+    tokenizer.post_processor = processors.Sequence(
+        [processors.ByteLevel(), tokenizer.post_processor]
+    )
     return tokenizer
 
 
-waves = {"low_freq_factor": 1.0, "high_freq_factor": 4.0, "original_max_position_embeddings": 64}
+waves = {
+    "low_freq_factor": 1.0,
+    "high_freq_factor": 4.0,
+    "original_max_position_embeddings": 64,
+}
 json.dump(
     {
         "real": with_and_without_lora(folder, "real", 0.1),
         # GPT-2's way of splitting words.
         "tiny": tiny("tiny", AutoTokenizer.from_pretrained(folder).backend_tokenizer),
         "llama2": tiny("llama2", llama2_tokenizer(), rope_type="linear", factor=2.0),
-        "llama3": tiny("llama3", llama3_tokenizer(), rope_type="llama3", factor=8.0, **waves),
+        "llama3": tiny(
+            "llama3", llama3_tokenizer(), rope_type="llama3", factor=8.0, **waves
+        ),
     },
     sys.stdout,
 )

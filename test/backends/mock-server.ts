@@ -15,7 +15,7 @@ export async function mockServer() {
   const server = {
     models: [{ id: "mock", max_model_len: 4096 }] as object[],
     faults: [] as ((response: ServerResponse, body) => void)[],
-    reply: (_question: string, _body): object => completion("Fine."),
+    reply: (() => completion("Fine.")) as (question: string, body) => object,
     /** Fields that it answers with 400. */
     refuses: [] as string[],
     calls: [],
