@@ -48,7 +48,7 @@ def example_parser(base: Path) -> Callable[[Any, str], Example]:
         if not isinstance(pieces, list) or len(pieces) < 2 or not all(isinstance(p, str) and p for p in pieces):
             raise TrainerError(f"{where} lacks `pieces`. Give it strings: what is given, then what is learnt, in turn.")
         learnt = [index % 2 == 1 for index, piece in enumerate(pieces) for _ in piece]
-        encoded = tokenizer.encode("".join(pieces), add_special_tokens=False)
+        encoded = tokenizer.encode("".join(pieces))
         places = [place for place, (_, end) in enumerate(encoded.offsets[1:]) if learnt[end - 1]]
         ids = encoded.ids
         if "target" in fields:
