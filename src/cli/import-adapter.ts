@@ -18,6 +18,7 @@ export const importAdapterCommand = (): Command =>
     .action(async (folder: string, flags: ImportSettings & { json?: boolean }) => {
       const { importAdapter } = await import("../training/import-adapter.js");
       const { name, base, license, verifier } = await importAdapter(folder, flags);
-      if (flags.json) printJson({ adapter: flags.out, name, base: base.name, license, verifies: verifier !== null });
-      else print(`Imported for ${inline(base.name)}. Use it with --adapter ${inline(flags.out)}`);
+      const adapter = await (await import("../store/adapters.js")).asAdapterName(flags.out);
+      if (flags.json) printJson({ adapter, name, base: base.name, license, verifies: verifier !== null });
+      else print(`Imported for ${inline(base.name)}. Use it with --adapter ${inline(adapter)}`);
     });

@@ -84,14 +84,15 @@ async function trainForFacts(flags: AdapterFlags): Promise<void> {
     const { manifest, plot, heldOut = null, skipped } = trained;
     const { name, base, license } = manifest;
     const { data, steps, examples, minutes, devLoss } = manifest.training;
-    const summary = { adapter: flags.out, name, base: base.name, license, data, steps, examples, minutes, devLoss };
+    const adapter = await (await import("../store/adapters.js")).asAdapterName(flags.out);
+    const summary = { adapter, name, base: base.name, license, data, steps, examples, minutes, devLoss };
     if (flags.json) return printJson({ ...summary, plot, heldOut, skipped });
     for (const [measure = "", ...scores] of heldOut ? scoreRows(heldOut) : [])
       print(measure.padEnd(24) + scores.map((score) => score.padStart(8)).join(""));
     if (skipped.length > 0) print(`Lines left out: ${skipped.map(({ line }) => line).join(", ")}`);
     print(`Licence: ${inline(license ?? "none stated")}. The loss is plotted in ${inline(plot)}`);
-    const use = Object.entries({ model: flags.model, adapter: flags.out, verifier: flags.verifier }).flatMap(
-      ([flag, value]) => (value === undefined ? [] : `--${flag} ${inline(value)}`),
+    const use = Object.entries({ model: flags.model, adapter, verifier: flags.verifier }).flatMap(([flag, value]) =>
+      value === undefined ? [] : `--${flag} ${inline(value)}`,
     );
     print(`Trained for ${steps} steps in all, to a dev loss of ${devLoss}. Use it with ${use.join(" ")}`);
   });

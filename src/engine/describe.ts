@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { EngineModel } from "../core/engine.js";
+import { joinLicenses } from "../core/license.js";
 import type { ResolvedAdapter, ResolvedModel } from "../store/index.js";
 import { readFewShot } from "../templates/few-shot.js";
 import { readPrompts, Templates } from "../templates/index.js";
@@ -14,11 +15,7 @@ export const manifestOf = (tuning: Tuning): ResolvedAdapter["manifest"] | null =
 /** The terms of several parts, as one SPDX expression. A part whose terms are not known is not left out. */
 export function allLicenses(...licenses: (string | null)[]): string | null {
   if (licenses.every((license) => license === null)) return null;
-  const terms = licenses.flatMap((license) => {
-    if (license === null) return "LicenseRef-unknown";
-    return license.includes(" OR ") ? `(${license})` : license.split(" AND ");
-  });
-  return [...new Set(terms)].join(" AND ");
+  return joinLicenses(licenses.map((license) => license ?? "LicenseRef-unknown"));
 }
 
 /** A model as it writes. Only Flan-T5 may also verify. */

@@ -70,6 +70,10 @@ export async function resolveAdapterOrLora(
   return { name: basename(name, ".gguf"), weightsPath, sha256: await hashFile(weightsPath), license };
 }
 
+/** How `--adapter` must name a folder, since a bare name means a shipped adapter first. */
+export const asAdapterName = async (folder: string): Promise<string> =>
+  folder === "none" || (await shippedAdapters()).has(folder) ? `./${folder}` : folder;
+
 const isFile = async (path: string) => (await stat(path).catch(() => null))?.isFile() ?? false;
 
 async function shippedAdapters(): Promise<Map<string, string>> {

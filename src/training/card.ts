@@ -1,4 +1,5 @@
 import type { AdapterManifest } from "../core/adapter.js";
+import { barsCommerce } from "../core/license.js";
 import { type HeldOutScores, scoreRows } from "./held-out.js";
 import { LOSS_PLOT } from "./loss-plot.js";
 
@@ -40,7 +41,7 @@ export function adapterCard(
       : [`- **Training:** ${counted(steps)} steps, ${counted(examples)} examples, ${counted(minutes)} minutes`]),
     ...(devLoss === null ? [] : [`- **Dev loss:** ${devLoss}`]),
     ...(strength === 1 ? [] : [`- **Strength:** multiplied by ${strength} after training and the dev loss`]),
-    `- **Licence:** ${license ?? "none stated"}${license?.includes("-NC") ? ", from its data. Not for commercial use." : ""}`,
+    `- **Licence:** ${license ?? "none stated"}${barsCommerce(license) ? ", from its data. Not for commercial use." : ""}`,
     ...(heldOut ? ["", ...scoreTable(heldOut)] : []),
     ...(hasPlot ? ["", `![The loss, step by step](${LOSS_PLOT})`] : []),
     ...Object.entries(CREDITS).flatMap(([corpus, credit]) =>

@@ -4,6 +4,7 @@ import { writeGguf } from "../backends/ggml/gguf-writer.js";
 import type { AdapterManifest } from "../core/adapter.js";
 import { GraphtellError, messageOf } from "../core/errors.js";
 import type { HouseStyle } from "../core/fact.js";
+import { joinLicenses } from "../core/license.js";
 import { hashFile } from "../store/files.js";
 import { convertAdapter, type ResolvedAdapter } from "../store/index.js";
 import { Templates } from "../templates/index.js";
@@ -65,14 +66,11 @@ export async function packageAdapter(packaging: Packaging): Promise<AdapterManif
   // Part of the list would make an evaluation report no overlap where there may be some.
   const graphKeys = parent?.graphKeys === null ? null : distinct(parent?.graphKeys, data.graphKeys).sort();
   const before = parent?.manifest.training;
-  const terms = [parent?.manifest.license, data.license, ...(packaging.licenses ?? [])].flatMap(
-    (each) => each?.split(" AND ") ?? [],
-  );
   const manifest: AdapterManifest = {
     format: 1,
     name,
     task: "kg-to-text",
-    license: terms.filter((term, index) => terms.findIndex(isSameAs(term)) === index).join(" AND ") || null,
+    license: joinLicenses([parent?.manifest.license, data.license, ...(packaging.licenses ?? [])]),
     base: { name: base.name, revision: base.revision, fingerprint: base.fingerprint },
     weights: { file: WEIGHTS, sha256: await hashFile(join(out, WEIGHTS)) },
     templates,
@@ -91,9 +89,6 @@ export async function packageAdapter(packaging: Packaging): Promise<AdapterManif
   await writeWhole(join(out, "manifest.json"), asJson(manifest));
   return manifest;
 }
-
-/** Hugging Face writes a licence's id in lower case. */
-const isSameAs = (term: string) => (other: string) => other.toLowerCase() === term.toLowerCase();
 
 const distinct = (inherited: readonly string[] | undefined, own: readonly string[]): string[] => [
   ...new Set([...(inherited ?? []), ...own]),

@@ -46,6 +46,8 @@ export async function readSources(settings: DataSettings, prepare: Prepare): Pro
   const { data, rel2text, names, glossary } = settings;
   const refusal = (message: string) => new GraphtellError("invalid_request", message);
   if (!data && !rel2text) throw refusal("There is nothing to train on. Give --data, --rel2text or both.");
+  if (data && /\.(csv|tsv|txt|xlsx?|parquet)(\.gz)?$/i.test(data))
+    throw refusal(`${data} is not named as pairs or WebNLG are. Give a .jsonl with one {triples, text} object a line.`);
   const [pairs, webnlg] = data && isPairFile(data) ? [data, undefined] : [undefined, data];
   if (settings.drafts && !webnlg)
     throw refusal("--drafts is for WebNLG's graphs. Leave it out, or give --data a release.");

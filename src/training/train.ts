@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import type { AdapterManifest } from "../core/adapter.js";
 import type { Engine, EngineOptions } from "../core/engine.js";
 import { GraphtellError } from "../core/errors.js";
+import { barsCommerce } from "../core/license.js";
 import { packagePath } from "../core/package.js";
 import type { LineNote } from "../corpora/pairs.js";
 import { progressOnStderr, resolveAdapter } from "../store/index.js";
@@ -140,7 +141,7 @@ export async function trainAdapter(settings: TrainingSettings, options: Training
   const parent = start ? await readParent(start) : undefined;
   const from = start?.manifest.weights.sha256 ?? null;
   options.onNotice(`Training ${start ? `on from ${start.manifest.name}` : "a new adapter"} for ${base.name}.`);
-  if (start?.manifest.license?.includes("-NC"))
+  if (start && barsCommerce(start.manifest.license))
     options.onNotice(`It inherits ${start.manifest.license}, which bars commercial use. --from open does not.`);
 
   const minutes = settings.minutes ?? earlier?.minutes ?? (tuning.epochs || tuning.steps ? null : DEFAULT_MINUTES);

@@ -28,6 +28,12 @@ async function connect(options = {}, settings = {}) {
   return { server, write, choose };
 }
 
+test("a refusal is quoted in FastAPI's form too, under a time limit that is no whole millisecond", async () => {
+  const { server, write } = await connect({ timeout: 30.0005 });
+  server.faults.push((response) => json(response, 422, { detail: "No such seed." }));
+  await expect(write()).rejects.toMatchObject(unavailable(/HTTP 422 \(No such seed\.\)/));
+});
+
 describe("retries", () => {
   test("outlast a dropped connection, a body cut short and an overload, with growing waits", async () => {
     const { server, write } = await connect();
@@ -125,6 +131,9 @@ describe("a reply", () => {
   test.each([
     ["length", "Half a", { text: "Half a", finish: "length" }],
     ["content_filter", "Half a", { text: "Half a", finish: "length" }],
+    ["abort", "Half a", { text: "Half a", finish: "length" }],
+    ["error", "Half a", { text: "Half a", finish: "length" }],
+    ["eos_token", "Whole.", { text: "Whole.", finish: "stop" }],
     ["length", "One line.\nAnd a", { text: "One line.", finish: "stop" }],
     ["stop", "<think>\nHm.\n</think>\nDone.", { text: "Done.", finish: "stop" }],
   ])("that ends by %s with %j is read as %j", async (finish, content, expected) => {

@@ -128,6 +128,9 @@ test("a continued adapter inherits its parent's terms and adds to its record", a
   expect(await licenseOf({ parent: { manifest, graphKeys: [] }, licenses: ["MIT", "apache-2.0"] })).toBe(
     "Apache-2.0 AND MIT",
   );
+  const under = (license) => ({ parent: { manifest: { ...manifest, license }, graphKeys: [] }, licenses: ["A OR B"] });
+  expect(await licenseOf(under("CC-BY-NC-4.0"))).toBe("CC-BY-NC-4.0 AND (A OR B)");
+  expect(await licenseOf(under("C AND (A OR B)"))).toBe("C AND (A OR B)");
   const templates = ablated(readPrompts("bdmg"), "relations");
   expect((await pack(folderOf(), data, { templates, parent: { manifest, graphKeys: [] } })).verifier).toBeNull();
 });

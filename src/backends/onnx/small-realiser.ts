@@ -32,7 +32,7 @@ export async function openSmallRealiser(
         const all = output.next!.data as Float32Array;
         for (const [index, draft] of open.entries()) {
           const logProbabilities = all.subarray(index * vocabulary.size, (index + 1) * vocabulary.size);
-          const id = draw(logProbabilities, sampling.temperature, random);
+          const id = draw(logProbabilities, barredAfter(draft.ids, vocabulary), sampling.temperature, random);
           draft.ids.push(id);
           draft.sum += logProbabilities[id]!;
           draft.ended = id === SPECIAL.edge;
@@ -56,9 +56,15 @@ export async function openSmallRealiser(
   };
 }
 
-function draw(logProbabilities: Float32Array, temperature: number, random: Random): number {
+/** With one table for input and output, a small model stutters. A lone character may be doubled, as Chinese does. */
+function barredAfter(ids: readonly number[], vocabulary: Vocabulary): number[] {
+  const isStutter = (id: number) => vocabulary.decode([id]).length > 1 || (id === ids.at(-1) && id === ids.at(-2));
+  return [SPECIAL.padding, SPECIAL.unknown, ...ids.slice(-2).filter(isStutter)];
+}
+
+function draw(logProbabilities: Float32Array, barred: readonly number[], temperature: number, random: Random): number {
   const allowed = logProbabilities.slice();
-  allowed[SPECIAL.padding] = allowed[SPECIAL.unknown] = -Infinity;
+  for (const id of barred) allowed[id] = -Infinity;
   const top = allowed.reduce((a, b) => Math.max(a, b));
   if (temperature === 0) return allowed.indexOf(top);
   const weights = allowed.map((each) => Math.exp((each - top) / temperature));

@@ -35,6 +35,8 @@ const WITHOUT_THINKING = [{ ...TEMPLATE_SWITCH, reasoning_effort: "none" }, TEMP
 /** Added to each call's budget once a model has been seen to think all the same. */
 const THINKING_TOKENS = 2048;
 const THOUGHT = /^\s*<think>.*?(<\/think>|$)/s;
+/** Servers have many names for a natural end, so the others are listed. vLLM says `abort` when it shuts down. */
+const CUT_OFF = /length|filter|abort|error/;
 const TRIAL: Ask = { messages: [{ role: "user", content: "Say yes." }], maxTokens: 1, temperature: 0, seed: 0 };
 
 /** A zero-width space. A server finds special tokens such as `<|im_end|>` and `[INST]` in any text, so they are broken. */
@@ -74,7 +76,7 @@ export class Completions {
     const [{ message, finish_reason: finish }] = choices;
     const content = message.content ?? "";
     const text = content.replace(THOUGHT, "").replaceAll(BREAK, "").trim();
-    const whole = finish !== "length" && finish !== "content_filter";
+    const whole = !CUT_OFF.test(finish ?? "");
     if (finish === "length" && (message.reasoning || message.reasoning_content || THOUGHT.test(content))) {
       this.thinks = true;
       if (allowance === 0) return this.complete(ask, signal);

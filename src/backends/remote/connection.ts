@@ -84,7 +84,7 @@ export class Connection {
   }
 
   private async attempt(url: string, body: object | null, signal: AbortSignal): Promise<string | Setback> {
-    const deadline = AbortSignal.timeout(this.timeout * 1000);
+    const deadline = AbortSignal.timeout(Math.ceil(this.timeout * 1000));
     let response: Response, text: string;
     try {
       response = await fetch(url, {
@@ -117,7 +117,11 @@ export class Connection {
   /** Some servers quote the key that they refuse. */
   private reasonIn(text: string): string {
     const Said = z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]);
-    const Reason = z.union([z.object({ error: Said }).transform(({ error }) => error), Said]);
+    const Reason = z.union([
+      z.object({ error: Said }).transform(({ error }) => error),
+      z.object({ detail: Said }).transform(({ detail }) => detail),
+      Said,
+    ]);
     const reason = Reason.safeParse(tryJson(text)).data ?? "";
     return (this.key ? reason.replaceAll(this.key, "[key]") : reason).replace(/\s+/g, " ").slice(0, QUOTED_LENGTH);
   }
