@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { GraphtellError, messageOf } from "../../core/errors.js";
 import type { Exchange, GpuSetting, LanguageModel, Reading } from "../../core/model.js";
 import type { Generated } from "../decoding.js";
@@ -67,7 +67,10 @@ async function start(script: URL, settings: Settings): Promise<{ child: ModelPro
     await child.stop();
     if (settings.gpu !== "auto" || onCpu()) throw error;
     const fallback = await start(script, { ...settings, gpu: "off" });
-    fallback.report.reasons.push(`${report?.device ?? "gpu"}: ${messageOf(error)}`);
+    const reason = `${report?.device ?? "gpu"}: ${messageOf(error)}`;
+    fallback.report.reasons.push(reason);
+    // `doctor` loads no model, so it would still name the GPU.
+    process.emitWarning(`${basename(settings.path)} runs on the CPU, since it did not start on ${reason}`);
     return fallback;
   }
 }
