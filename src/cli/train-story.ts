@@ -35,7 +35,8 @@ async function trainForStories(flags: DomainSettings & { json?: boolean }): Prom
   const { trainDomain } = await import("../training/story/train.js");
   await untilStopped(async (options) => {
     const { name, base, license, training } = await trainDomain(flags, options);
-    if (flags.json) printJson({ domain: flags.out, name, base: base?.name ?? null, license, ...training });
-    else print(`Built from ${training.texts} texts. Use it with graphtell story --domain ${inline(flags.out)}`);
+    const domain = await (await import("../store/domains.js")).asDomainName(flags.out);
+    if (flags.json) printJson({ domain, name, base: base?.name ?? null, license, ...training });
+    else print(`Built from ${training.texts} texts. Use it with graphtell story --domain ${inline(domain)}`);
   });
 }

@@ -24,6 +24,10 @@ export async function shippedDomains(): Promise<string[]> {
   return names.filter((name) => existsSync(packagePath(`domains/${name}/${MANIFEST}`)));
 }
 
+/** How `--domain` must name a folder, since a bare name means a shipped domain first. */
+export const asDomainName = async (folder: string): Promise<string> =>
+  (await shippedDomains()).includes(folder) ? `./${folder}` : folder;
+
 /** `name` is a shipped domain or a folder. Every file is checked against the manifest. */
 export async function resolveDomain(name: string): Promise<ResolvedDomain> {
   const shipped = await shippedDomains();
