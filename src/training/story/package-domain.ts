@@ -1,6 +1,7 @@
 import { copyFile, readFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { DomainManifest } from "../../core/domain.js";
+import { joinLicenses } from "../../core/license.js";
 import { hashFile } from "../../store/files.js";
 import { asJson, writeWhole } from "../run-folder.js";
 import { readEffort } from "../trainer-process.js";
@@ -54,12 +55,11 @@ export async function packageDomain(parts: DomainParts): Promise<DomainManifest>
     ...realiser.files,
   };
   const scores = JSON.parse(await readFile(join(run, RUN.scores), "utf8"));
-  const licences = new Set([parent?.license, parts.license].flatMap((license) => license?.split(" AND ") ?? []));
   const manifest = DomainManifest.parse({
     ...realiser,
     name: basename(resolve(out)),
     task: "story",
-    license: [...licences].join(" AND ") || null,
+    license: joinLicenses([parent?.license, parts.license]),
     files,
     training: {
       data: [...new Set([...(parent?.training.data ?? []), ...parts.data])],
