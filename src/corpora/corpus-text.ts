@@ -8,3 +8,6 @@ export function corpusText(bytes: Uint8Array): string {
     throw new Error("it is neither UTF-8 nor UTF-16 with a byte-order mark", { cause });
   }
 }
+
+/** A list, or an object that is spread over lines, as against JSON Lines. */
+export const isWholeJson = (text: string): boolean => /^\s*(\[\s*\{|\{\s*[\r\n])/.test(text);

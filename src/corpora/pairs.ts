@@ -4,7 +4,7 @@ import { GraphtellError, messageOf } from "../core/errors.js";
 import { isRecord, parseRequest, quote } from "../core/parse.js";
 import { VerifyRequest } from "../core/schemas.js";
 import { filledLines } from "../formats/lines.js";
-import { corpusText } from "./corpus-text.js";
+import { corpusText, isWholeJson } from "./corpus-text.js";
 import { isGzipped } from "./gzip.js";
 
 /** What is wrong with a line, and what to do. */
@@ -37,7 +37,7 @@ export async function readPairs(file: string): Promise<PairFile> {
     throw refusal(`Cannot read ${file}: ${messageOf(cause)}`, cause);
   }
   if (!whole.trim()) throw refusal(`${file} is empty`);
-  if (/^\s*(\[\s*\{|\{\s*[\r\n])/.test(whole)) throw refusal(`${file} is a JSON list or indented JSON, not JSON Lines`);
+  if (isWholeJson(whole)) throw refusal(`${file} is a JSON list or indented JSON, not JSON Lines`);
 
   const read: PairFile = { pairs: [], malformed: [], ignored: [] };
   const seen = new Set([...FIELDS, "id"]);

@@ -37,6 +37,23 @@ describe("reading texts", () => {
   ])("a bad line is named: %s", async (line, message) => {
     await expect(readStories(tempFile("texts.jsonl", LINES + line))).rejects.toThrow(message);
   });
+
+  test("twenty bad lines are named at once, and the rest are counted", async () => {
+    const reading = readStories(tempFile("texts.jsonl", LINES + '{"text": "Only this."}\n'.repeat(25)));
+    await expect(reading).rejects.toThrow(/line 4, .*line 23, has one sentence[^\n]*\nIn all, 25 lines/s);
+  });
+
+  test.each([0, 2])("a JSON list, indented by %i, is called one", async (indent) => {
+    const list = JSON.stringify([{ text: "She ran. She won." }], null, indent);
+    await expect(readStories(tempFile("texts.json", list))).rejects.toThrow(/is a JSON list/);
+  });
+
+  test("a field that is not read is reported once, even a source beside a text", async () => {
+    const notices: string[] = [];
+    const titled = '{"source": "Oak Lamp", "text": "It is tall. It glows."}\n';
+    await readStories(tempFile("texts.jsonl", LINES + titled + titled), (notice) => notices.push(notice));
+    expect(notices).toEqual([expect.stringMatching(/line 4, has the field "source", which is ignored/)]);
+  });
 });
 
 test("a path's end in the next sentence is a target, the concepts before it intermediates, and the rest other", async () => {

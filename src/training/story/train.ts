@@ -81,7 +81,8 @@ export async function trainDomain(
     throw new GraphtellError("invalid_request", message);
   }
   const systemPython = await findPython();
-  const [stories, devStories] = [await readStories(data), dev === undefined ? undefined : await readStories(dev)];
+  const stories = await readStories(data, options.onNotice);
+  const devStories = dev === undefined ? undefined : await readStories(dev, options.onNotice);
 
   const inChinese = 2 * stories.filter(({ target }) => isChinese(target.join(" "))).length > stories.length;
   const isSmall = wantsSmallRealiser(settings, inChinese);
