@@ -36,6 +36,11 @@ describe("a file of pairs", () => {
     ]);
   });
 
+  test("may be two files joined, each with its byte-order mark", async () => {
+    const { pairs } = await read(`\uFEFF${jsonl([GOOD[0]])}\uFEFF${jsonl([GOOD[1]])}`);
+    expect(pairs.map(({ text }) => text)).toEqual([GOOD[0].text, GOOD[1].text]);
+  });
+
   test("takes triples, names and a glossary as a request does, a line's own first", async () => {
     const triples = [{ subject: "Alan_Bean", predicate: "eva", object: 0 }, ["Alan_Bean", "crew", null]];
     const rows = [
