@@ -4,6 +4,7 @@ import type { Metered } from "../core/metered.js";
 import type { Reading } from "../core/model.js";
 import type { WritingPrompts } from "../templates/index.js";
 import { Passage } from "../text/passage.js";
+import { withFinalStop } from "../text/sentences.js";
 import { Disguise, isProse } from "../text/stand-ins.js";
 import { withPlainTimes } from "../text/times.js";
 import { ModelPlanner, type Budget } from "./planner.js";
@@ -54,7 +55,7 @@ export class Writer {
       });
     return drafts
       .filter((sentences) => sentences.length > 0)
-      .map((sentences) => sentences.map((cited) => ({ ...cited, text: disguise.restore(finished(cited.text)) })));
+      .map((sentences) => sentences.map((cited) => ({ ...cited, text: disguise.restore(withFinalStop(cited.text)) })));
   }
 
   private async direct(reading: Reading, facts: readonly Fact[], { beams, maxTokens }: Budget): Promise<Cited[][]> {
@@ -83,5 +84,3 @@ export class Writer {
     return [...new Set([text, steps.map((step) => step.text).join(" ")])].map(traced);
   }
 }
-
-const finished = (sentence: string): string => sentence.replace(/(?<![.!?]"?)$/, ".");

@@ -42,3 +42,6 @@ export function splitSentences(mentions: Mentions, facts: readonly Fact[]): Rang
   }
   return sentences;
 }
+
+/** Adds a stop unless the text ends in one, which may be inside a quotation. */
+export const withFinalStop = (text: string): string => text.replace(/(?<![.!?…]["”’]?)$/, ".");

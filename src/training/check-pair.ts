@@ -3,6 +3,7 @@ import type { LanguageModel } from "../core/model.js";
 import { quote } from "../core/parse.js";
 import type { Templates } from "../templates/index.js";
 import { Passage } from "../text/passage.js";
+import { withFinalStop } from "../text/sentences.js";
 import { TextVerifier } from "../verify/index.js";
 import { isFaithful, type Sample } from "./samples.js";
 import { asShown } from "./vary.js";
@@ -16,11 +17,7 @@ const listed = (items: readonly string[]): string => [...new Set(items)].map(quo
 const named = ({ subject, predicate, object }: Fact): string => quote(`${subject} | ${predicate} | ${object}`);
 
 /** A user's text is learnt as it stands, but for its spacing and a final stop. */
-export const asWritten = (text: string): string =>
-  text
-    .trim()
-    .replace(/\s+/g, " ")
-    .replace(/(?<![.!?]["”]?)$/, ".");
+export const asWritten = (text: string): string => withFinalStop(text.trim().replace(/\s+/g, " "));
 
 export const linked = (facts: readonly Fact[], text: string): Sample => ({
   facts: [...facts],

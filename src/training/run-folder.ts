@@ -15,6 +15,10 @@ const RunRecord = z.object({
   minutes: z.number().nullable(),
   /** The trainer's settings, which a later sitting need not repeat. */
   tuning: Tuning.optional(),
+  /** What only the finished folder depends on, which a later sitting need not repeat either. */
+  license: z.string().optional(),
+  strength: z.number().optional(),
+  credit: z.array(z.string()).optional(),
   /** Those that the examples were built with. */
   templates: z.record(z.string(), z.string()),
 });

@@ -131,9 +131,10 @@ export async function checkTraining(settings: TrainingSettings, options: Trainin
  * Null on any machine but the main one.
  */
 export async function trainAdapter(settings: TrainingSettings, options: TrainingOptions): Promise<Trained | null> {
-  const { out, model, verifier, seed = 0, drafts = 0, threads, without, strength, license, processes = 1 } = settings;
+  const { out, model, verifier, seed = 0, drafts = 0, threads, without, processes = 1 } = settings;
   checkTeam(settings);
   const earlier = await findRun(out);
+  const { strength = earlier?.strength, license = earlier?.license } = settings;
   const sources = await readSources(settings, options.prepare);
   const systemPython = await findPython();
   const begun = await begin(settings, sources, earlier, options);
@@ -152,7 +153,15 @@ export async function trainAdapter(settings: TrainingSettings, options: Training
     ...(own && { "held-out": own.heldOut.length }),
   };
   // An older run's settings are known only to its checkpoint.
-  const record: RunRecord = { format: 1, fixed, minutes, templates, ...((!earlier || earlier.tuning) && { tuning }) };
+  const record: RunRecord = {
+    format: 1,
+    fixed,
+    minutes,
+    templates,
+    license,
+    strength,
+    ...((!earlier || earlier.tuning) && { tuning }),
+  };
   if (earlier) {
     requireSameRun(out, earlier, record);
     await updateRun(out, record);

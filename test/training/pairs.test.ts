@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { Random } from "../../src/core/random.js";
 import { prepare } from "../../src/engine/prepare.js";
 import { readPrompts, Templates } from "../../src/templates/index.js";
+import { asWritten } from "../../src/training/check-pair.js";
 import { ExampleStream } from "../../src/training/examples.js";
 import { falsified } from "../../src/training/false-facts.js";
 import { measureHeldOut } from "../../src/training/held-out.js";
@@ -165,4 +166,9 @@ test("held-out scores show a perfect writer, and a verifier that accepts anythin
     ...{ sacrebleu: 100, chrfpp: 100, verified: 12.5, templates: 50 },
     ...{ trueAccepted: 100, falseRejected: 0 },
   });
+});
+
+test("a text gets a final stop only if it has none", () => {
+  for (const text of ["It is ‘York.’", "It is “York!”", "It is York…"]) expect(asWritten(text)).toBe(text);
+  for (const text of ["It is ‘York’", "It is York (N.Y.)"]) expect(asWritten(text)).toBe(`${text}.`);
 });

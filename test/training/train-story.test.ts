@@ -61,7 +61,7 @@ test(
     const labelledAt = statSync(join(out, "run/labeller/labeller.onnx")).mtimeMs;
     await expect(trainDomain({ ...settings, seed: 1 }, quietly())).rejects.toThrow(/different --seed \(it was 0\)/);
 
-    const manifest = await trainDomain(settings, quietly());
+    const manifest = await trainDomain({ ...settings, license: undefined }, quietly());
     expect(statSync(join(out, "run/labeller/labeller.onnx")).mtimeMs).toBe(labelledAt);
     expect(manifest).toMatchObject({ format: 1, name: "rings", base: { model: SMALL_LLAMA }, training: { texts: 38 } });
     expect(readFileSync(join(out, "labeller.onnx"), "latin1")).not.toContain("site-packages");
@@ -69,7 +69,7 @@ test(
     const storyteller = createStoryteller({ domains: [out], threads: 1 });
     onTestFinished(() => storyteller.close());
     const { sentences, model } = await storyteller.story({ topic: "A dog.", domain: "rings", sentences: 1, seed: 1 });
-    expect(model).toMatchObject({ adapter: "rings", license: "CC0-1.0" });
+    expect(model).toMatchObject({ adapter: "rings", license: "apache-2.0 AND CC0-1.0" });
     // In these texts only a park and a ball follow a dog, besides the verbs that follow everything.
     expect(sentences[0].paths.length).toBeGreaterThan(0);
     for (const { concepts } of sentences[0].paths) expect(concepts[1]).toMatch(/^(park|ball|come|love)$/);

@@ -52,7 +52,7 @@ test("a run stops, resumes, gives a working adapter, and can be continued", { ti
   const [first, second] = [join(root, "first"), join(root, "second")];
   const train = (out, ...flags) => ["train", "kg-to-text", "--data", data, "--out", out, ...flags];
 
-  const stopped = await graphtell(train(first, "--examples", "8"), "SIGTERM");
+  const stopped = await graphtell(train(first, "--examples", "8", "--license", "MIT"), "SIGTERM");
   expect(stopped, stopped.stderr).toMatchObject({ status: 143, stdout: "", stderr: expect.stringContaining("resume") });
   const saved = JSON.parse(read(first, "run/summary.json"));
   expect(saved.finished).toBe(false);
@@ -67,7 +67,7 @@ test("a run stops, resumes, gives a working adapter, and can be continued", { ti
 
   const resumed = await graphtell(train(first, "--minutes", (saved.minutes + 0.02).toFixed(2), "--json"));
   expect(resumed.status, resumed.stderr).toBe(0);
-  expect(JSON.parse(resumed.stdout)).toMatchObject({ name: "first", license: "CC-BY-NC-SA-4.0" });
+  expect(JSON.parse(resumed.stdout)).toMatchObject({ name: "first", license: "CC-BY-NC-SA-4.0 AND MIT" });
   expect(JSON.parse(resumed.stdout).steps).toBeGreaterThan(saved.steps);
   expect(read(first, "graphs.txt").match(/^\w{12}$/gm)).toHaveLength(ENTRIES.length);
   expect(read(first, "README.md") + read(first, "manifest.json")).not.toMatch(/[ "`]\/\w/);

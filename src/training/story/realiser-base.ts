@@ -12,6 +12,8 @@ export interface RealiserBase {
   base: LoraManifest["base"];
   /** The folder of its original weights. */
   source: string;
+  /** The terms of a base that the user chose. The default's ask nothing of a LoRA. */
+  license: string | null;
   /** The domain whose realiser is trained on, and that realiser's file. */
   parent?: { manifest: LoraManifest; weights: string };
 }
@@ -31,6 +33,7 @@ export async function fetchRealiser(
   return {
     base: { model: named.kind === "hub" ? `hf:${name}@${revision}` : named.path, name, fingerprint },
     source,
+    license: model ? resolved.license : null,
     parent,
   };
 }

@@ -23,6 +23,7 @@ export interface RealiserCourse {
   fixed: { model: string; from: string | null; without?: string | null };
   /** The domain whose realiser is trained on. */
   parent?: DomainManifest & { templates: Templates };
+  baseLicense?: string | null;
   /** How many texts to build examples from. */
   lessons(minutes: number): number;
   /** Writes what the trainer starts from into a new run's folder. */
@@ -42,9 +43,10 @@ const LORA_TEXTS_A_MINUTE = 130;
 /** A small corpus is soon learnt by heart. */
 const LORA_PASSES = 2;
 
-export const loraCourse = ({ base, source, parent }: RealiserBase, texts: Texts): RealiserCourse => ({
+export const loraCourse = ({ base, source, license, parent }: RealiserBase, texts: Texts): RealiserCourse => ({
   fixed: { model: base.fingerprint, from: parent?.manifest.files.realiser.sha256 ?? null },
   parent: parent?.manifest,
+  baseLicense: license,
   lessons: (minutes) => Math.min(Math.ceil(LORA_TEXTS_A_MINUTE * minutes), LORA_PASSES * texts.train.length),
   async prepare(draft) {
     if (parent) await unpackAdapter(parent.weights, source, join(draft, RUN.start), "llama");

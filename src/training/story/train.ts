@@ -6,6 +6,7 @@ import { openLabeller } from "../../backends/onnx/index.js";
 import { Layout } from "../../backends/onnx/layout.js";
 import { type DomainManifest, SMALL_REALISER } from "../../core/domain.js";
 import { GraphtellError } from "../../core/errors.js";
+import { joinLicenses } from "../../core/license.js";
 import { packagePath } from "../../core/package.js";
 import { readStories } from "../../corpora/stories.js";
 import { packEntries } from "../../graph/pmi.js";
@@ -74,6 +75,7 @@ export async function trainDomain(
 ): Promise<DomainManifest> {
   const { out, data, dev, conceptnet, seed = 0, threads = availableParallelism() } = settings;
   const earlier = await findRun(out);
+  const { license = earlier?.license, credit = earlier?.credit } = settings;
   const minutes = settings.minutes ?? earlier?.minutes ?? DEFAULT_MINUTES;
   const labellerMinutes = settings.labellerMinutes ?? fixedNumber(earlier, "labeller-minutes") ?? minutes / 3;
   if (labellerMinutes >= minutes) {
@@ -101,6 +103,10 @@ export async function trainDomain(
   const course = isSmall
     ? smallCourse(texts, settings.without)
     : loraCourse(await fetchRealiser(settings, fetching), texts);
+  if (course.parent?.license) {
+    const { name, license: terms } = course.parent;
+    options.onNotice(`The realiser goes on from ${name}, and inherits ${terms}. --from none does not.`);
+  }
 
   const examples = settings.examples ?? fixedNumber(earlier, "examples") ?? course.lessons(minutes - labellerMinutes);
   const hashOf = (file: string | undefined) => (file === undefined ? null : hashFile(file));
@@ -108,7 +114,7 @@ export async function trainDomain(
   const models = { ...course.fixed, labeller: encoder.name };
   const fixed = { ...files, ...models, seed, examples, "labeller-minutes": labellerMinutes };
   const templates = earlier?.templates ?? course.parent?.templates ?? readPrompts("story");
-  const record: RunRecord = { format: 1, fixed, minutes, templates };
+  const record: RunRecord = { format: 1, fixed, minutes, templates, license, credit };
   if (earlier) {
     requireSameRun(out, earlier, record);
     await updateRun(out, record);
@@ -160,8 +166,8 @@ export async function trainDomain(
   return packageDomain({
     ...{ run, out, encoder, parent: course.parent },
     packRealiser: (place) => course.pack(run, templates, place),
-    license: settings.license ?? null,
-    data: settings.credit ?? [data, conceptnet].flatMap((file) => (file ? basename(file) : [])),
+    license: joinLicenses([course.baseLicense, license]),
+    data: credit ?? [data, conceptnet].flatMap((file) => (file ? basename(file) : [])),
     texts: texts.train.length,
   });
 }
