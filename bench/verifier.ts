@@ -63,7 +63,7 @@ for (const [name, cases] of Object.entries(sets)) {
   const verdicts = await new PQueue({ concurrency: 16 }).addAll(
     spread(cases, Number(limit)).map((request) => () => engine.verify({ ...request, names: "wiki" })),
   );
-  const sweep = half === "tune" ? [0.05, 0.1, 0.2, 0.35, 0.5, 0.7] : [];
+  const sweep = half === "tune" ? [0.05, 0.1, 0.15, 0.2, 0.3, 0.5] : [];
   table[name] = {
     texts: verdicts.length,
     verified: percent(verdicts, ({ verified }) => verified),

@@ -23,7 +23,7 @@ const DRAFTS_READ = 2;
 /** Replacing a sentence can take a name or an antecedent from its neighbours, so they are checked once more. */
 const REPAIR_ROUNDS = 2;
 /** The verifier errs too, so a sentence that it merely doubts is kept, and reported, rather than templated. */
-const SURELY_WRONG = 0.1;
+const SURELY_WRONG = 0.03;
 /** Below this a passing sentence is often slightly off, as "made of green" is for a colour. */
 const SURELY_RIGHT = 0.8;
 

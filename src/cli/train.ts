@@ -30,7 +30,9 @@ const adapterOptions = (): Option[] => [
   setting("--drafts <count>", "learn the base's own good texts for this many graphs (default: 0)").argParser(
     wholeNumber(0, MOST_EXAMPLES),
   ),
-  setting("--strength <factor>", "scale the finished adapter's effect (default: 1)").argParser(positiveNumber),
+  setting("--strength <factor>", "scale the finished adapter's effect on writing (default: 1)").argParser(
+    positiveNumber,
+  ),
   setting("--without <part>", "leave out a part of BDMG, as the paper's ablations do").choices(ABLATIONS),
   ...tuningOptions().map((option) => option.helpGroup("Tuning:")),
   ...teamOptions().map((option) => option.helpGroup("Several GPUs or machines:")),

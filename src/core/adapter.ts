@@ -27,9 +27,16 @@ export const AdapterManifest = z.object({
   templates: z.record(z.string(), z.string()),
   /**
    * The probabilities from which a fact counts as stated, and a claim as added, and the house style that it lets pass.
-   * Null if it cannot verify.
+   * To verify, the LoRA's effect is multiplied by `gain`. Null if it cannot verify.
    */
-  verifier: z.object({ stated: z.number(), added: z.number(), style: HouseStyle.optional() }).nullable(),
+  verifier: z
+    .object({
+      stated: z.number(),
+      added: z.number(),
+      gain: z.number().positive().optional(),
+      style: HouseStyle.optional(),
+    })
+    .nullable(),
   training: z.object({
     data: z.array(z.string()),
     /** A file of the training graphs' keys, one a line, by which an evaluation notices overlap. */

@@ -75,7 +75,12 @@ export async function load(options: EngineOptions, chosen: ChosenModel): Promise
     opened.push(t5);
     const voiceOf = async (tuning: Tuning): Promise<Voice> => {
       const model = await t5.withAdapter(tuning && !merged ? tuning.weightsPath : null);
-      return { model, manifest: manifestOf(tuning), info: describeModel(base, tuning) };
+      const manifest = manifestOf(tuning);
+      const gain = manifest?.verifier?.gain ?? 1;
+      // Merged weights already hold the LoRA once.
+      const verifying =
+        tuning && gain !== 1 ? await t5.withAdapter(tuning.weightsPath, undefined, merged ? gain - 1 : gain) : model;
+      return { model, verifying, manifest, info: describeModel(base, tuning) };
     };
     return Promise.all(tunings.map(voiceOf));
   }

@@ -28,6 +28,8 @@ const DEFAULT_BEAMS = { bdmg: 4, direct: 1 };
 /** A model with one adapter, or none. */
 export interface Voice {
   model: LanguageModel;
+  /** The model as it verifies, if that differs. */
+  verifying?: LanguageModel;
   info: Engine["model"];
   /** Null without an adapter. */
   manifest: Pick<AdapterManifest, "templates" | "verifier"> | null;
@@ -115,7 +117,7 @@ export class ModelEngine implements Engine {
     const { signal, end } = this.calls.begin(options);
     try {
       const checker = voice.checker ?? voice;
-      const [writing, checking] = [new Metered(voice.model, signal), new Metered(checker.model, signal)];
+      const [writing, checking] = [new Metered(voice.model, signal), new Metered(verifyingModel(checker), signal)];
       const describer = new Describer(
         new Writer(writing, prompts, await unspellableIn(graph, writing)),
         check ? await verifierFor(checker, checking, graph) : undefined,
@@ -151,7 +153,7 @@ export class ModelEngine implements Engine {
     const { signal, end } = this.calls.begin(options);
     try {
       const checker = this.loaded.checker ?? this.loaded;
-      const verifier = await verifierFor(checker, new Metered(checker.model, signal), graph);
+      const verifier = await verifierFor(checker, new Metered(verifyingModel(checker), signal), graph);
       return verdictOf(graph, await verifier.verify(graph.facts, request.text), warningsOf(checker));
     } finally {
       end();
@@ -178,6 +180,8 @@ export class ModelEngine implements Engine {
 
 const promptsOf = ({ fewShot, manifest }: Voice): WritingPrompts =>
   fewShot ? new FewShotPrompts(fewShot) : new Templates(manifest?.templates ?? readPrompts("plain"));
+
+const verifyingModel = ({ verifying, model }: Voice): LanguageModel => verifying ?? model;
 
 const warningsOf = (voice: Voice): Warning[] =>
   (voice.checker ?? voice).manifest?.verifier ? [] : [PLAIN_CHECKS_ONLY];

@@ -21,12 +21,13 @@ interface Factor {
   data: Buffer;
 }
 
-/** The reverse of `convertAdapter`: writes a LoRA GGUF as a PEFT folder for the model in `modelFolder`. */
+/** The reverse of `convertAdapter`: writes a LoRA GGUF, times `gain`, as a PEFT folder for the model in `modelFolder`. */
 export async function unpackAdapter(
   file: string,
   modelFolder: string,
   peftFolder: string,
   architecture: Architecture = "t5",
+  gain = 1,
 ): Promise<void> {
   const { tensors: layers } = await FAMILIES[architecture].readLayout(join(modelFolder, CONFIG));
   const { factors, rank, alpha } = await readLora(file, layers).catch((cause) => {
@@ -37,7 +38,7 @@ export async function unpackAdapter(
     peft_type: "LORA",
     task_type: architecture === "t5" ? "SEQ_2_SEQ_LM" : "CAUSAL_LM",
     r: rank,
-    lora_alpha: alpha,
+    lora_alpha: alpha * gain,
     target_modules: [...new Set(factors.map(({ module }) => module))],
   };
   await mkdir(peftFolder, { recursive: true });

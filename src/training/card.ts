@@ -40,7 +40,9 @@ export function adapterCard(
       ? []
       : [`- **Training:** ${counted(steps)} steps, ${counted(examples)} examples, ${counted(minutes)} minutes`]),
     ...(devLoss === null ? [] : [`- **Dev loss:** ${devLoss}`]),
-    ...(strength === 1 ? [] : [`- **Strength:** multiplied by ${strength} after training and the dev loss`]),
+    ...(strength === 1
+      ? []
+      : [`- **Strength:** multiplied by ${strength} for writing, after training and the dev loss`]),
     `- **Licence:** ${license ?? "none stated"}${barsCommerce(license) ? ", from its data. Not for commercial use." : ""}`,
     ...(heldOut ? ["", ...scoreTable(heldOut)] : []),
     ...(hasPlot ? ["", `![The loss, step by step](${LOSS_PLOT})`] : []),

@@ -32,7 +32,7 @@ export interface Packaging {
   templates: Record<string, string>;
   data: Provenance;
   parent?: Parent;
-  /** What the LoRA's effect is multiplied by. Default 1. */
+  /** What the LoRA's effect on writing is multiplied by. Default 1. */
   strength?: number;
   /** Terms to add to those of the parent and the data. */
   licenses?: (string | null | undefined)[];
@@ -42,7 +42,7 @@ export interface Packaging {
 
 export const WEIGHTS = "adapter.gguf";
 const GRAPH_KEYS = "graphs.txt";
-export const THRESHOLDS = { stated: 0.3, added: 0.8 };
+export const THRESHOLDS = { stated: 0.15, added: 0.8 };
 
 export async function readParent({ folder, manifest }: ResolvedAdapter): Promise<Parent> {
   const file = manifest.training.graphKeys;
@@ -56,12 +56,13 @@ export async function readParent({ folder, manifest }: ResolvedAdapter): Promise
 
 /** Turns the trainer's output into a folder for `--adapter`: weights, manifest, graph keys and card. */
 export async function packageAdapter(packaging: Packaging): Promise<AdapterManifest> {
-  const { run, out, name = basename(resolve(out)), base, templates, data, parent, style } = packaging;
+  const { run, out, name = basename(resolve(out)), base, templates, data, parent, style, strength = 1 } = packaging;
   const { stated, added } = parent?.manifest.verifier ?? THRESHOLDS;
   const hasStyle = style && Object.keys(style).length > 0;
-  const verifier = new Templates(templates).canRead ? { stated, added, ...(hasStyle && { style }) } : null;
+  const gain = strength !== 1 && { gain: 1 / strength };
+  const verifier = new Templates(templates).canRead ? { stated, added, ...gain, ...(hasStyle && { style }) } : null;
   const effort = await readEffort(run, parent?.manifest.training);
-  await convertAdapter(join(run, "peft"), join(out, WEIGHTS), writeGguf, packaging.strength, base.source);
+  await convertAdapter(join(run, "peft"), join(out, WEIGHTS), writeGguf, strength, base.source);
 
   // Part of the list would make an evaluation report no overlap where there may be some.
   const graphKeys = parent?.graphKeys === null ? null : distinct(parent?.graphKeys, data.graphKeys).sort();
@@ -82,10 +83,7 @@ export async function packageAdapter(packaging: Packaging): Promise<AdapterManif
     },
   };
   if (graphKeys) await writeWhole(join(out, GRAPH_KEYS), graphKeys.map((key) => `${key}\n`).join(""));
-  await writeWhole(
-    join(out, "README.md"),
-    adapterCard(manifest, { parent: parent?.manifest, strength: packaging.strength }),
-  );
+  await writeWhole(join(out, "README.md"), adapterCard(manifest, { parent: parent?.manifest, strength }));
   await writeWhole(join(out, "manifest.json"), asJson(manifest));
   return manifest;
 }

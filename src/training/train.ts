@@ -170,7 +170,9 @@ export async function trainAdapter(settings: TrainingSettings, options: Training
     const exampleSeed = ["train", seed, from].filter(Boolean).join(" ");
     const plan = { ...begun.learner, data, count: examples, seed: exampleSeed, drafts, threads };
     await createRun(out, record, async (draft) => {
-      if (start) await unpackAdapter(start.weightsPath, base.source, join(draft, START), base.architecture);
+      // From the weights as they were trained, or the verifier would start out weakened.
+      const gain = start?.manifest.verifier?.gain;
+      if (start) await unpackAdapter(start.weightsPath, base.source, join(draft, START), base.architecture, gain);
       await writeExamples(draft, plan, options);
     });
   }

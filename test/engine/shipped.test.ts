@@ -1,6 +1,9 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { packagePath } from "../../src/core/package.js";
 import { createEngine, readGraph, type Engine } from "../../src/index.js";
+import { folderOf } from "../store/tiny-t5.js";
 import { SMALL_MODEL } from "../support/models.js";
 
 let engine: Engine;
@@ -39,6 +42,28 @@ test.each([
   });
 });
 
+test("the verifier applies its gain, whether or not the adapter is merged into the weights", async () => {
+  const request = {
+    triples: [["Tessel Works", "supplier", "Orvan Mills"]],
+    text: "Tessel Works supplies Orvan Mills.",
+  };
+  const oddsBy = async (judge) => {
+    const [{ confidence }] = (await judge.verify(request)).triples;
+    return Math.log(confidence / (1 - confidence));
+  };
+  const oddsOfCopy = async (change) => {
+    const adapter = folderOf();
+    cpSync(packagePath("adapters/webnlg"), adapter, { recursive: true });
+    const manifest = JSON.parse(readFileSync(join(adapter, "manifest.json"), "utf8"));
+    Object.assign(manifest.verifier, change);
+    writeFileSync(join(adapter, "manifest.json"), JSON.stringify(manifest));
+    const copy = await createEngine({ adapter });
+    return oddsBy(copy).finally(() => copy.close());
+  };
+  const [merged, applied, without] = [await oddsBy(engine), await oddsOfCopy({}), await oddsOfCopy({ gain: 1 })];
+  expect(Math.abs(merged - applied)).toBeLessThan(Math.abs(merged - without) / 2);
+});
+
 test("without an adapter the base model writes directly, and says how little was checked", async () => {
   const plain = await createEngine({ adapter: "none" });
   const result = await plain
@@ -49,6 +74,19 @@ test("without an adapter the base model writes directly, and says how little was
     model: { adapter: null, verifier: null },
   });
   expect(result.warnings.map(({ code }) => code)).toEqual(["plain_checks_only", "direct_mode"]);
+});
+
+test("the open adapter writes and verifies, and owes nothing to WebNLG", async () => {
+  const open = await createEngine({ adapter: "open" });
+  onTestFinished(() => open.close());
+  const triples = [["Tessel Works", "founder", "Mira Holt"]];
+  expect(await open.kgToText({ triples })).toMatchObject({
+    verified: true,
+    sentences: [{ writer: "model", text: expect.stringMatching(/found/) }],
+    model: { adapter: "open", verifier: "open", license: "Apache-2.0" },
+  });
+  const wrong = await open.verify({ triples, text: "Mira Holt was dismissed by Tessel Works." });
+  expect(wrong.verified).toBe(false);
 });
 
 test("the adapter is refused on another base", async () => {

@@ -121,6 +121,9 @@ test("a continued adapter inherits its parent's terms and adds to its record", a
   });
   expect(readFileSync(join(out, "graphs.txt"), "utf8")).toBe("a\nb\nc\n");
   expect((await pack(folderOf(), data, { parent: { manifest, graphKeys: null } })).training.graphKeys).toBeNull();
+  expect((await pack(folderOf(), data, { strength: 0.25 })).verifier.gain).toBe(4);
+  const weakened = { manifest: { ...manifest, verifier: { ...verifier, gain: 4 } }, graphKeys: [] };
+  expect((await pack(folderOf(), data, { parent: weakened })).verifier).toEqual(verifier);
   const own = { ...data, license: null };
   const licenseOf = async (rest) => (await pack(folderOf(), own, rest)).license;
   expect(await licenseOf({})).toBeNull();

@@ -19,8 +19,11 @@ export interface BackendOptions {
 }
 
 export interface Backend extends DeviceReport {
-  /** The base with a LoRA GGUF, or alone. All share the weights and one process. Only a decoder takes examples. */
-  withAdapter(loraGgufPath: string | null, examples?: readonly Exchange[]): Promise<LanguageModel>;
+  /**
+   * The base with a LoRA GGUF, or alone. All share the weights and one process. Only a decoder takes examples, and only
+   * Flan-T5 a scale for the LoRA's effect.
+   */
+  withAdapter(loraGgufPath: string | null, examples?: readonly Exchange[], scale?: number): Promise<LanguageModel>;
   close(): Promise<void>;
 }
 
@@ -38,12 +41,12 @@ export async function openBackend(
   return {
     ...started.report,
     close: () => supervisor.close(),
-    async withAdapter(loraGgufPath, examples) {
+    async withAdapter(loraGgufPath, examples, scale = 1) {
       const adapter = loraGgufPath === null ? null : resolve(loraGgufPath);
-      await supervisor.live().call("load", adapter);
+      await supervisor.live().call("load", adapter, scale);
       return {
         inspect: async (text) => supervisor.live().call("inspect", text, examples),
-        read: (source, signal) => openReading({ id: readings++, source, adapter, examples }, signal, supervisor),
+        read: (source, signal) => openReading({ id: readings++, source, adapter, scale, examples }, signal, supervisor),
       };
     },
   };

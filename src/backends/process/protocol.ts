@@ -8,6 +8,8 @@ export interface ReadingKey {
   id: number;
   source: string;
   adapter: string | null;
+  /** Multiplies the effect of Flan-T5's adapter. Default 1. */
+  scale?: number;
   examples?: readonly Exchange[];
 }
 
@@ -15,7 +17,7 @@ export interface ReadingKey {
 export interface Methods {
   describe(): DeviceReport;
   /** Loads the model, and the adapter if there is one. */
-  load(adapter: string | null): void;
+  load(adapter: string | null, scale?: number): void;
   inspect(text: string, examples?: readonly Exchange[] | null): Inspection;
   /** Returns the number of tokens. */
   read(reading: ReadingKey): number;

@@ -18,7 +18,7 @@ const Q8_BLOCK = 32;
  * Holds the factors as Q8_0, with the rank padded to a block. ggml has no fast product over 8 floats, and its
  * float products round differently for one row and for several, which would let a batch change a text.
  */
-export function loadLora(device: Device, file: GgufReader, linears: readonly Linear[]): Lora {
+export function loadLora(device: Device, file: GgufReader, linears: readonly Linear[], scale: number): Lora {
   if (file.value("general.architecture") !== "t5" || file.value("adapter.type") !== "lora") {
     throw new Error("it is not a LoRA for T5");
   }
@@ -35,7 +35,7 @@ export function loadLora(device: Device, file: GgufReader, linears: readonly Lin
     return { bytes, columns, rows };
   };
   const factors = linears.flatMap((linear) => {
-    const stacked = stackFactors(file, linear);
+    const stacked = stackFactors(file, linear, scale);
     return stacked ? [{ linear, a: quantise(stacked.a), b: quantise(stacked.b) }] : [];
   });
 
@@ -53,7 +53,11 @@ export function loadLora(device: Device, file: GgufReader, linears: readonly Lin
 }
 
 /** Stacks the A factors of stacked projections, and sets their B factors, scaled, along a diagonal. */
-function stackFactors(file: GgufReader, { names, inputs, outputsEach }: Linear): { a: Matrix; b: Matrix } | undefined {
+function stackFactors(
+  file: GgufReader,
+  { names, inputs, outputsEach }: Linear,
+  scale: number,
+): { a: Matrix; b: Matrix } | undefined {
   const parts = names.flatMap((name, place) => {
     if (!file.tensors.has(`${name}.lora_a`) && !file.tensors.has(`${name}.lora_b`)) return [];
     const rank = file.tensor(`${name}.lora_a`).shape[1] ?? 1;
@@ -69,11 +73,11 @@ function stackFactors(file: GgufReader, { names, inputs, outputsEach }: Linear):
   const allB = new Float32Array(names.length * outputsEach * ranks);
   let first = 0;
   for (const { place, rank, a, b } of parts) {
-    const scale = alpha ? alpha / rank : 1;
+    const factor = scale * (alpha ? alpha / rank : 1);
     allA.set(a, first * inputs);
     for (let row = 0; row < outputsEach; row++) {
       const start = (place * outputsEach + row) * ranks + first;
-      for (let i = 0; i < rank; i++) allB[start + i] = scale * b[row * rank + i]!;
+      for (let i = 0; i < rank; i++) allB[start + i] = factor * b[row * rank + i]!;
     }
     first += rank;
   }

@@ -19,17 +19,18 @@ export function createMethods(device: Device, path: string, defer: Defer): Metho
   const loras = new Map<string, Lora>();
   const readings = new Map<number, OpenReading>();
 
-  const loraAt = (adapter: string | null): Lora | null => {
+  const loraAt = (adapter: string | null, scale = 1): Lora | null => {
     if (adapter === null) return null;
-    if (!loras.has(adapter)) loras.set(adapter, network().loadLora(adapter));
-    return loras.get(adapter)!;
+    const key = `${scale} ${adapter}`;
+    if (!loras.has(key)) loras.set(key, network().loadLora(adapter, scale));
+    return loras.get(key)!;
   };
-  const open = ({ id, source, adapter }: ReadingKey): OpenReading => {
+  const open = ({ id, source, adapter, scale }: ReadingKey): OpenReading => {
     if (!readings.has(id)) {
       const { tokenizer } = network();
       const tokens = tokenizer.encode(source).concat(tokenizer.end);
       checkLength("The source", tokens.length, SOURCE_LIMIT);
-      readings.set(id, scheduler().open(tokens, loraAt(adapter)));
+      readings.set(id, scheduler().open(tokens, loraAt(adapter, scale)));
     }
     return readings.get(id)!;
   };
@@ -40,9 +41,9 @@ export function createMethods(device: Device, path: string, defer: Defer): Metho
       const kernels = loadKernels();
       return { ...device.report, kernels: typeof kernels === "string" ? `none, as ${kernels}` : kernels.name };
     },
-    load(adapter) {
+    load(adapter, scale) {
       network();
-      loraAt(adapter);
+      loraAt(adapter, scale);
     },
     inspect(text) {
       const { tokenizer } = network();

@@ -80,10 +80,10 @@ export class Network {
     device.ggml.backend_tensor_set(this.bans, bans, 0, bans.byteLength);
   }
 
-  loadLora(path: string): Lora {
+  loadLora(path: string, scale = 1): Lora {
     const advice = "Give an adapter that was trained on this base model.";
     const lora = useGguf(this.device, path, "invalid_adapter", advice, (file) =>
-      loadLora(this.device, file, this.weights.linears),
+      loadLora(this.device, file, this.weights.linears, scale),
     );
     for (const matrix of [...lora.values()].flatMap(({ a, b }) => [a, b])) this.kernels?.pack(matrix);
     return lora;
