@@ -1,0 +1,21 @@
+import { expect, test } from "vitest";
+import { isReversed } from "../../src/verify/direction.js";
+
+test.each([
+  ["followed by", "Alder followed the Ember Tide and Birch.", true],
+  ["followed by", "It follows Birch.", true],
+  ["followed by", "Alder followed Ember Tide and was followed by Birch.", false],
+  ["followed by", "Birch followed Alder.", false],
+  ["owned by", "Alder owns Birch.", true],
+  ["owned by", "Alder is owned jointly by Birch.", false],
+  ["follows", "Alder is followed by Ember Tide, Salt Crown and Birch.", true],
+  ["follows", "Alder is followed by Ember Tide and follows Birch.", false],
+  ["follows", "Birch is followed by Alder.", false],
+  ["replaces", "Alder was replaced by Birch.", true],
+  ["sponsors", "Alder is sponsored by Birch.", false],
+  ["parent", "Alder, whose child is Tobin, is a parent of Birch.", true],
+  ["parent", "Birch, who is a baker, is a parent of Alder.", false],
+  ["parent", "Alder has a parent called Birch.", false],
+])("Alder | %s | Birch, told as: %s", (predicate, sentence, reversed) => {
+  expect(isReversed({ subject: "Alder", predicate, object: "Birch" }, sentence)).toBe(reversed);
+});
