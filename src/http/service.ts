@@ -45,7 +45,14 @@ export async function startService(given: ServiceOptions): Promise<Service> {
   const bound = await listen(server, host, port);
   const loopback = isLoopback(bound.address);
   const own = { hosts: [host, ...hosts], loopback, logger, stopping: stop.signal, state: () => state };
-  const app = createApp({ ...options, ...own });
+  let app: ReturnType<typeof createApp>;
+  try {
+    app = createApp({ ...options, ...own });
+  } catch (error) {
+    // Or the open port would keep the process alive, answering nothing.
+    server.close();
+    throw error;
+  }
   if (!loopback && options.apiKey === undefined) {
     logger.warn(`Anyone who can reach ${host} can use this service. Set GRAPHTELL_API_KEY to ask for a key.`);
   }

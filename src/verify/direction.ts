@@ -36,13 +36,18 @@ const KIN = /\ban? (?=(?:grand)?(?:parent|child|son|daughter)\b)/g;
 const ACTIVE = /^(follow|precede|succeed|supersede|replace|own|employ|operate|manage|include|contain|require)s$/;
 /** Articles and the other names of a list, between a verb and its object. */
 const LISTED = "(?:(?:\\p{Lu}[^\\s.]*|the|and) )*";
+/** Of the same subject, so without a relative pronoun. */
+const EARLIER_CLAUSE = "(?:(?: (?!which|who|that)[^\\s,;]+)+ and)?";
 
 /** "A followed B and C" does not say that A is followed by C, nor "A is followed by B" that it follows B. */
 function hasOtherVoice(predicate: string, marked: string): boolean {
   const active = ACTIVE.exec(predicate)?.[1]?.replace(/e$/, "");
   const passive = /^(\p{Ll}+)ed by$/u.exec(predicate)?.[1];
   const verb = active ? `${IS}${active}ed by` : passive && ` ${passive}(?:ed|e?s)`;
-  return Boolean(verb) && new RegExp(`(?:^(?:[Tt]he )?${SUBJECT}|^It)${verb} ${LISTED}${OBJECT}`, "u").test(marked);
+  return (
+    Boolean(verb) &&
+    new RegExp(`(?:^(?:[Tt]he )?${SUBJECT}|^It)${EARLIER_CLAUSE}${verb} ${LISTED}${OBJECT}`, "u").test(marked)
+  );
 }
 
 /** Whether the sentence has the predicate's own words with the two ends swapped. The model is weakest at this. */

@@ -3,6 +3,8 @@ import { isReversed } from "../../src/verify/direction.js";
 
 test.each([
   ["followed by", "Alder followed the Ember Tide and Birch.", true],
+  ["followed by", "Alder followed the Ember Tide and followed Birch.", true],
+  ["followed by", "Alder followed Elm which sold well and followed Birch.", false],
   ["followed by", "It follows Birch.", true],
   ["followed by", "Alder followed Ember Tide and was followed by Birch.", false],
   ["followed by", "Birch followed Alder.", false],
