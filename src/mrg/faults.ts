@@ -1,5 +1,6 @@
 import type { Candidate } from "../core/model.js";
-import { chineseTokens, isChinese } from "../text/chinese.js";
+import { isChinese } from "../core/script.js";
+import { chineseTokens } from "../text/chinese.js";
 import { isObscene, isSentence, type Word } from "../text/concepts.js";
 import type { SoFar } from "./so-far.js";
 import type { Wishes } from "./wishes.js";

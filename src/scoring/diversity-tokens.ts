@@ -1,4 +1,5 @@
-import { chineseSentences, chineseTokens, isChinese } from "../text/chinese.js";
+import { isChinese } from "../core/script.js";
+import { chineseSentences, chineseTokens } from "../text/chinese.js";
 import { splitWords } from "./metric.js";
 
 const WORD = String.raw`[\p{L}\p{N}_]`;

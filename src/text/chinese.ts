@@ -1,4 +1,5 @@
-const HAN = /\p{sc=Han}/gu;
+import { isChinese, segmentsOf } from "../core/script.js";
+
 const FULL_STOP = /[。！？!?…][”’」』）)]*$/u;
 /** In characters. The paper's descriptions have sentences of about this length. */
 const USUAL_SENTENCE = 26;
@@ -14,17 +15,6 @@ const STOP_WORDS = new Set(
     "加上 也可以 都可以 还可以 看起来"
   ).split(" "),
 );
-
-const words = new Intl.Segmenter("zh", { granularity: "word" });
-
-/** An English text may name something in Chinese, and a Chinese one a brand in Latin letters. */
-export function isChinese(text: string): boolean {
-  const characters = text.match(HAN)?.length ?? 0;
-  return characters > 0 && characters >= (text.match(/\p{sc=Latin}+/gu)?.length ?? 0);
-}
-
-/** Words, marks and runs of spaces, which together are the text. */
-export const segmentsOf = (text: string): string[] => Array.from(words.segment(text), ({ segment }) => segment);
 
 export const chineseTokens = (text: string): string[] => segmentsOf(text.toLowerCase()).filter((each) => each.trim());
 

@@ -1,7 +1,8 @@
 import { createRequire } from "node:module";
 import { englishDataset, englishRecommendedTransformers, RegExpMatcher } from "obscenity";
 import type { Model } from "wink-nlp";
-import { chineseTokens, isChinese, isChineseConcept } from "./chinese.js";
+import { isChinese } from "../core/script.js";
+import { chineseTokens, isChineseConcept } from "./chinese.js";
 import { tagged, type Token } from "./tagger.js";
 
 const require = createRequire(import.meta.url);

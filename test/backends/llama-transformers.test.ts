@@ -28,7 +28,6 @@ const CASES = {
   },
 };
 
-const onVulkan = () => openDevice("vulkan", 1);
 const encode = ({ tokenizer }: Network, text: string) => tokenizer.opened(tokenizer.encode(text));
 
 /** The mean distance from the reference's ten highest logits, over every position. */
@@ -52,15 +51,13 @@ test("a Llama's token ids, logits and choices agree with transformers, with and 
   const options = { input: JSON.stringify(CASES), stdio: "pipe" };
   const reference = JSON.parse(execFileSync(python, [script, await smallLlamaSource(), out], options).toString());
 
-  for (const [name, path, tolerance, device = testDevice] of [
+  for (const [name, path, tolerance] of [
     ["tiny", await unquantised(join(out, "tiny"), "llama"), 0.01],
     ["llama2", await unquantised(join(out, "llama2"), "llama"), 0.01],
     ["llama3", await unquantised(join(out, "llama3"), "llama"), 0.01],
-    // The real model takes minutes on a software driver.
-    ...(useMesa() ? [["llama3", await unquantised(join(out, "llama3"), "llama"), 0.01, onVulkan]] : []),
     ["real", await smallLlama(), 0.3],
   ]) {
-    const network = new Network(await device(), path);
+    const network = new Network(await testDevice(), path);
     const { ids, base, tuned, shares } = reference[name];
     expect
       .soft(
@@ -78,4 +75,10 @@ test("a Llama's token ids, logits and choices agree with transformers, with and 
     network.useLora(network.loadLora(await convertPeft(join(out, `${name}-lora`))));
     expect.soft(distance(network, tuned), name).toBeLessThan(tolerance);
   }
+
+  // A software driver is slow, so it gets one pass of a tiny model with its adapter.
+  if (!useMesa()) return;
+  const onVulkan = new Network(await openDevice("vulkan", 1), await unquantised(join(out, "llama3"), "llama"));
+  onVulkan.useLora(onVulkan.loadLora(await convertPeft(join(out, "llama3-lora"))));
+  expect(distance(onVulkan, reference.llama3.tuned)).toBeLessThan(0.01);
 }, 600_000);

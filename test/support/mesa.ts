@@ -11,5 +11,7 @@ export function useMesa(): boolean {
   // Unless it is named, ggml passes over a device that is no real GPU.
   vi.stubEnv("GGML_VK_VISIBLE_DEVICES", "0");
   vi.stubEnv("GGML_VK_DISABLE_F16", "1");
+  // Mesa 22.3's software driver crashes the process while it fills an empty cache.
+  vi.stubEnv("MESA_SHADER_CACHE_DISABLE", "true");
   return true;
 }

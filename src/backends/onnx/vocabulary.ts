@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { SentencePlan } from "../../core/story.js";
-import { isChinese, segmentsOf } from "../../text/chinese.js";
+import { isChinese, segmentsOf } from "../../core/script.js";
 
 /** The first ids. `trainer/small_realiser.py` pads with 0, and starts and ends a sentence with `EDGE`. */
 export const SPECIAL = { padding: 0, edge: 1, unknown: 2 } as const;

@@ -15,7 +15,7 @@ import { hashFile } from "../../store/files.js";
 import { progressOnStderr } from "../../store/index.js";
 import { TOKENIZER } from "../../store/layout.js";
 import { readPrompts } from "../../templates/index.js";
-import { isChinese } from "../../text/chinese.js";
+import { isChinese } from "../../core/script.js";
 import type { BuildOptions } from "../example-files.js";
 import { findPython, withRequirements } from "../python.js";
 import {
