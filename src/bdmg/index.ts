@@ -60,7 +60,7 @@ export class Describer {
     return { sentences, findings: await this.verifier.check(facts, sentences, true) };
   }
 
-  /** A sentence that only just passed gives way to one that the verifier is sure of, if the model can write one. */
+  /** A sentence that only just passed, or blurs a predicate, gives way to a better one, if the model can write one. */
   private async firmUp(
     facts: readonly Fact[],
     written: Written[],
@@ -70,9 +70,19 @@ export class Describer {
     const failed = new Set(written.filter((_, index) => !before.sound[index]));
     let sentences = written;
     for (const sentence of written) {
-      if (failed.has(sentence) || isSure(before, sentence.facts)) continue;
+      // A sentence that is merely unsure gives way to any sure one.
+      const toBeat = isSure(before, sentence.facts)
+        ? sentence.facts.filter((fact) => before.blurred[fact]).length
+        : Infinity;
+      if (failed.has(sentence) || toBeat === 0) continue;
       const subset = sentence.facts.map((fact) => facts[fact] as Fact);
-      for (const draft of plausible(subset, await this.rewrite(subset), verifier)) {
+      const blurs = (draft: Written[]): number => verifier.screen(subset, draft).blurred.filter(Boolean).length;
+      const drafts = (await this.rewrite(subset)).filter((draft) => blurs(draft) < toBeat);
+      for (const draft of plausible(
+        subset,
+        drafts.sort((a, b) => blurs(a) - blurs(b)),
+        verifier,
+      )) {
         const text = sentences.flatMap((other) => (other === sentence ? citingAmong(sentence.facts, draft) : other));
         const after = await verifier.check(facts, text);
         const isNoWorse = text.every((other, index) => after.sound[index] || failed.has(other));

@@ -21,6 +21,8 @@ export interface Findings {
 export interface Checked extends Findings {
   /** For each sentence: it cites a fact, states all that it cites, and adds nothing. */
   sound: boolean[];
+  /** For each fact: its sentence lacks a word of its predicate. That is no fault, but often a loss. */
+  blurred: boolean[];
 }
 
 /** A sentence that is `exact` was filled in from its fact, so no model is asked about it. */

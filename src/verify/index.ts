@@ -7,7 +7,15 @@ import { addedClaims, factsNear } from "./claims.js";
 import { departsFromHouse } from "./cues.js";
 import { isReversed } from "./direction.js";
 import { asListed } from "./lists.js";
-import { alteredCodes, ignoresWording, lacksAntecedent, nonWords, repeatsValue } from "./own-text.js";
+import {
+  alteredCodes,
+  blursPredicate,
+  ignoresWording,
+  lacksAntecedent,
+  nonWords,
+  repeatsValue,
+  swallowedEnds,
+} from "./own-text.js";
 import { Backing, losesSense, missingValues } from "./plain.js";
 import type { Reader } from "./reader.js";
 import { isHouseSentence, withStyle } from "./style.js";
@@ -121,7 +129,11 @@ function screened(passage: Passage, backing: Backing, sentences: readonly Citing
     const sentence = sentences.findIndex((cited) => cited.facts.includes(index));
     const { text = "", exact = false } = sentences[sentence] ?? {};
     if (exact) return plainly(true);
-    const missing = [...missingValues(passage, fact, sentence), ...alteredCodes(fact, passage.text)];
+    const missing = [
+      ...missingValues(passage, fact, sentence),
+      ...alteredCodes(fact, passage.text),
+      ...swallowedEnds(passage, fact),
+    ];
     return plainly(
       sentence >= 0 && missing.length === 0 && keepsSense(passage, fact, sentence) && !ignoresWording(fact, text),
       missing,
@@ -148,7 +160,10 @@ function withSoundness(passage: Passage, sentences: readonly Citing[], findings:
         !repeatsValue(passage, sentence, facts) &&
         !lacksAntecedent(passage, sentence, sentences)),
   );
-  return { ...findings, sound };
+  const blurred = passage.facts.map((fact, index) =>
+    blursPredicate(fact, sentences.find((cited) => cited.facts.includes(index))?.text ?? ""),
+  );
+  return { ...findings, sound, blurred };
 }
 
 /** In the text's order. Where a claim overlaps a name or number, the earlier span stands for both. */

@@ -26,6 +26,33 @@ export function ignoresWording({ wording }: Fact, sentence: string): boolean {
   return wanted.some((root) => !roots.includes(root));
 }
 
+/** Words that a sentence may fairly leave to its verb or its value, as "born on" does those of `date of birth`. */
+const IMPLIED = rootsOf(
+  "date time year place location site name number count total amount type kind birth born death died this that which",
+);
+
+const ALTERNATIVES = /\bor\b|\//;
+
+/** Whether the sentence lacks part of a predicate of several words, so that a foreword's author may become the author. */
+export function blursPredicate({ predicate, wiki, wording, style }: Fact, sentence: string): boolean {
+  // DBpedia's predicates and a house's codes have wordings that the writer learnt.
+  const wanted = wiki || wording || style || ALTERNATIVES.test(predicate) ? [] : rootsOf(predicate);
+  const roots = wanted.length > 1 ? [...rootsOf(sentence), ...IMPLIED] : wanted;
+  return wanted.some((root) => !roots.some((other) => isAkin(root, other)));
+}
+
+/** Stems differ in their last letters, as those of "located" and "location" do. */
+const isAkin = (a: string, b: string): boolean => a.slice(0, 4) === b.slice(0, 4);
+
+/** The end of a fact that the text names only within the other end, as "Yale" within "Yale Press". */
+export function swallowedEnds({ mentions }: Passage, { subject, object, wiki }: Fact): string[] {
+  const [inner, outer] = [subject, object].sort((a, b) => a.length - b.length) as [string, string];
+  const [[places = []], [around = []]] = [mentions.find(inner), mentions.find(outer)];
+  const isInside = ({ start, end }: Range): boolean =>
+    around.some((wide) => wide.start <= start && end <= wide.end && end - start < wide.end - wide.start);
+  return !wiki && places.length > 0 && places.every(isInside) ? [inner] : [];
+}
+
 /** One word with a digit that is more than a number, such as `BSD-3-Clause` or `5G`. */
 const isCode = (value: string): boolean => /^[^\s,]*\d[^\s,]*$/.test(value) && !/^-?\d+(\.\d+)?$/.test(value);
 

@@ -196,3 +196,34 @@ test("the verifier is asked about a time by its own name", async () => {
   expect(asked).toContain("start time: 1990");
   expect(asked).not.toContain("since: 1990");
 });
+
+const FOREWORD: Partial<KgToTextRequest> = { triples: [["Night Trains", "foreword author", "Ada Moss"]] };
+const BLURRED = "Ada Moss is the author of Night Trains.";
+
+test("a sentence that drops a word of its predicate gives way to one that keeps it, whichever beam that is", async () => {
+  const whole = "Ada Moss is the author of the foreword to Night Trains.";
+  const sentence = () => [BLURRED, "Ada Moss wrote Night Trains.", "Night Trains is by Ada Moss.", whole];
+  expect(await traced({ sentence }, FOREWORD)).toEqual([["repair", [0], whole]]);
+});
+
+test("with no fuller sentence to be had, it stays", async () => {
+  const sentence = () => [BLURRED, "Ada Moss wrote Night Trains."];
+  expect(await traced({ sentence }, FOREWORD)).toEqual([["model", [0], BLURRED]]);
+});
+
+test.each([
+  ["date of birth", "1815", "Ada was born in 1815.", "The date of birth of Ada is 1815."],
+  ["author", "Moss", "Ada was written by Moss.", "The author of Ada is Moss."],
+  ["manufacturing location", "Oslo", "Ada is manufactured in Oslo.", "The manufacturing location of Ada is Oslo."],
+])("%s may be put in other words", async (predicate, object, natural, stiff) => {
+  const { text } = await write({ sentence: () => [natural, stiff] }, { triples: [["Ada", predicate, object]] });
+  expect(text).toBe(natural);
+});
+
+test.each([
+  ["Yale Press", "Yale", "Yale Press is the owner of Yale Press.", "Yale is the owner of Yale Press."],
+  ["Yale", "Yale Trust", "Yale Trust is the owner.", "Yale Trust is the owner of Yale."],
+])("%s and %s are each named, though one holds the other", async (subject, object, wrong, right) => {
+  const { text } = await write({ sentence: () => [wrong, right] }, { triples: [[subject, "owner", object]] });
+  expect(text).toBe(right);
+});
