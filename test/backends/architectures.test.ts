@@ -94,8 +94,9 @@ test.each(Object.keys(ARCHITECTURES))("%s goes on from a cached text as it would
   const tokens = used.tokenizer.encode(text);
   const straight = finish(used.prompt(tokens));
   finish(used.prompt(tokens.slice(0, -1)));
-  used.branch(2);
-  const rows = [1, 2].map((sequence) => ({ token: tokens.at(-1), position: tokens.length - 1, sequence }));
+  const first = used.branch();
+  const sequences = [first, used.fork(first)];
+  const rows = sequences.map((sequence) => ({ token: tokens.at(-1), position: tokens.length - 1, sequence }));
   for (const logits of used.decode(rows))
     expect(Math.max(...logits.map((logit, token) => Math.abs(logit - straight[token])))).toBeLessThan(0.02);
 });

@@ -29,10 +29,27 @@ describe("the cache", () => {
     const decode = vi.spyOn(network, "decode");
     onTestFinished(() => decode.mockRestore());
     const text = `${STORY} She`;
-    finish(write(network, text, options));
+    const { value } = finish(write(network, text, options));
     const { length } = network.tokenizer.encode(text);
     expect(length).toBeGreaterThan(32);
-    expect(decode.mock.calls.map(([rows]) => rows.length)).toEqual([length - 32, 6, 6]);
+    const [, ...beginnings] = [0, 1, 2].map(
+      (tokens) => new Set(value.map(({ text }) => `${network.tokenizer.encode(` ${text}`).slice(0, tokens)}`)).size,
+    );
+    expect(beginnings[1]).toBeGreaterThan(1);
+    expect(decode.mock.calls.map(([rows]) => rows.length)).toEqual([length - 32, ...beginnings]);
+  });
+
+  test("gives candidates that are alike one row, and each that parts from them the text so far", () => {
+    const decode = vi.spyOn(network, "decode");
+    const fork = vi.spyOn(network, "fork");
+    onTestFinished(() => [decode, fork].forEach((spy) => spy.mockRestore()));
+    const counting = { maxTokens: 12, stop: [], candidates: 8, sampling: { temperature: 1, seed: 1 } };
+    const { value } = finish(write(network, "The capital of France is Paris. The capital of Italy", counting));
+    for (const { text } of value) expect(text).toMatch(/^is Rome/);
+    expect(decode.mock.calls.find(([[row]]) => row.sequence > 0)[0]).toHaveLength(1);
+    // Only the first branch starts from the bare prompt.
+    expect(fork.mock.calls.filter(([from]) => from === 0)).toHaveLength(1);
+    expect(new Set(value.map(({ text }) => text)).size).toBeGreaterThan(1);
   });
 
   test("takes candidates in groups when they might not fit together", () => {
@@ -42,7 +59,7 @@ describe("the cache", () => {
     onTestFinished(() => branch.mockRestore());
     expect(texts(300)).toHaveLength(8);
     // 1,024 cells hold the prompt and three times 300 tokens.
-    expect(branch.mock.calls).toEqual([[3], [3], [2]]);
+    expect(branch).toHaveBeenCalledTimes(Math.ceil(8 / 3));
   });
 });
 

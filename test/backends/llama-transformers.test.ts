@@ -35,8 +35,8 @@ function distance(network: Network, { tokens, logits }) {
   const [first, ...rest] = encode(network, CASES.forced);
   const errorsOf = (ours, at) => tokens[at].map((id, k) => Math.abs(ours[id] - logits[at][k]));
   const errors = errorsOf(finish(network.prompt([first])), 0);
-  network.branch(1);
-  const rows = rest.map((token, i) => ({ token, position: i + 1, sequence: 1 }));
+  const sequence = network.branch();
+  const rows = rest.map((token, i) => ({ token, position: i + 1, sequence }));
   for (let start = 0; start < rows.length; start += 12) {
     errors.push(...network.decode(rows.slice(start, start + 12)).flatMap((ours, i) => errorsOf(ours, start + i + 1)));
   }

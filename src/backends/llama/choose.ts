@@ -35,8 +35,8 @@ export function* choose(
 
 /** The log-probability of an ending's later tokens, given the prompt and its first. */
 function* scoreRest(network: Network, start: number, ending: readonly number[]): Steps<number> {
-  network.branch(1);
-  const rows = ending.slice(0, -1).map((token, i) => ({ token, position: start + i, sequence: 1 }));
+  const sequence = network.branch();
+  const rows = ending.slice(0, -1).map((token, i) => ({ token, position: start + i, sequence }));
   let score = 0;
   for (let first = 0; first < rows.length; first += BLOCK) {
     yield;

@@ -46,6 +46,7 @@ export class Network {
   private adapter: Pointer | null = null;
   /** What sequence 0 holds. */
   private cached: number[] = [];
+  private branches = 0;
 
   constructor(
     private readonly device: Device,
@@ -152,11 +153,17 @@ export class Network {
     }
   }
 
-  /** Drops any earlier branches, and makes sequences 1 to `count` go on from the prompt. Nothing is copied. */
-  branch(count: number): void {
+  /** Drops any earlier branches, and gives a sequence that goes on from the prompt. */
+  branch(): number {
     this.api.memory_seq_keep(this.state.memory, 0);
-    for (let sequence = 1; sequence <= count; sequence++)
-      this.api.memory_seq_cp(this.state.memory, 0, sequence, 0, TO_THE_END);
+    this.branches = 0;
+    return this.fork(0);
+  }
+
+  /** Gives a further sequence that goes on from this one. Nothing is copied. */
+  fork(from: number): number {
+    this.api.memory_seq_cp(this.state.memory, from, ++this.branches, 0, TO_THE_END);
+    return this.branches;
   }
 
   /** One step. Gives the logits after each of the last `outputs` rows, valid until the next step. */

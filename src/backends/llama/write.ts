@@ -4,7 +4,7 @@ import { samplingsOf } from "../chat.js";
 import { checkLength, extend, type Generated, type Progress } from "../decoding.js";
 import { bareFrame } from "./chat.js";
 import type { Network, Row, Steps } from "./network.js";
-import { draw, randomShare, shortlist } from "./sample.js";
+import { draw, type Offer, randomShare, shortlist } from "./sample.js";
 
 interface Sample {
   /** Its place among the candidates, which with the seed decides its random numbers. */
@@ -51,7 +51,13 @@ export function* write(
   };
 }
 
-/** Writes the samples to their ends, with one row of each step for each that has not ended. */
+/** Samples that have drawn the same tokens so far. */
+interface Branch {
+  samples: readonly Sample[];
+  sequence: number;
+}
+
+/** Writes the samples to their ends. Those that are still alike share one row of each step. */
 function* inLockstep(
   network: Network,
   samples: readonly Sample[],
@@ -63,25 +69,33 @@ function* inLockstep(
   const isAllowed = (token: number) => tokenizer.isWritable(token) || tokenizer.isEnd(token);
   const mayOpen = (token: number) =>
     tokenizer.isWritable(token) && !options.stop.some((mark) => Buffer.from(tokenizer.bytes(token)).includes(mark));
-  network.branch(samples.length);
-  let live = samples.map((sample, i) => ({ sample, sequence: i + 1 }));
-  let logits = samples.map(() => afterPrompt);
+  const advance = (sample: Sample, offers: readonly Offer[], position: number): number => {
+    const { temperature, seed } = sample.sampling;
+    const { token, logProbability } = draw(offers, temperature, randomShare(seed, sample.index, position));
+    const piece = tokenizer.isEnd(token) ? null : sample.decoder.decode(tokenizer.bytes(token), { stream: true });
+    sample.progress = extend(sample.progress, piece, options);
+    sample.logProbability += logProbability;
+    return token;
+  };
+
+  let branches: Branch[] = [{ samples, sequence: network.branch() }];
+  let logits = [afterPrompt];
   for (let position = start; ; position++) {
-    const rows: Row[] = [];
-    live = live.filter(({ sample, sequence }, i) => {
-      const { temperature, seed } = sample.sampling;
-      const share = randomShare(seed, sample.index, position);
+    const rows = branches.flatMap((branch, i): (Branch & Row)[] => {
       // An untrained model likes to break the line first, which would leave no text.
       const offers = shortlist(logits[i]!, position === start ? mayOpen : isAllowed);
-      const { token, logProbability } = draw(offers, temperature, share);
-      const piece = tokenizer.isEnd(token) ? null : sample.decoder.decode(tokenizer.bytes(token), { stream: true });
-      sample.progress = extend(sample.progress, piece, options);
-      sample.logProbability += logProbability;
-      if (!sample.progress.finish) rows.push({ token, position, sequence });
-      return !sample.progress.finish;
+      const byToken = new Map<number, Sample[]>();
+      for (const sample of branch.samples) {
+        const token = advance(sample, offers, position);
+        if (!sample.progress.finish) byToken.set(token, [...(byToken.get(token) ?? []), sample]);
+      }
+      return [...byToken].map(([token, alike], n) => {
+        const sequence = n === 0 ? branch.sequence : network.fork(branch.sequence);
+        return { samples: alike, sequence, token, position };
+      });
     });
-    if (live.length === 0) return;
+    if (rows.length === 0) return;
     yield;
-    logits = network.decode(rows);
+    [branches, logits] = [rows, network.decode(rows)];
   }
 }
