@@ -82,8 +82,9 @@ class Labeller(nn.Module):
     def __init__(self, base: Path) -> None:
         super().__init__()
         self.bert = BertModel.from_pretrained(base, add_pooling_layer=False, attn_implementation="eager")
-        # Half of the weights, or four fifths in a multilingual BERT, and a step meets few of them.
-        self.bert.embeddings.word_embeddings.requires_grad_(False)
+        # No gradient need reach the lower half, so a minute gets through half as many examples again.
+        self.bert.embeddings.requires_grad_(False)
+        self.bert.encoder.layer[: self.bert.config.num_hidden_layers // 2].requires_grad_(False)
         width = self.bert.config.hidden_size
         self.from_meaning = NewLayer(3 * width, HIDDEN, 0.1)
         self.from_figures = NewLayer(LIKENESSES + FEATURES, HIDDEN, 1)

@@ -8,7 +8,7 @@ import { readPrompts } from "../../src/templates/index.js";
 import { StoryTemplates } from "../../src/templates/story.js";
 import { splitTexts } from "../../src/training/story/corpus.js";
 import { falseSentences } from "../../src/training/story/false-sentences.js";
-import { pseudoLabels } from "../../src/training/story/labeller-examples.js";
+import { labellerExample, pseudoLabels } from "../../src/training/story/labeller-examples.js";
 import { realiserExamples } from "../../src/training/story/realiser-examples.js";
 import { ringGraph, trustingLabeller } from "../support/storyteller.js";
 import { SAVED_AS, tempFile } from "../support/temp-file.js";
@@ -85,6 +85,22 @@ test("false sentences differ from the true one in one way each", () => {
     foreign: "She broke her rod.",
     name: "Tom checked her coat.",
   });
+});
+
+test("an ending is at times ranked against the sentence before it, which the context then lacks", () => {
+  const story = { source: "A dog ran.", target: ["It had a ball.", "It saw a park.", "It fell in a river."] };
+  const layout = { context: (context) => context, concept: () => null, sentence: (_context, text) => text };
+  const examples = Array.from({ length: 60 }, (_, seed) =>
+    labellerExample({ story, graph: ringGraph() }, [story], layout, new Random(`${seed}`)),
+  ).flatMap((example) => (example ? { ...example.context, sentences: example.items.filter(Boolean) } : []));
+  const endings = examples.filter(({ ending }) => ending);
+  expect(new Set(endings.map(({ text }) => text))).toEqual(
+    new Set(["A dog ran. It had a ball.", "A dog ran. It had a ball. It saw a park."]),
+  );
+  for (const { text, sentences } of endings) {
+    expect(sentences[0]).toBe("It fell in a river.");
+    if (!text.includes("park")) expect(sentences[1]).toBe("It saw a park.");
+  }
 });
 
 test("the realiser learns each sentence after a cue that has its concept among strays", async () => {

@@ -78,6 +78,13 @@ test(
     expect(new Set(queryRows(join(out, "unpacked"))).size).toBe(2);
     expect(queryRows(join(out, "unpacked"))).toEqual(queryRows(join(out, "run/realiser/peft")));
 
+    const relabelling = { data, out: join(dirname(data), "relabelled"), minutes: 0.02, labellerMinutes: 0.02 };
+    await expect(trainDomain(relabelling, quietly())).rejects.toThrow(/leave none for the realiser/);
+    const relabelled = await trainDomain({ ...relabelling, from: out }, quietly());
+    expect(relabelled.files.realiser).toEqual(manifest.files.realiser);
+    expect(relabelled.training.realiser).toEqual(manifest.training.realiser);
+    expect(relabelled.files.labeller).not.toEqual(manifest.files.labeller);
+
     appendFileSync(join(out, "graph.json"), " ");
     const damaged = createStoryteller({ domains: [out] }).story({ topic: "A dog.", domain: out });
     await expect(damaged).rejects.toMatchObject({

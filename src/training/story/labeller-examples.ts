@@ -13,6 +13,7 @@ import { falseSentences } from "./false-sentences.js";
 /** The share of concepts labelled `other` that an example keeps. Items do not see each other, so a sample will do. */
 const OTHERS = 0.25;
 const FALSE_SENTENCES = 3;
+const EARLY_ENDINGS = 0.6;
 
 export interface LabellerExample {
   context: number[];
@@ -37,13 +38,16 @@ export function labellerExample(
 ): LabellerExample | undefined {
   const next = random.between(0, story.target.length - 1);
   const truth = story.target[next]!;
-  const soFar = storyUpTo(story, next);
-  const context = soFar.context(next === story.target.length - 1);
+  const isLast = next === story.target.length - 1;
+  // The sentence before the last is at times left out of the context, to show what goes on but does not end.
+  const skipped = isLast && next > 0 && random.chance(EARLY_ENDINGS) ? [story.target[next - 1]!] : [];
+  const soFar = storyUpTo(story, next - skipped.length);
+  const context = soFar.context(isLast);
   const hops = pseudoLabels(graph, soFar, new Set(conceptsIn(wordsOf(truth))));
   const concepts = hops.flat().filter(({ label }) => label !== "other" || random.chance(OTHERS));
   if (concepts.length === 0) return undefined;
-  const lies = random.shuffled(falseSentences(story, next, others, random)).slice(0, FALSE_SENTENCES);
-  const sentences = [truth, ...lies.map(([, sentence]) => sentence)];
+  const lies = random.shuffled(falseSentences(story, next, others, random)).map(([, sentence]) => sentence);
+  const sentences = [truth, ...[...new Set([...skipped, ...lies])].slice(0, FALSE_SENTENCES)];
   return {
     context: layout.context(context),
     items: [

@@ -38,6 +38,8 @@ export interface DomainParts {
   texts: number;
   /** The domain whose realiser was trained on. */
   parent?: DomainManifest;
+  /** Whether that realiser was left untrained. */
+  keepsRealiser: boolean;
 }
 
 /** Turns a finished run into a folder for `--domain`. The manifest goes last, since it holds the others' hashes. */
@@ -55,6 +57,7 @@ export async function packageDomain(parts: DomainParts): Promise<DomainManifest>
     ...realiser.files,
   };
   const scores = JSON.parse(await readFile(join(run, RUN.scores), "utf8"));
+  const inherited = parent?.training.realiser;
   const manifest = DomainManifest.parse({
     ...realiser,
     name: basename(resolve(out)),
@@ -65,7 +68,7 @@ export async function packageDomain(parts: DomainParts): Promise<DomainManifest>
       data: [...new Set([...(parent?.training.data ?? []), ...parts.data])],
       texts: parts.texts,
       labeller: { base: encoder.name, ...(await readEffort(join(run, RUN.labeller))), scores },
-      realiser: await readEffort(join(run, RUN.realiser), parent?.training.realiser),
+      realiser: parts.keepsRealiser ? inherited : await readEffort(join(run, RUN.realiser), inherited),
     },
   });
   await writeWhole(join(out, "README.md"), domainCard(manifest));

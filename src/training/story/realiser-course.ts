@@ -35,7 +35,8 @@ export interface RealiserCourse {
     signal: AbortSignal,
   ): Promise<ExamplePlan["examplesOf"]>;
   trainerFlags(run: string): Record<string, string | number | undefined>;
-  pack(run: string, templates: Templates, place: Place): Promise<RealiserParts>;
+  /** A kept realiser is the parent's, as it is. */
+  pack(run: string, templates: Templates, place: Place, isKept: boolean): Promise<RealiserParts>;
 }
 
 /** What two recent cores get through in a minute. A faster machine goes round the examples again. */
@@ -59,9 +60,11 @@ export const loraCourse = ({ base, source, license, parent }: RealiserBase, text
     ...{ base: source, from: parent && join(run, RUN.start) },
     ...{ epochs: 2, "learning-rate": 6e-4, "batch-tokens": 800 },
   }),
-  async pack(run, templates, place) {
+  async pack(run, templates, place, isKept) {
     const peft = join(run, RUN.realiser, "peft");
-    const realiser = await place("realiser.gguf", (path) => convertAdapter(peft, path, writeGguf, 1, source));
+    const realiser = await place("realiser.gguf", (path) =>
+      isKept && parent ? copyFile(parent.weights, path) : convertAdapter(peft, path, writeGguf, 1, source),
+    );
     // At a cautious three bytes a token.
     const tokens = 8 + Math.ceil(longestSentence(texts, (sentence) => Buffer.byteLength(sentence)) / 3);
     return { format: 1, base, templates, files: { realiser }, sentenceTokens: Math.min(MAX_SENTENCE_TOKENS, tokens) };

@@ -78,8 +78,11 @@ export async function trainDomain(
   const { license = earlier?.license, credit = earlier?.credit } = settings;
   const minutes = settings.minutes ?? earlier?.minutes ?? DEFAULT_MINUTES;
   const labellerMinutes = settings.labellerMinutes ?? fixedNumber(earlier, "labeller-minutes") ?? minutes / 3;
-  if (labellerMinutes >= minutes) {
-    const message = `The labeller's ${labellerMinutes} minutes leave none for the realiser. Raise --minutes.`;
+  const keepsRealiser = labellerMinutes === minutes && (settings.from ?? "none") !== "none";
+  if (labellerMinutes >= minutes && !keepsRealiser) {
+    const message =
+      `The labeller's ${labellerMinutes} minutes leave none for the realiser. Raise --minutes. ` +
+      "Or, to keep a domain's realiser as it is, make the two equal and name the domain with --from.";
     throw new GraphtellError("invalid_request", message);
   }
   const systemPython = await findPython();
@@ -108,7 +111,9 @@ export async function trainDomain(
     options.onNotice(`The realiser goes on from ${name}, and inherits ${terms}. --from none does not.`);
   }
 
-  const examples = settings.examples ?? fixedNumber(earlier, "examples") ?? course.lessons(minutes - labellerMinutes);
+  // A kept realiser may yet be trained, by more minutes.
+  const lessons = course.lessons(keepsRealiser ? minutes : minutes - labellerMinutes);
+  const examples = settings.examples ?? fixedNumber(earlier, "examples") ?? lessons;
   const hashOf = (file: string | undefined) => (file === undefined ? null : hashFile(file));
   const files = { data: await hashOf(data), dev: await hashOf(dev), conceptnet: await hashOf(conceptnet) };
   const models = { ...course.fixed, labeller: encoder.name };
@@ -152,20 +157,18 @@ export async function trainDomain(
       options.onNotice("Measuring the labeller.");
       await writeWhole(join(run, RUN.scores), asJson(await measureLabeller(await corpus(), labeller, options.signal)));
     }
-    await build({
-      pupil: RUN.realiser,
-      lessons: examples,
-      onConceptNet: 0.12,
-      examplesOf: await course.teacher(run, templates, labeller, options.signal),
-    });
+    if (!keepsRealiser) {
+      const examplesOf = await course.teacher(run, templates, labeller, options.signal);
+      await build({ pupil: RUN.realiser, lessons: examples, onConceptNet: 0.12, examplesOf });
+    }
   } finally {
     await labeller.close();
   }
-  await train(RUN.realiser, { ...course.trainerFlags(run), minutes: minutes - labellerMinutes });
+  if (!keepsRealiser) await train(RUN.realiser, { ...course.trainerFlags(run), minutes: minutes - labellerMinutes });
 
   return packageDomain({
-    ...{ run, out, encoder, parent: course.parent },
-    packRealiser: (place) => course.pack(run, templates, place),
+    ...{ run, out, encoder, parent: course.parent, keepsRealiser },
+    packRealiser: (place) => course.pack(run, templates, place, keepsRealiser),
     license: joinLicenses([course.baseLicense, license]),
     data: credit ?? [data, conceptnet].flatMap((file) => (file ? basename(file) : [])),
     texts: texts.train.length,
