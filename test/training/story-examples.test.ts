@@ -87,11 +87,12 @@ test("false sentences differ from the true one in one way each", () => {
   });
 });
 
-test("an ending is at times ranked against the sentence before it, which the context then lacks", () => {
+test("an ending is at times ranked against the sentence before it, which the context then lacks", async () => {
+  const graph = await ringGraph();
   const story = { source: "A dog ran.", target: ["It had a ball.", "It saw a park.", "It fell in a river."] };
   const layout = { context: (context) => context, concept: () => null, sentence: (_context, text) => text };
   const examples = Array.from({ length: 60 }, (_, seed) =>
-    labellerExample({ story, graph: ringGraph() }, [story], layout, new Random(`${seed}`)),
+    labellerExample({ story, graph }, [story], layout, new Random(`${seed}`)),
   ).flatMap((example) => (example ? { ...example.context, sentences: example.items.filter(Boolean) } : []));
   const endings = examples.filter(({ ending }) => ending);
   expect(new Set(endings.map(({ text }) => text))).toEqual(
