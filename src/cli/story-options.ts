@@ -15,7 +15,7 @@ export function addStoryRequestOptions(command: Command): Command {
     setting("--concept-graph <name>", "the graph to walk; pmi by default").choices(CONCEPT_GRAPHS),
     new Option("--include <words>", "concepts to walk towards, with commas between").argParser(words),
     setting("--avoid <words>", "concepts never to reach, with commas between").argParser(words),
-    setting("--temperature <number>", "from 0 to 2; higher is more varied (default: 0.4)").argParser(parseTemperature),
+    setting("--temperature <number>", "from 0 to 2; higher is more varied (default: 0.6)").argParser(parseTemperature),
     setting("--seed <number>", "the same one gives the same story (default: random)").argParser(wholeNumber(0)),
   ];
   for (const option of options) command.addOption(option.helpGroup("Story:"));

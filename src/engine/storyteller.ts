@@ -19,7 +19,7 @@ import { Wishes } from "../mrg/wishes.js";
 import { gapAfter } from "../text/chinese.js";
 import { Calls, resultOf } from "./calls.js";
 
-const DEFAULTS = { sentences: 4, temperature: 0.4 };
+const DEFAULTS = { sentences: 4, temperature: 0.6 };
 
 export type DomainChoice = Pick<StoryRequest, "domain" | "conceptGraph">;
 

@@ -24,7 +24,7 @@ export function faultOf(candidate: Candidate, words: readonly Word[], soFar: SoF
   if (isObscene(text)) return "obscene";
   if (finish !== "stop" || words.length === 0 || !isSentence(text) || /[[\]\uFFFD]/.test(text)) return "unfinished";
   if (wishes.isBrokenBy(words)) return "avoided";
-  if (repeatsPhrase(text, soFar.texts) || soFar.words.some((earlier) => echoes(words, earlier))) return "repetitive";
+  if (repeatsPhrase(text, soFar.texts) || overlapWith(soFar, words) >= ECHO) return "repetitive";
   return undefined;
 }
 
@@ -43,12 +43,16 @@ function repeatsPhrase(text: string, before: readonly string[]): boolean {
   return false;
 }
 
-function echoes(words: readonly Word[], earlier: readonly Word[]): boolean {
+/** With the likest of the earlier sentences, from 0 to 1. */
+export const overlapWith = (soFar: SoFar, words: readonly Word[]): number =>
+  Math.max(0, ...soFar.words.map((earlier) => overlap(words, earlier)));
+
+function overlap(words: readonly Word[], earlier: readonly Word[]): number {
   const meaningOf = (any: readonly Word[]) => {
     const content = any.filter((word) => word.isConcept || word.isName);
     return new Set((content.length > 0 ? content : any).map((word) => word.stem));
   };
   const [own, theirs] = [meaningOf(words), meaningOf(earlier)];
   const shared = [...own].filter((stem) => theirs.has(stem)).length;
-  return (2 * shared) / (own.size + theirs.size) >= ECHO;
+  return (2 * shared) / (own.size + theirs.size);
 }

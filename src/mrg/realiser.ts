@@ -2,7 +2,8 @@ import { GraphtellError } from "../core/errors.js";
 import type { Candidate, LanguageModel, Usage, WriteOptions } from "../core/model.js";
 import type { Cue, StoryTemplates } from "../templates/story.js";
 
-export const CANDIDATES = 5;
+/** The most that a back end writes at once. They share their beginnings, so eight cost little more than five. */
+const CANDIDATES = 8;
 /** Old sentences leave the prompt several at once, since what is left must then be read again. */
 const REMEMBERED = { most: 7, least: 4 };
 /** The shipped realisers met no longer text, and a larger model needs none. */

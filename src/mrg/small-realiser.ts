@@ -1,7 +1,9 @@
 import type { PlanWriter, SentencePlan } from "../core/story.js";
 import type { Cue } from "../templates/story.js";
 import { conceptsIn, wordsOf } from "../text/concepts.js";
-import { CANDIDATES, type OpenRealiser, requireShortTopic } from "./realiser.js";
+import { type OpenRealiser, requireShortTopic } from "./realiser.js";
+
+const CANDIDATES = 5;
 
 /** Besides the paths, which are all that the paper's realiser sees, ours is told the text's subject and last words. */
 export const planFor = (topic: string, previous: string, cue: Cue): SentencePlan => ({

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { openLabeller } from "../../src/backends/onnx/index.js";
 import { createStoryteller } from "../../src/engine/index.js";
 import { resolveDomain } from "../../src/store/domains.js";
@@ -23,25 +23,20 @@ test("the labeller labels concepts past its first window, and prefers the one th
   expect(labels[600].target).toBeGreaterThan(labels[601].target);
 });
 
-async function expectMeaningToCount(judge) {
-  const odds = async (context) => {
-    const [oven, bait] = await judge.label(context, [neighbour("oven"), neighbour("bait")], signal);
-    return oven.target / bait.target;
-  };
-  expect(await odds(baking)).toBeGreaterThan(1);
-  expect(await odds({ text: "Maya went fishing at the lake.", ending: false })).toBeLessThan(1);
-}
-
-// A known fault of `story`'s labeller: see docs/story-results.md.
-test.fails("of two concepts that the graph pulls alike, it prefers the one that fits the context", () =>
-  expectMeaningToCount(labeller),
+test.each(["story", "product"])(
+  "of two concepts that the graph pulls alike, %s prefers the fitting one",
+  async (name) => {
+    const { paths } = await resolveDomain(name);
+    const own = await openLabeller({ weights: paths.labeller, tokenizer: paths.tokenizer });
+    onTestFinished(() => own.close());
+    const odds = async (context) => {
+      const [oven, bait] = await own.label(context, [neighbour("oven"), neighbour("bait")], signal);
+      return oven.target / bait.target;
+    };
+    expect(await odds(baking)).toBeGreaterThan(1);
+    expect(await odds({ text: "Maya went fishing at the lake.", ending: false })).toBeLessThan(1);
+  },
 );
-
-test("the product domain's labeller does", async () => {
-  const { paths } = await resolveDomain("product");
-  const own = await openLabeller({ weights: paths.labeller, tokenizer: paths.tokenizer });
-  await expectMeaningToCount(own).finally(() => own.close());
-});
 
 test("product describes a title, on story's base but under its own terms", { timeout: 900_000 }, async () => {
   const { text, model } = await storyteller.story({

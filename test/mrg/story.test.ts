@@ -43,7 +43,7 @@ describe("paths", () => {
 
   test("are those that the realiser was shown before it wrote, in the order of their targets", async () => {
     const prompts = [];
-    const candidates = (_targets, { prompt }) => (prompts.push(prompt), ["It rained hard."]);
+    const candidates = (_targets, { prompt }) => (prompts.push(prompt), ["It rained hard.", "It snowed."]);
     const [{ paths }] = (await write({ sentences: 1, seed: 3 }, { candidates })).sentences;
     const cues = paths.map(({ concepts }) => `${concepts.at(-1)} (${concepts.slice(0, -1).join(" ")})`).sort();
     expect(prompts).toEqual([`Story: ${TOPIC}\n[1: ${cues.join(", ")}]`]);
@@ -84,6 +84,26 @@ describe("choosing among candidates", () => {
   test("the labeller's ranking decides between sound ones", async () => {
     const follows = (text) => Number(text.includes("snowed"));
     expect((await oneOf(["It rained.", "It snowed.", "It hailed."], {}, follows)).text).toBe("It snowed.");
+  });
+
+  test.each([
+    ["says a concept twice", "She ate a plum and a plum.", "She ate a plum and a fig."],
+    ["starts as the last sentence did", "Ada walked to a shop for eggs.", "She walked to a shop for eggs."],
+    ["says more of the same", "She fed the dog a plum.", "She fed the cat a plum."],
+    ["brings in a name", "She waved to Boris.", "She waved to him."],
+  ])("with equal ranks, one that %s loses to one that does not", async (_how, worse, better) => {
+    expect((await oneOf([worse, better])).text).toBe(better);
+  });
+
+  test("a lone sound one gets one round of rivals, and stays if none comes", async () => {
+    const follows = (text) => Number(text.includes("snowed"));
+    const after = async (...rounds) => {
+      const { text } = await write({ sentences: 1 }, { candidates: () => rounds.shift(), follows });
+      return [text, rounds.length];
+    };
+    expect(await after(["It rained.", "It rained."], ["It snowed."])).toEqual(["It snowed.", 0]);
+    expect(await after(["It rained."], [TOPIC], ["It snowed."])).toEqual(["It rained.", 1]);
+    expect(await after(["It rained.", "It hailed."], ["It snowed."])).toEqual(["It rained.", 1]);
   });
 
   test("with equal ranks, one that holds a target wins, and in any form", async () => {

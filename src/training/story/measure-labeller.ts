@@ -23,9 +23,10 @@ export async function measureLabeller(
   corpus: Corpus,
   labeller: Labeller,
   signal: AbortSignal,
+  sentences = SENTENCES,
 ): Promise<LabellerScores> {
   const { dev } = corpus.texts;
-  const stories = spread(dev, Math.ceil((SENTENCES * dev.length) / dev.flatMap(({ target }) => target).length));
+  const stories = spread(dev, Math.ceil((sentences * dev.length) / dev.flatMap(({ target }) => target).length));
   const random = new Random("measure");
   const f1: LabellerScores["f1"] = {};
   for (const [name, graph] of Object.entries(corpus.graphs)) {
@@ -41,8 +42,8 @@ export async function measureLabeller(
   const wins = new Map<string, number[]>();
   for (const { story, next, soFar, ending } of everySentence(stories)) {
     const lies = falseSentences(story, next, corpus.texts.train, random);
-    const sentences = [story.target[next]!, ...lies.map(([, sentence]) => sentence)];
-    const [truth, ...scores] = await labeller.rank(soFar.context(ending), sentences, signal);
+    const rivals = [story.target[next]!, ...lies.map(([, sentence]) => sentence)];
+    const [truth, ...scores] = await labeller.rank(soFar.context(ending), rivals, signal);
     for (const [index, [kind]] of lies.entries()) {
       wins.set(kind, [...(wins.get(kind) ?? []), Number(truth! > scores[index]!)]);
     }

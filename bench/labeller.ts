@@ -1,0 +1,19 @@
+/**
+ * Measures a domain's labeller on every dev text, where `train story` takes a sample.
+ * Usage: tsx bench/labeller.ts DOMAIN TRAIN DEV [CONCEPTNET]
+ */
+import { openLabeller } from "../src/backends/onnx/index.js";
+import { Layout } from "../src/backends/onnx/layout.js";
+import { readStories } from "../src/corpora/stories.js";
+import { resolveDomain } from "../src/store/domains.js";
+import { Corpus, splitTexts } from "../src/training/story/corpus.js";
+import { measureLabeller } from "../src/training/story/measure-labeller.js";
+
+const [domain, trainFile, devFile, conceptNetFile] = process.argv.slice(2) as [string, string, string, string?];
+const { paths } = await resolveDomain(domain);
+const texts = splitTexts(await readStories(trainFile), await readStories(devFile), await Layout.read(paths.tokenizer));
+const corpus = await Corpus.build(texts, conceptNetFile);
+const labeller = await openLabeller({ weights: paths.labeller, tokenizer: paths.tokenizer }, 1);
+const sentences = texts.dev.flatMap(({ target }) => target).length;
+console.log(JSON.stringify(await measureLabeller(corpus, labeller, new AbortController().signal, sentences), null, 2));
+await labeller.close();
