@@ -70,19 +70,15 @@ export class Describer {
     const failed = new Set(written.filter((_, index) => !before.sound[index]));
     let sentences = written;
     for (const sentence of written) {
-      // A sentence that is merely unsure gives way to any sure one.
-      const toBeat = isSure(before, sentence.facts)
-        ? sentence.facts.filter((fact) => before.blurred[fact]).length
-        : Infinity;
+      // An unsure sentence gives way to a sure one that blurs no more.
+      const toBeat =
+        sentence.facts.filter((fact) => before.blurred[fact]).length + Number(!isSure(before, sentence.facts));
       if (failed.has(sentence) || toBeat === 0) continue;
       const subset = sentence.facts.map((fact) => facts[fact] as Fact);
       const blurs = (draft: Written[]): number => verifier.screen(subset, draft).blurred.filter(Boolean).length;
       const drafts = (await this.rewrite(subset)).filter((draft) => blurs(draft) < toBeat);
-      for (const draft of plausible(
-        subset,
-        drafts.sort((a, b) => blurs(a) - blurs(b)),
-        verifier,
-      )) {
+      drafts.sort((a, b) => blurs(a) - blurs(b));
+      for (const draft of plausible(subset, drafts, verifier)) {
         const text = sentences.flatMap((other) => (other === sentence ? citingAmong(sentence.facts, draft) : other));
         const after = await verifier.check(facts, text);
         const isNoWorse = text.every((other, index) => after.sound[index] || failed.has(other));

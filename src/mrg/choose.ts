@@ -59,11 +59,12 @@ export async function choose(drafts: readonly Draft[], choice: Choice): Promise<
 }
 
 function score({ words, cue, logProbability }: Draft, follows: number, { soFar, context, hasGoal }: Choice): number {
+  const held = cue.paths.filter((path) => holdsTarget(words, path)).length;
   const stems = words.filter((word) => word.isConcept).map((word) => word.stem);
   return (
     WEIGHT.logProbability * logProbability +
     (context.ending ? WEIGHT.ends : WEIGHT.follows) * follows +
-    (hasGoal ? WEIGHT.goal : WEIGHT.target) * Number(cue.paths.some((path) => holdsTarget(words, path))) +
+    (hasGoal ? WEIGHT.goal * held : WEIGHT.target * Math.min(held, 1)) +
     WEIGHT.word * Math.min(words.length, FULL_SENTENCE) +
     WEIGHT.newName * Number(words.some(({ isName, lemma }) => isName && !soFar.mentions(lemma))) +
     WEIGHT.overlap * overlapWith(soFar, words) +

@@ -19,7 +19,7 @@ const WARMER = 0.25;
 const NO_KNOWN_CONCEPT: Warning = {
   code: "no_known_concept",
   message:
-    "No word of the topic is in the concept graph, so the story follows no paths. Add a common word, in the domain's language.",
+    "No word of the topic is in the concept graph, so no path starts from it. Add a common word, in the domain's language.",
 };
 
 export interface Telling {
@@ -39,8 +39,9 @@ export interface Telling {
 export async function* tell(telling: Telling): AsyncGenerator<Pick<StorySentence, "text" | "paths">, Warning[]> {
   const { topic, sentences, wishes, graph, realiser } = telling;
   const soFar = new SoFar(topic);
-  const walks = wishes.hasGoals || startsOf(graph, soFar.concepts()).length > 0;
-  const warnings = walks ? [] : [NO_KNOWN_CONCEPT];
+  const isKnown = startsOf(graph, soFar.concepts()).length > 0;
+  const walks = isKnown || wishes.hasGoals;
+  const warnings = isKnown ? [] : [NO_KNOWN_CONCEPT];
   for (let number = 1; number <= sentences; number++) {
     const { text, words, paths, cue, fault } = await nextSentence(telling, soFar, sentences - number + 1, walks);
     if (fault) warnings.push({ code: fault, message: `Sentence ${number} ${FAULTS[fault]}. Try another seed.` });
@@ -63,9 +64,9 @@ async function nextSentence(telling: Telling, soFar: SoFar, left: number, walks:
 
   const drafts: Draft[] = [];
   const isGood = ({ fault, words }: Draft) => !fault && goals.every((goal) => holdsTarget(words, goal));
-  // A lone survivor is often poor, so it gets one round of rivals.
+  // A lone survivor is often poor, so it gets one round of rivals. At temperature 0 there is only ever one.
   const hasEnough = (round: number) =>
-    new Set(drafts.filter(isGood).map(({ text }) => text)).size >= (round === 1 ? 2 : 1);
+    new Set(drafts.filter(isGood).map(({ text }) => text)).size >= (round === 1 && telling.temperature > 0 ? 2 : 1);
   for (let round = 0; round < ROUNDS && !hasEnough(round); round++) {
     const temperature = telling.temperature + round * WARMER;
     const paths = goals.length > 0 ? goals : drawTargets(targets, temperature / 2, random).map(({ path }) => path);

@@ -10,15 +10,22 @@ import type { SoFar } from "./so-far.js";
 
 /** For one sentence. A search may cross the whole graph, and holds up the process meanwhile. */
 const MOST_SEARCHES = 9;
+/** A concept that the realiser has passed over this often waits for the last sentence. */
+const MOST_ASKINGS = 2;
 
 /** A request's `include` and `avoid`. A phrase stands for each of its concepts, and a word for all of its forms. */
 export class Wishes {
   private readonly included: string[];
   private readonly avoided: Set<string>;
+  /** By lemma. "Broken" is a form of "break" on its own, but not in "a broken leg". */
+  private readonly typed: Map<string, string>;
+  private readonly askings = new Map<string, number>();
 
   constructor({ include = [], avoid = [] }: Pick<StoryRequest, "include" | "avoid">) {
     this.avoided = new Set(avoid.flatMap((term) => wordsIn("avoid", term).flatMap(stemsOf)));
-    this.included = conceptsIn(include.flatMap((term) => wordsIn("include", term)));
+    const words = include.flatMap((term) => wordsIn("include", term));
+    this.included = conceptsIn(words);
+    this.typed = new Map(words.map(({ lemma, text }) => [lemma, text]));
     for (const concept of this.included) {
       const why = isObscene(concept) ? "is filtered as obscene" : this.avoids(concept) && "is also in avoid";
       if (why) throw new GraphtellError("invalid_request", `include has ${quote(concept)}, which ${why}. Remove it.`);
@@ -47,7 +54,8 @@ export class Wishes {
    * approached while sentences remain. Failing that, it stands alone, as a path of no hops.
    */
   goals(graph: ConceptGraph, starts: ReadonlySet<string>, soFar: SoFar, left: number): ConceptPath[] {
-    const pending = this.pending(soFar);
+    const asked = (concept: string) => this.askings.get(concept) ?? 0;
+    const pending = this.pending(soFar).sort((a, b) => asked(a) - asked(b));
     const isBarred = (concept: string) => this.avoids(concept) || soFar.mentions(concept);
     const paths = pending.slice(0, MOST_SEARCHES).map((goal) => {
       const path = graph.hasNode(goal) ? pathTo(graph, starts, goal, isBarred) : undefined;
@@ -55,10 +63,13 @@ export class Wishes {
       if (!path || (hops > MAX_HOPS && left <= pending.length)) return { hops, concepts: [goal], relations: [] };
       return { hops, concepts: path.concepts.slice(0, MAX_HOPS + 1), relations: path.relations.slice(0, MAX_HOPS) };
     });
-    return paths
-      .sort((a, b) => a.hops - b.hops || 0)
-      .slice(0, Math.min(MAX_TARGETS, Math.ceil(pending.length / left)))
-      .map(({ concepts, relations }) => ({ concepts, relations }));
+    const endOf = ({ concepts }: ConceptPath) => concepts.at(-1)!;
+    const chosen = paths
+      .filter((path) => left === 1 || asked(endOf(path)) < MOST_ASKINGS)
+      .sort((a, b) => asked(endOf(a)) - asked(endOf(b)) || a.hops - b.hops || 0)
+      .slice(0, Math.min(MAX_TARGETS, Math.ceil(pending.length / left)));
+    for (const end of chosen.map(endOf)) this.askings.set(end, asked(end) + 1);
+    return chosen.map(({ concepts, relations }) => ({ concepts, relations }));
   }
 
   /** For a finished story. */
@@ -67,17 +78,23 @@ export class Wishes {
     return [
       ...unknown.map((concept) => ({
         code: "unknown_concept",
-        message: `The concept graph lacks ${quote(concept)}, so no path leads to it.`,
+        message: `The concept graph lacks ${quote(this.asTyped(concept))}, so no path leads to it.`,
       })),
       ...this.pending(soFar).map((concept) => ({
         code: "not_included",
-        message: `The story does not hold ${quote(concept)}. Ask for more sentences, or try another seed.`,
+        message: `The story does not hold ${quote(this.asTyped(concept))}. Ask for more sentences, or try another seed.`,
       })),
     ];
   }
 
   private pending(soFar: SoFar): string[] {
-    return this.included.filter((concept) => !soFar.holds(concept));
+    return this.included.filter(
+      (concept) => !soFar.holds(concept) && !soFar.holds(this.asTyped(concept).toLowerCase()),
+    );
+  }
+
+  private asTyped(concept: string): string {
+    return this.typed.get(concept) ?? concept;
   }
 }
 

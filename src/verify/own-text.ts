@@ -1,6 +1,6 @@
-import { objectsOf, valuesOf, type Cited, type Fact } from "../core/fact.js";
+import { isFlag, objectsOf, valuesOf, type Cited, type Fact } from "../core/fact.js";
 import type { Unsupported } from "../core/schemas.js";
-import { fold } from "../text/fold.js";
+import { fold, replaceWords } from "../text/fold.js";
 import type { Range } from "../text/mentions.js";
 import type { Passage } from "../text/passage.js";
 import { isEnglishWord } from "../text/nlp.js";
@@ -27,30 +27,38 @@ export function ignoresWording({ wording }: Fact, sentence: string): boolean {
 }
 
 /** Words that a sentence may fairly leave to its verb or its value, as "born on" does those of `date of birth`. */
-const IMPLIED = rootsOf(
-  "date time year place location site name number count total amount type kind birth born death died this that which",
-);
-
+const IMPLIED = /\b(date|time|year|place|location|site|name|number|count|total|amount|type|kind|this|that|which)s?\b/gi;
 const ALTERNATIVES = /\bor\b|\//;
+const NOUN_OF = { born: "birth", died: "death" };
 
 /** Whether the sentence lacks part of a predicate of several words, so that a foreword's author may become the author. */
-export function blursPredicate({ predicate, wiki, wording, style }: Fact, sentence: string): boolean {
+export function blursPredicate(fact: Fact, sentence: string): boolean {
+  const { predicate, wiki, wording, style } = fact;
   // DBpedia's predicates and a house's codes have wordings that the writer learnt.
-  const wanted = wiki || wording || style || ALTERNATIVES.test(predicate) ? [] : rootsOf(predicate);
-  const roots = wanted.length > 1 ? [...rootsOf(sentence), ...IMPLIED] : wanted;
-  return wanted.some((root) => !roots.some((other) => isAkin(root, other)));
+  if (wiki || wording || style || ALTERNATIVES.test(predicate) || rootsOf(predicate).length < 2) return false;
+  const told = valuesOf(fact).reduce((rest, value) => replaceWords(rest, value, " "), sentence);
+  const roots = rootsOf(
+    Object.entries(NOUN_OF).reduce((text, [verb, noun]) => text.replace(verb, `${verb} ${noun}`), told),
+  );
+  return rootsOf(predicate.replace(IMPLIED, " ")).some((root) => !roots.some((other) => isAkin(root, other)));
 }
 
-/** Stems differ in their last letters, as those of "located" and "location" do. */
-const isAkin = (a: string, b: string): boolean => a.slice(0, 4) === b.slice(0, 4);
+/** Stems differ in their last letters, as those of "announced" and "announcement" may. */
+const isAkin = (a: string, b: string): boolean =>
+  a === b || (Math.min(a.length, b.length) >= 4 && (a.startsWith(b) || b.startsWith(a)));
 
-/** The end of a fact that the text names only within the other end, as "Yale" within "Yale Press". */
-export function swallowedEnds({ mentions }: Passage, { subject, object, wiki }: Fact): string[] {
-  const [inner, outer] = [subject, object].sort((a, b) => a.length - b.length) as [string, string];
-  const [[places = []], [around = []]] = [mentions.find(inner), mentions.find(outer)];
-  const isInside = ({ start, end }: Range): boolean =>
-    around.some((wide) => wide.start <= start && end <= wide.end && end - start < wide.end - wide.start);
-  return !wiki && places.length > 0 && places.every(isInside) ? [inner] : [];
+/** The ends of a fact that the text names only within other values, as "Yale" within "Yale Press". */
+export function swallowedEnds({ mentions, facts }: Passage, fact: Fact): string[] {
+  if (fact.wiki) return [];
+  const isSwallowed = (name: string): boolean => {
+    const [places = []] = mentions.find(name);
+    const longer = facts.flatMap(valuesOf).filter((value) => value.length > name.length);
+    const around = longer.flatMap((value) => mentions.find(value).flat());
+    const isInside = ({ start, end }: Range): boolean =>
+      around.some((wide) => wide.start <= start && end <= wide.end && end - start < wide.end - wide.start);
+    return places.length > 0 && places.every(isInside);
+  };
+  return [fact.subject, ...(isFlag(fact) ? [] : [fact.object])].filter(isSwallowed);
 }
 
 /** One word with a digit that is more than a number, such as `BSD-3-Clause` or `5G`. */

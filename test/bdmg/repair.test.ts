@@ -227,3 +227,28 @@ test.each([
   const { text } = await write({ sentence: () => [wrong, right] }, { triples: [[subject, "owner", object]] });
   expect(text).toBe(right);
 });
+
+test("a sentence that keeps its predicate does not give way to a surer one that blurs it", async () => {
+  const whole = "Ada Moss wrote the foreword as an author for Night Trains.";
+  const states = (text) => (text.includes("wrote") ? 0.7 : 0.95);
+  expect((await write({ sentence: () => [whole, BLURRED], states }, FOREWORD)).text).toBe(whole);
+});
+
+test.each([
+  ["county seat", "Lind", "The seat of Ada is Lind.", "The county seat of Ada is Lind."],
+  ["birth name", "Lind", "The name of Ada is Lind.", "Ada was born Lind."],
+  ["foreword author", "Foreword Ltd", "Ada is by the author Foreword Ltd.", "Ada's foreword author is Foreword Ltd."],
+])("a word of %s is not made up for by a lookalike or a value", async (predicate, object, blurred, whole) => {
+  const { text } = await write({ sentence: () => [blurred, whole] }, { triples: [["Ada", predicate, object]] });
+  expect(text).toBe(whole);
+});
+
+test("a value is not named by another fact's longer one", async () => {
+  const whole = "Acme's owner is Yale and its rival is Yale Trust.";
+  const sentence = () => ["Acme has an owner and its rival is Yale Trust.", whole];
+  const triples: KgToTextRequest["triples"] = [
+    ["Acme", "owner", "Yale"],
+    ["Acme", "rival", "Yale Trust"],
+  ];
+  expect((await write({ sentence }, { triples })).text).toBe(whole);
+});

@@ -88,11 +88,23 @@ describe("choosing among candidates", () => {
 
   test.each([
     ["says a concept twice", "She ate a plum and a plum.", "She ate a plum and a fig."],
-    ["starts as the last sentence did", "Ada walked to a shop for eggs.", "She walked to a shop for eggs."],
     ["says more of the same", "She fed the dog a plum.", "She fed the cat a plum."],
     ["brings in a name", "She waved to Boris.", "She waved to him."],
   ])("with equal ranks, one that %s loses to one that does not", async (_how, worse, better) => {
     expect((await oneOf([worse, better])).text).toBe(better);
+  });
+
+  test("with equal ranks, one that starts as the last sentence did loses", async () => {
+    expect((await oneOf(["It was cold.", "It grew cold."], { topic: "It was late." })).text).toBe("It grew cold.");
+  });
+
+  test("at temperature 0, the seed makes no difference", async () => {
+    const candidates = (targets) => [`She found a ${targets.join(" and a ")}.`];
+    const [first, second] = await Promise.all(
+      [1, 2].map((seed) => write({ temperature: 0, seed, sentences: 1 }, { candidates })),
+    );
+    expect(first.sentences).toEqual(second.sentences);
+    expect(first.usage.generatedTokens).toBe(1);
   });
 
   test("a lone sound one gets one round of rivals, and stays if none comes", async () => {
@@ -119,6 +131,24 @@ describe("choosing among candidates", () => {
 });
 
 describe("include", () => {
+  test("a candidate that holds every concept beats one that holds some", async () => {
+    const candidates = ["She spent the whole sunny afternoon at the park.", "She took a ball to the park."];
+    expect((await oneOf(candidates, { include: ["park", "ball"] })).text).toBe(candidates[1]);
+  });
+
+  test("a concept that the realiser will not write is asked for twice, and again at the end", async () => {
+    const candidates = ([target], { seed }) => [
+      `Chapter ${seed} had a ${target === "zxqv" ? `twist${seed}` : target}.`,
+    ];
+    const { sentences } = await write({ sentences: 5, include: ["zxqv"], seed: 1 }, { candidates });
+    expect(sentences.map(({ paths }) => paths.length > 0)).toEqual([false, false, true, true, false]);
+  });
+
+  test("a word counts in the form that was typed, and an unknown topic is still warned of", async () => {
+    const codes = codesOf(await oneOf(["She had a broken leg."], { topic: "Zxqv", include: ["broken"] }));
+    expect(codes).toEqual(["no_known_concept", "unknown_concept"]);
+  });
+
   test("a far concept is approached over several sentences, along real paths", async () => {
     // Twelve places round the ring from "dog" is four hops of three.
     const { text, sentences, warnings } = await write({ include: ["Guests"] });

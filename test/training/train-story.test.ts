@@ -83,6 +83,8 @@ test(
     const relabelled = await trainDomain({ ...relabelling, from: out }, quietly());
     expect(relabelled.files.realiser).toEqual(manifest.files.realiser);
     expect(relabelled.training.realiser).toEqual(manifest.training.realiser);
+    await trainDomain({ ...relabelling, from: out, minutes: 0.03 }, quietly());
+    await expect(trainDomain({ ...relabelling, from: out }, quietly())).rejects.toThrow(/leave none for the realiser/);
     expect(relabelled.files.labeller).not.toEqual(manifest.files.labeller);
 
     appendFileSync(join(out, "graph.json"), " ");

@@ -78,11 +78,14 @@ export async function trainDomain(
   const { license = earlier?.license, credit = earlier?.credit } = settings;
   const minutes = settings.minutes ?? earlier?.minutes ?? DEFAULT_MINUTES;
   const labellerMinutes = settings.labellerMinutes ?? fixedNumber(earlier, "labeller-minutes") ?? minutes / 3;
-  const keepsRealiser = labellerMinutes === minutes && (settings.from ?? "none") !== "none";
+  // Never in place of one that this run has trained.
+  const keepsRealiser =
+    [minutes, earlier?.minutes ?? minutes].every((all) => all === labellerMinutes) &&
+    (settings.from ?? "none") !== "none";
   if (labellerMinutes >= minutes && !keepsRealiser) {
     const message =
       `The labeller's ${labellerMinutes} minutes leave none for the realiser. Raise --minutes. ` +
-      "Or, to keep a domain's realiser as it is, make the two equal and name the domain with --from.";
+      "Or, to keep a domain's realiser as it is, start a run with the two equal, and name the domain with --from.";
     throw new GraphtellError("invalid_request", message);
   }
   const systemPython = await findPython();
