@@ -12,7 +12,7 @@ const WEIGHT = {
   logProbability: 4,
   follows: 0.25,
   ends: 0.75,
-  target: 1,
+  target: 0.5,
   goal: 8,
   word: 0.1,
   newName: -0.5,

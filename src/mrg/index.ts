@@ -3,12 +3,12 @@ import type { Random } from "../core/random.js";
 import type { Warning } from "../core/schemas.js";
 import type { ConceptPath, StoryAblation, StorySentence } from "../core/story.js";
 import type { ConceptGraph } from "../graph/concept-graph.js";
-import { wordsOf } from "../text/concepts.js";
+import { type Word, wordsOf } from "../text/concepts.js";
 import { choose, type Draft, holdsTarget } from "./choose.js";
 import { faultOf, FAULTS } from "./faults.js";
 import { startsOf } from "./frontier.js";
 import type { Realiser } from "./realiser.js";
-import { drawTargets, randomLabeller, reason } from "./reason.js";
+import { drawTargets, favour, randomLabeller, reason } from "./reason.js";
 import { SoFar } from "./so-far.js";
 import type { Wishes } from "./wishes.js";
 
@@ -60,7 +60,9 @@ async function nextSentence(telling: Telling, soFar: SoFar, left: number, walks:
   const goals = wishes.goals(graph, new Set(starts.map(({ concept }) => concept)), soFar, left);
   const labeller = without === "labels" ? randomLabeller(random) : telling.labeller;
   const isBarred = (concept: string) => soFar.mentions(concept) || wishes.avoids(concept);
-  const targets = goals.length > 0 ? [] : await reason({ graph, labeller, starts, context, isBarred, signal });
+  const reached = goals.length > 0 ? [] : await reason({ graph, labeller, starts, context, isBarred, signal });
+  const sketches = reached.length > 0 && without !== "labels" ? await soundSketches(telling, soFar, left) : [];
+  const targets = favour(reached, sketches);
 
   const drafts: Draft[] = [];
   const isGood = ({ fault, words }: Draft) => !fault && goals.every((goal) => holdsTarget(words, goal));
@@ -78,6 +80,19 @@ async function nextSentence(telling: Telling, soFar: SoFar, left: number, walks:
     }
   }
   return choose(drafts, { ...telling, soFar, context, hasGoal: goals.length > 0 });
+}
+
+/** Only their concepts are used. The sentence itself is always written afterwards, from its paths. */
+async function soundSketches(
+  { realiser, temperature, random, wishes }: Telling,
+  soFar: SoFar,
+  left: number,
+): Promise<Word[][]> {
+  const sketches = (await realiser.sketches?.(left, { temperature, seed: random.between(0, 2 ** 31) })) ?? [];
+  return sketches.flatMap((sketch) => {
+    const words = wordsOf(sketch.text);
+    return faultOf(sketch, words, soFar, wishes) ? [] : [words];
+  });
 }
 
 function shown(paths: ConceptPath[], without: StoryAblation | undefined): ConceptPath[] {

@@ -4,6 +4,7 @@ import type { Cue, StoryTemplates } from "../templates/story.js";
 
 /** The most that a back end writes at once. They share their beginnings, so eight cost little more than five. */
 const CANDIDATES = 8;
+const SKETCHES = 5;
 /** Old sentences leave the prompt several at once, since what is left must then be read again. */
 const REMEMBERED = { most: 7, least: 4 };
 /** The shipped realisers met no longer text, and a larger model needs none. */
@@ -11,9 +12,13 @@ const LONGEST_TEXT = 512;
 /** So that a topic always leaves room for the story. */
 const MAX_TOPIC_TOKENS = 140;
 
+type Sampling = NonNullable<WriteOptions["sampling"]>;
+
 /** Writes the sentences of one text. */
 export interface Realiser {
-  candidates(cue: Cue, sampling: NonNullable<WriteOptions["sampling"]>): Promise<Candidate[]>;
+  candidates(cue: Cue, sampling: Sampling): Promise<Candidate[]>;
+  /** What it would write next if shown no path. Absent if it never learnt to write without one. */
+  sketches?(left: number, sampling: Sampling): Promise<Candidate[]>;
   keep(cue: Cue, sentence: string): void;
   close(): Promise<Usage>;
 }
@@ -34,17 +39,19 @@ export const decoderRealiser =
     requireShortTopic((await model.inspect(source)).tokens);
     const reading = await model.read(source, signal);
     let history: string[] = [];
+    const write = async (cue: Cue, sampling: Sampling, candidates: number) => {
+      const written = () => history.join("") + templates.cue(cue);
+      if (history.length > REMEMBERED.most) history = history.slice(-REMEMBERED.least);
+      while (history.length > 0) {
+        const { tokens, limit } = await model.inspect(source + written());
+        if (tokens + maxTokens < Math.min(limit, LONGEST_TEXT)) break;
+        history.shift();
+      }
+      return reading.write(written(), { maxTokens, stop: ["\n"], candidates, sampling });
+    };
     return {
-      async candidates(cue, sampling) {
-        const written = () => history.join("") + templates.cue(cue);
-        if (history.length > REMEMBERED.most) history = history.slice(-REMEMBERED.least);
-        while (history.length > 0) {
-          const { tokens, limit } = await model.inspect(source + written());
-          if (tokens + maxTokens < Math.min(limit, LONGEST_TEXT)) break;
-          history.shift();
-        }
-        return reading.write(written(), { maxTokens, stop: ["\n"], candidates: CANDIDATES, sampling });
-      },
+      candidates: (cue, sampling) => write(cue, sampling, CANDIDATES),
+      sketches: (left, sampling) => write({ left, paths: [] }, sampling, SKETCHES),
       keep: (cue, sentence) => void history.push(templates.remembered(cue, sentence)),
       close: () => reading.close(),
     };

@@ -1,7 +1,7 @@
 import type { Labeller, LabelScores, StoryContext } from "../core/labeller.js";
 import type { Random } from "../core/random.js";
 import type { ConceptGraph } from "../graph/concept-graph.js";
-import { stemOf } from "../text/concepts.js";
+import { holds, stemOf, type Word } from "../text/concepts.js";
 import { best, expand, MAX_HOPS, type Reached } from "./frontier.js";
 
 export const MAX_TARGETS = 3;
@@ -9,6 +9,8 @@ export const MAX_TARGETS = 3;
 export const OPEN_PATHS = 3;
 /** The labeller favours words that fit any story, so a target's probability is divided by this power of its share. */
 const COMMONNESS_DISCOUNT = 0.2;
+/** In log-odds, for a target that a sketch holds. */
+const FORESEEN = 4;
 
 export interface Target extends Reached {
   score: number;
@@ -49,6 +51,13 @@ const scored = ({ share }: Reached, { target, intermediate }: LabelScores) => ({
   score: Math.log(target) - COMMONNESS_DISCOUNT * Math.log(share),
   intermediate,
 });
+
+/** The realiser uses a target even where it makes no sense, so those that its own sketches hold are preferred. */
+export const favour = (targets: readonly Target[], sketches: readonly Word[][]): Target[] =>
+  targets.map((target) => {
+    const votes = sketches.filter((words) => holds(words, target.concept)).length;
+    return votes === 0 ? target : { ...target, score: target.score + FORESEEN + Math.log(votes) };
+  });
 
 /** Draws a sentence's targets: two neighbours of the text, and one further off, which they would always outscore. */
 export function drawTargets(targets: readonly Target[], temperature: number, random: Random): Target[] {

@@ -41,6 +41,23 @@ describe("paths", () => {
     await fc.assert(property, { seed: 1, numRuns: 25 });
   });
 
+  test("end where a sound sketch would go, if the walk reached it, and the sketch is never the sentence", async () => {
+    const endsAfter = async (sketches) => {
+      const { text, sentences } = await write(
+        { topic: "A dog sat on a pier.", sentences: 1, temperature: 0 },
+        { sketches },
+      );
+      expect(sketches).not.toContain(text);
+      return sentences[0].paths.map(({ concepts }) => concepts.at(-1));
+    };
+    const usual = await endsAfter([]);
+    const passedOver = ["park", "ball", "river", "fish"].find((concept) => !usual.includes(concept));
+    const ends = await endsAfter([`She found a ${passedOver} and a piano.`]);
+    expect(ends).toContain(passedOver);
+    expect(ends).not.toContain("piano");
+    expect(await endsAfter([`She found a ${passedOver} and`])).toEqual(usual);
+  });
+
   test("are those that the realiser was shown before it wrote, in the order of their targets", async () => {
     const prompts = [];
     const candidates = (_targets, { prompt }) => (prompts.push(prompt), ["It rained hard.", "It snowed."]);

@@ -11,6 +11,8 @@ import { StoryTemplates } from "../../src/templates/story.js";
 export interface StoryScript {
   /** The candidates for a sentence, given the cue's targets. */
   candidates?(targets: string[], context: { prompt: string; seed: number }): string[];
+  /** What it would write with no path, before the targets are drawn. */
+  sketches?: string[];
   /** How well a sentence follows. */
   follows?(sentence: string): number;
 }
@@ -40,7 +42,7 @@ export const trustingLabeller = (follows: StoryScript["follows"] = () => 0): Lab
   rank: async (_context, sentences) => sentences.map(follows),
 });
 
-function scriptedRealiser({ candidates }: StoryScript, onRead): LanguageModel {
+function scriptedRealiser({ candidates, sketches = [] }: StoryScript, onRead): LanguageModel {
   const plain = (targets: string[], { seed }) => [`Chapter ${seed} had a ${targets[0] ?? `twist${seed}`}.`];
   return {
     inspect: async (text) => ({ tokens: Math.ceil(text.length / 4), limit: 512, unspellable: [] }),
@@ -49,8 +51,10 @@ function scriptedRealiser({ candidates }: StoryScript, onRead): LanguageModel {
       signal.throwIfAborted();
       let generatedTokens = 0;
       return {
-        async write(written, { sampling }) {
+        async write(written, { sampling, candidates: count }) {
           signal.throwIfAborted();
+          // Fewer are asked for than of candidates.
+          if (count < 8) return sketches.map((text) => ({ text, finish: "stop" }));
           generatedTokens++;
           const cue = /\[\d(?:: ([^\]]*))?\]$/.exec(written)[1];
           const targets = cue?.split(", ").map((target) => target.split(" ")[0]) ?? [];
