@@ -16,6 +16,7 @@ const cases = readFileSync(new URL("hard.jsonl", import.meta.url), "utf8")
   .split("\n")
   .map((line) => JSON.parse(line));
 const engine = await createEngine({
+  model: process.env.GRAPHTELL_MODEL,
   adapter: process.argv[2],
   threads: Number(process.env.GRAPHTELL_THREADS) || undefined,
 });

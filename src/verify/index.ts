@@ -14,6 +14,7 @@ import {
   lacksAntecedent,
   nonWords,
   repeatsValue,
+  strayBars,
   swallowedEnds,
 } from "./own-text.js";
 import { Backing, losesSense, missingValues } from "./plain.js";
@@ -141,7 +142,7 @@ function screened(passage: Passage, backing: Backing, sentences: readonly Citing
   });
   return {
     facts,
-    unsupported: inOrder([...backing.unsupported(), ...nonWords(passage, backing)]).filter(
+    unsupported: inOrder([...backing.unsupported(), ...nonWords(passage, backing), ...strayBars(passage)]).filter(
       ({ start }) => !sentences[passage.sentenceAt(start)]?.exact,
     ),
   };

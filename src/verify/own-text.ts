@@ -1,4 +1,4 @@
-import { isFlag, objectsOf, valuesOf, type Cited, type Fact } from "../core/fact.js";
+import { isFlag, objectsOf, relationWords, valuesOf, type Cited, type Fact } from "../core/fact.js";
 import type { Unsupported } from "../core/schemas.js";
 import { fold, replaceWords } from "../text/fold.js";
 import type { Range } from "../text/mentions.js";
@@ -110,3 +110,9 @@ export const nonWords = ({ text }: Passage, backing: Backing): Unsupported[] =>
     .foreignWords({ start: 0, end: text.length })
     .filter(({ key }) => !isEnglishWord(key))
     .map(({ start, end }) => ({ kind: "name", text: text.slice(start, end), start, end }));
+
+/** The prompt's bars between a fact's parts, copied into the text. */
+export function strayBars({ text, facts }: Passage): Unsupported[] {
+  if (facts.some((fact) => [...valuesOf(fact), relationWords(fact)].join().includes("|"))) return [];
+  return [...text.matchAll(/\|/g)].map(({ index }) => ({ kind: "claim", text: "|", start: index, end: index + 1 }));
+}

@@ -252,3 +252,10 @@ test("a value is not named by another fact's longer one", async () => {
   ];
   expect((await write({ sentence }, { triples })).text).toBe(whole);
 });
+
+test("a bar is copied from a value, but not from the prompt", async () => {
+  const textOf = async (object, ...drafts) =>
+    (await write({ sentence: () => drafts }, { triples: [["Ada", "motto", object]] })).text;
+  expect(await textOf("Onward", "Ada has motto | Onward.", "Ada's motto is Onward.")).toBe("Ada's motto is Onward.");
+  expect(await textOf("A | B", "Ada's motto is A | B.")).toBe("Ada's motto is A | B.");
+});
