@@ -54,7 +54,11 @@ const sets: Record<string, Case[]> = {
   })),
 };
 
-const engine = await createEngine({ model: process.env.GRAPHTELL_MODEL, adapter, threads: Number(process.env.GRAPHTELL_THREADS) || undefined });
+const engine = await createEngine({
+  model: process.env.GRAPHTELL_MODEL,
+  adapter,
+  threads: Number(process.env.GRAPHTELL_THREADS) || undefined,
+});
 const percent = (verdicts: Verdict[], holds: (verdict: Verdict) => unknown) =>
   Number(((100 * verdicts.filter(holds).length) / verdicts.length).toFixed(1));
 const lowest = ({ triples }: Verdict) => Math.min(...triples.map(({ confidence }) => confidence!));

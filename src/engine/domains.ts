@@ -182,7 +182,10 @@ export class StoredDomains implements Domains {
     if (guest?.fewShot) {
       const model = await this.chosen.open(guest.lora?.weightsPath ?? null, guest.fewShot.examples);
       const tokens = Math.max(manifest.sentenceTokens, FEW_SHOT_SENTENCE_TOKENS);
-      return { openRealiser: decoderRealiser(model, new StoryTemplates(guest.fewShot.templates), tokens), close };
+      return {
+        openRealiser: decoderRealiser(model, new StoryTemplates(guest.fewShot.templates), tokens, "fewShot"),
+        close,
+      };
     }
     if (!manifest.base) {
       const { openSmallRealiser } = await import("../backends/onnx/small-realiser.js");

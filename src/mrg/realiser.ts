@@ -2,9 +2,8 @@ import { GraphtellError } from "../core/errors.js";
 import type { Candidate, LanguageModel, Usage, WriteOptions } from "../core/model.js";
 import type { Cue, StoryTemplates } from "../templates/story.js";
 
-/** The most that a back end writes at once. They share their beginnings, so eight cost little more than five. */
-const CANDIDATES = 8;
-const SKETCHES = 5;
+/** Eight is the most that a back end writes at once. A few-shot model gets fewer, since it is large or paid for. */
+const SAMPLES = { tuned: { candidates: 8, sketches: 5 }, fewShot: { candidates: 5, sketches: 0 } };
 /** Old sentences leave the prompt several at once, since what is left must then be read again. */
 const REMEMBERED = { most: 7, least: 4 };
 /** The shipped realisers met no longer text, and a larger model needs none. */
@@ -33,7 +32,12 @@ export function requireShortTopic(tokens: number): void {
 
 /** A pretrained decoder. Unlike the paper's realiser, it reads the topic and the latest sentences as well as the paths. */
 export const decoderRealiser =
-  (model: LanguageModel, templates: StoryTemplates, maxTokens: number): OpenRealiser =>
+  (
+    model: LanguageModel,
+    templates: StoryTemplates,
+    maxTokens: number,
+    kind: keyof typeof SAMPLES = "tuned",
+  ): OpenRealiser =>
   async (topic, signal) => {
     const source = templates.source(topic);
     requireShortTopic((await model.inspect(source)).tokens);
@@ -49,9 +53,10 @@ export const decoderRealiser =
       }
       return reading.write(written(), { maxTokens, stop: ["\n"], candidates, sampling });
     };
+    const { candidates, sketches } = SAMPLES[kind];
     return {
-      candidates: (cue, sampling) => write(cue, sampling, CANDIDATES),
-      sketches: (left, sampling) => write({ left, paths: [] }, sampling, SKETCHES),
+      candidates: (cue, sampling) => write(cue, sampling, candidates),
+      sketches: async (left, sampling) => (sketches > 0 ? write({ left, paths: [] }, sampling, sketches) : []),
       keep: (cue, sentence) => void history.push(templates.remembered(cue, sentence)),
       close: () => reading.close(),
     };

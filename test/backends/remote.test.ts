@@ -239,9 +239,11 @@ describe("an engine on a server", () => {
     const { messages } = server.calls.at(-1);
     expect(messages[1]).toMatchObject({ role: "assistant" });
     expect(messages.at(-1).content).toContain("Maya wanted to bake a cake.");
-    expect(sentences[0].paths.filter(({ used }) => used).map(({ concepts }) => concepts.at(-1))).toContain(
-      targetOf(messages.at(-1).content),
-    );
+    const asked = server.calls.map((call) => targetOf(call.messages.at(-1).content));
+    expect(asked).not.toContain(undefined);
+    const used = sentences[0].paths.filter((path) => path.used).map(({ concepts }) => concepts.at(-1));
+    expect(used).toHaveLength(1);
+    expect(asked).toContain(used[0]);
     expect(model).toMatchObject({ base: "mock", adapter: null });
   });
 
