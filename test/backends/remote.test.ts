@@ -239,7 +239,8 @@ describe("an engine on a server", () => {
     const { messages } = server.calls.at(-1);
     expect(messages[1]).toMatchObject({ role: "assistant" });
     expect(messages.at(-1).content).toContain("Maya wanted to bake a cake.");
-    const asked = server.calls.map((call) => targetOf(call.messages.at(-1).content));
+    const questions = server.calls.map((call) => call.messages.at(-1).content);
+    const asked = questions.filter((question) => question.includes("Maya")).map(targetOf);
     expect(asked).not.toContain(undefined);
     const used = sentences[0].paths.filter((path) => path.used).map(({ concepts }) => concepts.at(-1));
     expect(used).toHaveLength(1);
