@@ -20,7 +20,8 @@ import { fold } from "../text/fold.js";
 import { Reader, TextVerifier } from "../verify/index.js";
 import { Calls, resultOf } from "./calls.js";
 import { narrate, verdictOf } from "./narrate.js";
-import { prepare, wordingsOf, type Prepared } from "./prepare.js";
+import { Glossary } from "./glossary.js";
+import { prepare, type Prepared } from "./prepare.js";
 
 /** The default mode is for the best text, and `direct` for speed. A few-shot model has 1, since it is large or paid for. */
 const DEFAULT_BEAMS = { bdmg: 4, direct: 1 };
@@ -60,7 +61,7 @@ export function checkRequest(request: KgToTextRequest | VerifyRequest): void {
 
 /** The same for the fields that many requests are to share. */
 export function checkSettings(settings: Omit<KgToTextRequest, "triples">): void {
-  wordingsOf(parseWriting({ ...settings, triples: [] }).glossary ?? {});
+  new Glossary(parseWriting({ ...settings, triples: [] }).glossary ?? {});
 }
 
 function parseWriting(request: KgToTextRequest): KgToTextRequest {

@@ -6,6 +6,7 @@ import { asTriple, isBlank, refuseBlank, unknownKeys } from "../core/triple-inpu
 import type { Edge } from "../graph/parts.js";
 import { dateInWords } from "../text/dates.js";
 import { isPredicateCode, looksWiki, predicateWords, spoken, wikiName } from "../text/wording.js";
+import { Glossary } from "./glossary.js";
 
 /** A request's graph, in words. */
 export interface Prepared {
@@ -21,16 +22,19 @@ export interface Prepared {
 
 const NAME_IT = "Give words in its place or in `glossary`, or read the graph with --labels.";
 
+/** Its value is no date, even if it looks like one. */
+const NAMES_A_CODE = /\b(id|identifier|code|version|sku|ref)$/i;
+
 const readsAsWiki = (triples: readonly Triple[]): boolean =>
   triples.every(({ subject, subjectId }) => !/\s/.test(subject.trim()) && subjectId === undefined) &&
   triples.some(({ subject, object }) => looksWiki(subject) || looksWiki(object));
 
-export function prepare({ triples: inputs, names = "auto", glossary = {} }: Facts): Prepared {
+export function prepare({ triples: inputs, names = "auto", glossary: entries = {} }: Facts): Prepared {
   const given = inputs.map(asTriple);
   const wiki = names === "wiki" || (names === "auto" && readsAsWiki(given));
   const name = (value: string): string => (wiki ? wikiName(value.trim()) : value);
   const told = wiki ? spoken : names === "verbatim" ? String : dateInWords;
-  const wordings = wordingsOf(glossary);
+  const glossary = new Glossary(entries);
   const prepared: Prepared = {
     triples: [],
     facts: [],
@@ -51,7 +55,7 @@ export function prepare({ triples: inputs, names = "auto", glossary = {} }: Fact
     const [subject, predicate, object] = [name(raw.subject), predicateWords(raw.predicate), name(raw.object)];
     refuseBlank({ subject, predicate }, inputIndex);
     if (isBlank(object)) return skip("empty_object", `${subject} | ${predicate}`, "Its object is null or blank.");
-    const wording = [raw.predicateId, raw.predicate, predicate].map((key) => wordings.get(key)).find(Boolean);
+    const { wording, object: meant } = glossary.apply({ subject, predicate, object: object.trim() }, raw);
     if (isPredicateCode(raw.predicate) && !wording)
       return skip("opaque_id", `${subject} | ${raw.predicate} | ${object}`, `Its predicate is an id. ${NAME_IT}`);
 
@@ -72,12 +76,14 @@ export function prepare({ triples: inputs, names = "auto", glossary = {} }: Fact
     const key = JSON.stringify([edge, subject.trim(), object.trim(), wording, qualifiers ?? []]);
     if (!known.has(key)) {
       known.set(key, prepared.facts.length);
-      prepared.facts.push({ ...mapValues(worded, (value) => told(value.trim())), wording, wiki });
+      const fact = mapValues({ ...worded, object: meant }, (value) => told(value.trim()));
+      prepared.facts.push({ ...fact, ...(NAMES_A_CODE.test(predicate) && { object: meant }), wording, wiki });
       prepared.edges.push(edge);
     }
     prepared.triples.push({ triple: { ...raw, ...worded, inputIndex }, fact: known.get(key) as number });
   });
 
+  prepared.warnings.push(...glossary.warnings());
   if (prepared.facts.length > 0) return prepared;
   const { skipped } = prepared;
   const cause = inputs.length === 0 ? "has no triples" : "has only triples whose objects are null or blank";
@@ -93,17 +99,4 @@ function idsAsNames(triples: readonly Triple[]): Warning[] {
   if (!found) return [];
   const message = `The subject ${quote(found.subject)} looks like an id, and is told as it is. Give a name, or read the graph as a file, with labels.`;
   return [{ code: "id_as_name", message }];
-}
-
-/** Each entry under its own key and under that key's words, so that `indicatedFor` also serves `indicated_for`. */
-export function wordingsOf(glossary: Record<string, string>): Map<string | undefined, string> {
-  const entries = Object.entries(glossary);
-  for (const [key, wording] of entries) {
-    if (wording.includes("{subject}") && wording.includes("{object}")) continue;
-    throw new GraphtellError(
-      "invalid_request",
-      `The glossary's entry for ${quote(key)} must hold both {subject} and {object}, as in "{subject} is used to treat {object}".`,
-    );
-  }
-  return new Map([...entries.map(([key, wording]) => [predicateWords(key), wording] as const), ...entries]);
 }

@@ -11,6 +11,9 @@ const LONGEST = 120;
 /** What a model garbles or mistakes for a marker: markup, addresses, codes, long digit strings, a closing sign. */
 const FRAGILE = /[[\]|_@=+*#"“”]|:\/\/|\d{11}|\p{L}-$|[!?] \p{L}|[^\S ]| {2}/u;
 
+/** It keeps its small letter at the start of a sentence, as `npm` and `billing-api` must. */
+const IDENTIFIER = /^(?:[a-z][a-z\d]*(?:[-./][a-z\d]+)+|[b-df-hj-np-tv-xz]{2,})$/;
+
 /** Free text, as against a name: it is put in quotation marks so that it cannot be read as the text's own words. */
 export const isProse = (value: string): boolean => (value.match(/\s\p{Ll}/gu)?.length ?? 0) >= 6 || /\n/.test(value);
 
@@ -54,7 +57,7 @@ export class Disguise {
       [...values].some((other) => !other.includes(value) && holdsWords(other, value));
 
     for (const value of values) {
-      const isRestored = fold(value) !== value || / \p{Lu}|\p{Ll}\p{Lu}/u.test(value);
+      const isRestored = fold(value) !== value || / \p{Lu}|\p{Ll}\p{Lu}/u.test(value) || IDENTIFIER.test(value);
       const isFragile = value.length > LONGEST || FRAGILE.test(value) || cannotSpell(value);
       if (always?.has(value) || isFragile || wordsOf(value).some(isAmbiguous) || (isRestored && hasTwin(value)))
         hide(value);

@@ -3,7 +3,7 @@ import type { Fact } from "../core/fact.js";
 const START = /^(start(ed)?( (time|date|year))?|valid from)$/i;
 const MOMENT = /^point in time$/i;
 
-const isTime = (value: string): boolean => /\b\d{4}$/.test(value);
+export const isTime = (value: string): boolean => /\b\d{4}$/.test(value);
 /** "258 square kilometres", but not "2008 Summer Olympics". */
 const isQuantity = (value: string): boolean => /^-?\d/.test(value) && !/\p{Lu}\p{Ll}{2}/u.test(value);
 

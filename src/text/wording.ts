@@ -19,7 +19,7 @@ export function predicateWords(predicate: string): string {
 
 const isPlain = (word: string): boolean => word.length > 4 || isEnglishWord(word);
 
-const isAddress = (value: string): boolean => /^[a-z][a-z\d+.-]*:\/\/|^\S+@\S+\.\w+$/i.test(value);
+export const isAddress = (value: string): boolean => /^[a-z][a-z\d+.-]*:\/\/|^\S+@\S+\.\w+$/i.test(value);
 
 /** Reads `Alan_Bean` and `"quoted"` as DBpedia means them. */
 export function wikiName(value: string): string {

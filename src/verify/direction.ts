@@ -32,36 +32,54 @@ const CLASSIFYING = /\b(type|kind|class|category|form|sort|genre|species|variety
 /** "A member of" may be what a loose `member` means. "A parent of" is never what `parent` does. */
 const KIN = /\ban? (?=(?:grand)?(?:parent|child|son|daughter)\b)/g;
 
-/** Not also plural nouns, as `sponsors` is, so they have one reading. */
-const ACTIVE = /^(follow|precede|succeed|supersede|replace|own|employ|operate|manage|include|contain|require)s$/;
+const VERB = /^(\p{Ll}{3,}?)(e?s|ed)$/u;
+/** `sponsors` may be a plural noun, and `directed` short for "directed by". */
+const MAY_BE_PASSIVE =
+  /(ed|[eo]rs|ants|ents)$|^(cause|influence|host|coach|judge|guard|captain|pilot|guide|lead|head|chair|source|referee|witness)e?s$/;
+/** A payee is paid, and does not pay. An attendee does attend. */
+const RECIPIENT =
+  /^(pay|assign|grant|address|appoint|nomin|employ|interview|train|ment|invit|award|consign|transfer)ee$/;
 /** Articles and the other names of a list, between a verb and its object. */
-const LISTED = "(?:(?:\\p{Lu}[^\\s.]*|the|and) )*";
+const LISTED = "(?:(?:[\\p{Lu}\\d][^\\s.]*|the|and) )*";
 /** Of the same subject, so without a relative pronoun. */
 const EARLIER_CLAUSE = "(?:(?: (?!which|who|that)[^\\s,;]+)+ and)?";
 
 /** "A followed B and C" does not say that A is followed by C, nor "A is followed by B" that it follows B. */
-function hasOtherVoice(predicate: string, marked: string): boolean {
-  const active = ACTIVE.exec(predicate)?.[1]?.replace(/e$/, "");
+function hasOtherVoice(predicate: string, marked: string, hasPredicate: (predicate: string) => boolean): boolean {
+  const root = VERB.exec(predicate)?.[1];
+  const isActive = root && (!MAY_BE_PASSIVE.test(predicate) || hasPredicate(`${root}ed by`));
+  const active = isActive ? root : RECIPIENT.exec(predicate)?.[1];
   const passive = /^(\p{Ll}+)ed by$/u.exec(predicate)?.[1];
-  const verb = active ? `${IS}${active}ed by` : passive && ` ${passive}(?:ed|e?s)`;
+  const participle = active === "pay" ? "paid" : `${active}(?:\\p{Ll}|at)?ed`;
+  const verb = active ? `${IS}${participle} by` : passive && ` ${passive}(?:ed|e?s)`;
   return (
     Boolean(verb) &&
     new RegExp(`(?:^(?:[Tt]he )?${SUBJECT}|^It)${EARLIER_CLAUSE}${verb} ${LISTED}${OBJECT}`, "u").test(marked)
   );
 }
 
-/** Whether the sentence has the predicate's own words with the two ends swapped. The model is weakest at this. */
-export function isReversed(fact: Fact, sentence: string): boolean {
+/** The other party: a payer for a payee, a lessee for a lessor. */
+const counterpartsOf = (role: string): string[] =>
+  (/ee$/.test(role) ? ["er", "or"] : /[eo]r$/.test(role) ? ["ee"] : []).map((ending) => role.slice(0, -2) + ending);
+
+/**
+ * Whether the sentence has the predicate's own words with the two ends swapped. The model is weakest at this.
+ * `hasPredicate` tells the subject's other predicates.
+ */
+export function isReversed(fact: Fact, sentence: string, hasPredicate: (predicate: string) => boolean): boolean {
   const relation = fact.predicate.replace(/^(is|was|has) /, "");
   if (fact.wording || isSymmetric(fact) || CLASSIFYING.test(relation) || /^\P{L}/u.test(fact.object)) return false;
-  const marked = [
-    [fact.subject, SUBJECT],
-    [fact.object, OBJECT],
-    [relation, RELATION],
-  ]
-    .sort(([a], [b]) => b!.length - a!.length)
-    .reduce((text, [words, mark]) => replaceWords(text, words!, mark!), sentence.replace(KIN, "the "));
-  if (hasOtherVoice(relation, marked)) return true;
+  const mark = (...parts: [string, string][]): string =>
+    parts
+      .sort(([a], [b]) => b.length - a.length)
+      .reduce((text, [words, sign]) => replaceWords(text, words, sign), sentence.replace(KIN, "the "));
+  if (hasOtherVoice(relation, mark([fact.subject, SUBJECT], [fact.object, OBJECT]), hasPredicate)) return true;
+  const isInItsPlace = (role: string): boolean => {
+    const swapped = mark([fact.subject, SUBJECT], [fact.object, OBJECT], [role, RELATION]);
+    return FORMS.noun.right.some((pattern) => pattern.test(swapped));
+  };
+  if (counterpartsOf(relation).some(isInItsPlace)) return true;
+  const marked = mark([fact.subject, SUBJECT], [fact.object, OBJECT], [relation, RELATION]);
   const isVerb = / (of|in|by|to|at|on|from|for)$/.test(relation);
   const forms = isVerb ? [FORMS.verb] : /(s|ed)$/.test(relation) ? [FORMS.noun, FORMS.verb] : [FORMS.noun];
   const has = (patterns: RegExp[]) => patterns.some((pattern) => pattern.test(marked));

@@ -8,8 +8,10 @@ import { departsFromHouse } from "./cues.js";
 import { isReversed } from "./direction.js";
 import { asListed } from "./lists.js";
 import {
+  addsNoun,
   alteredCodes,
   blursPredicate,
+  detachesQualifier,
   ignoresWording,
   lacksAntecedent,
   nonWords,
@@ -17,8 +19,9 @@ import {
   strayBars,
   swallowedEnds,
 } from "./own-text.js";
-import { Backing, losesSense, missingValues } from "./plain.js";
+import { Backing, missingValues } from "./plain.js";
 import type { Reader } from "./reader.js";
+import { hedges, losesSense } from "./sense.js";
 import { isHouseSentence, withStyle } from "./style.js";
 
 export { Reader } from "./reader.js";
@@ -120,7 +123,13 @@ const passageOf = (facts: readonly Fact[], sentences: readonly Citing[]): Passag
 
 function keepsSense(passage: Passage, fact: Fact, sentence: number): boolean {
   const text = passage.sentence(sentence);
-  return !losesSense(fact, text) && !isReversed(fact, text) && !departsFromHouse(passage, fact, sentence);
+  const hasPredicate = (predicate: string): boolean => passage.alike({ ...fact, predicate }).length > 0;
+  return !(
+    losesSense(fact, text) ||
+    hedges(fact, text) ||
+    isReversed(fact, text, hasPredicate) ||
+    departsFromHouse(passage, fact, sentence)
+  );
 }
 
 const plainly = (stated: boolean, missing: string[] = []): Finding => ({ stated, confidence: Number(stated), missing });
@@ -135,10 +144,8 @@ function screened(passage: Passage, backing: Backing, sentences: readonly Citing
       ...alteredCodes(fact, passage.text),
       ...swallowedEnds(passage, fact),
     ];
-    return plainly(
-      sentence >= 0 && missing.length === 0 && keepsSense(passage, fact, sentence) && !ignoresWording(fact, text),
-      missing,
-    );
+    const isFaulty = sentence < 0 || missing.length > 0 || ignoresWording(fact, text) || detachesQualifier(fact, text);
+    return plainly(!isFaulty && keepsSense(passage, fact, sentence), missing);
   });
   return {
     facts,
@@ -161,9 +168,10 @@ function withSoundness(passage: Passage, sentences: readonly Citing[], findings:
         !repeatsValue(passage, sentence, facts) &&
         !lacksAntecedent(passage, sentence, sentences)),
   );
-  const blurred = passage.facts.map((fact, index) =>
-    blursPredicate(fact, sentences.find((cited) => cited.facts.includes(index))?.text ?? ""),
-  );
+  const blurred = passage.facts.map((fact, index) => {
+    const text = sentences.find((cited) => cited.facts.includes(index))?.text ?? "";
+    return blursPredicate(fact, text) || addsNoun(passage, fact, text);
+  });
   return { ...findings, sound, blurred };
 }
 

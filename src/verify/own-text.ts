@@ -4,6 +4,7 @@ import { fold, replaceWords } from "../text/fold.js";
 import type { Range } from "../text/mentions.js";
 import type { Passage } from "../text/passage.js";
 import { isEnglishWord } from "../text/nlp.js";
+import { isTime } from "../text/times.js";
 import { isGrammar, stem } from "../text/tokens.js";
 import { unitOf } from "../text/units.js";
 import type { Backing } from "./plain.js";
@@ -46,6 +47,32 @@ export function blursPredicate(fact: Fact, sentence: string): boolean {
 /** Stems differ in their last letters, as those of "announced" and "announcement" may. */
 const isAkin = (a: string, b: string): boolean =>
   a === b || (Math.min(a.length, b.length) >= 4 && (a.startsWith(b) || b.startsWith(a)));
+
+/** A noun that stands for a thing of its own, rather than before a name or "of". */
+const LONE_NOUN = /(?<= the )\p{Ll}+(?=[.,]| (?:in|on|at|since|from|as|and) )/gu;
+
+/** Whether the sentence brings in a thing that no fact has, as "joined the club in 2011" does for `joined | 2011`. */
+export function addsNoun({ facts }: Passage, { wiki, style }: Fact, sentence: string): boolean {
+  const nouns = wiki || style ? [] : rootsOf(sentence.match(LONE_NOUN)?.join(" ") ?? "");
+  if (nouns.length === 0) return false;
+  const backed = facts.flatMap((fact) => rootsOf([...valuesOf(fact), relationWords(fact)].join(" ")));
+  return nouns.some((noun) => !backed.some((root) => isAkin(noun, root)));
+}
+
+const NEW_CLAUSE = /(?:\band|,) (?:(?:it|he|she|which) )?(?!as\b)(?:had|\p{Ll}+(?:s|ed)) (?!of\b)/u;
+
+/** Whether a qualifier is told of the subject, as in "knows Bo and weighs 0.3". A time may have a clause of its own. */
+export function detachesQualifier({ object, qualifiers = [], wording }: Fact, sentence: string): boolean {
+  const after = sentence.indexOf(object) + object.length;
+  return (
+    !wording &&
+    sentence.includes(object) &&
+    qualifiers.some(({ object: value }) => {
+      const at = sentence.indexOf(value, after);
+      return at >= 0 && !isTime(value) && NEW_CLAUSE.test(sentence.slice(after, at));
+    })
+  );
+}
 
 /** The ends of a fact that the text names only within other values, as "Yale" within "Yale Press". */
 export function swallowedEnds({ mentions, facts }: Passage, fact: Fact): string[] {

@@ -1,16 +1,17 @@
 import { objectsOf, relationWords, valuesOf, type Fact } from "../core/fact.js";
 import type { Unsupported } from "../core/schemas.js";
-import { replaceWords } from "../text/fold.js";
 import type { Range } from "../text/mentions.js";
 import { isEnglishWord } from "../text/nlp.js";
 import type { Passage } from "../text/passage.js";
-import { isGrammar, stem, stemsOf, tokenise, type Token } from "../text/tokens.js";
+import { isGrammar, stem, tokenise, type Token } from "../text/tokens.js";
 import { isFiller, unitImpliedBy } from "../text/units.js";
+import { isAltered } from "./identifiers.js";
 import { houseTokens } from "./style.js";
 
 /** The fact's values that the text lacks. Given a sentence, the objects must be named in that one. */
 export function missingValues(passage: Passage, fact: Fact, sentence?: number): string[] {
-  const isHeld = (value: string): boolean => passage.mentions.has(value, fact.wiki);
+  const isHeld = (value: string): boolean =>
+    passage.mentions.has(value, fact.wiki) && !isAltered(passage.mentions, value);
   const isHere = (value: string): boolean => sentence === undefined || passage.naming(value, fact.wiki).has(sentence);
   return [
     ...[fact.subject].filter((value) => !isHeld(value)),
@@ -116,23 +117,4 @@ export class Backing {
   private touchesValue({ start, end }: Token): boolean {
     return this.covered[start - 1] === 1 || this.covered[end] === 1;
   }
-}
-
-const DENIAL =
-  /\b(not|no|never|none|neither|nor|without|cannot|false|lack\w*|free|non|out of|exclud\w+|prohibit\w*|forbid\w*|ban(s|ned)?|disa\w+)\b|n['’]t\b/i;
-
-/** Words of a predicate that make its value a bound, and the words that keep it one. */
-const BOUNDS = [
-  [/\bmax(imum)?\b/i, /\b(max\w*|most|up to|top|highest|greatest|largest|peak|limit\w*|exceed\w*|more than|capped)\b/i],
-  [/\bmin(imum)? /i, /\b(min\w*|least|lowest|smallest|down to|less than|below|or more|from)\b/i],
-] as const;
-
-/** A fact that says "not" or "at most" is not stated by a sentence that says no such thing, however close it comes. */
-export function losesSense(fact: Fact, sentence: string): boolean {
-  const relation = fact.wording ?? fact.predicate;
-  const denies = /\b(not|never|cannot)\b|n't\b/i.test(relation) !== /^(false|no)$/i.test(fact.object);
-  const words = valuesOf(fact).reduce((rest, value) => replaceWords(rest, value, " "), sentence);
-  const isDenied =
-    DENIAL.test(words) || stemsOf(relation).some((root) => new RegExp(`\\b(un|in|non)-?${root}`, "i").test(words));
-  return (denies && !isDenied) || BOUNDS.some(([said, kept]) => said.test(relation) && !kept.test(words));
 }

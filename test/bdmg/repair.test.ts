@@ -259,3 +259,31 @@ test("a bar is copied from a value, but not from the prompt", async () => {
   expect(await textOf("Onward", "Ada has motto | Onward.", "Ada's motto is Onward.")).toBe("Ada's motto is Onward.");
   expect(await textOf("A | B", "Ada's motto is A | B.")).toBe("Ada's motto is A | B.");
 });
+
+test("a noun that no fact has gives way to a sentence without it", async () => {
+  const sentence = () => ["Ada joined the club in 2011.", "Ada joined in 2011."];
+  expect((await write({ sentence }, { triples: [["Ada", "joined", 2011]] })).text).toBe("Ada joined in 2011.");
+});
+
+test.each([
+  ["weight", "0.3", "Ada knows Bo and weighs 0.3.", "Ada knows Bo with a weight of 0.3."],
+  ["weight", "0.3", "Ada knows Bo, weighs 0.3.", "Ada knows Bo (weight: 0.3)."],
+  ["status", "disputed", "Ada, who knows Bo, is disputed.", "Ada knows Bo (disputed)."],
+])("the qualifier %s is not told of the subject", async (predicate, object, wrong, right) => {
+  const triples = [{ subject: "Ada", predicate: "knows", object: "Bo", qualifiers: [{ predicate, object }] }];
+  expect((await write({ sentence: () => [wrong, right] }, { triples })).text).toBe(right);
+});
+
+test.each([
+  ["npm", "Npm has owner Bo.", "npm has owner Bo."],
+  ["billing-api", "Billing-api has owner Bo.", "billing-api has owner Bo."],
+  ["rice", "Rice has owner Bo.", "Rice has owner Bo."],
+])("%s opens a sentence in its right case", async (subject, written, text) => {
+  expect((await write({ sentence: () => written }, { triples: [[subject, "owner", "Bo"]] })).text).toBe(text);
+});
+
+test("an id that looks like a date is not told as one", async () => {
+  const textOf = async (predicate) => (await write({}, { triples: [["Ada", predicate, "1234-05-06"]] })).text;
+  expect(await textOf("recordId")).toBe("Ada has record id 1234-05-06.");
+  expect(await textOf("birth")).toBe("Ada has birth May 6, 1234.");
+});
