@@ -16,6 +16,7 @@ import {
   lacksAntecedent,
   nonWords,
   repeatsValue,
+  splitWords,
   strayBars,
   swallowedEnds,
 } from "./own-text.js";
@@ -143,6 +144,7 @@ function screened(passage: Passage, backing: Backing, sentences: readonly Citing
       ...missingValues(passage, fact, sentence),
       ...alteredCodes(fact, passage.text),
       ...swallowedEnds(passage, fact),
+      ...splitWords(passage, fact),
     ];
     const isFaulty = sentence < 0 || missing.length > 0 || ignoresWording(fact, text) || detachesQualifier(fact, text);
     return plainly(!isFaulty && keepsSense(passage, fact, sentence), missing);

@@ -88,6 +88,17 @@ export function swallowedEnds({ mentions, facts }: Passage, fact: Fact): string[
   return [fact.subject, ...(isFlag(fact) ? [] : [fact.object])].filter(isSwallowed);
 }
 
+/** The fact's one-word values that the text has only in pieces, as "The laziasis" is of "thelaziasis". */
+export function splitWords({ mentions, text }: Passage, fact: Fact): string[] {
+  const isSplit = (word: string): boolean => {
+    const [places = []] = mentions.find(word);
+    const piecesAt = ({ start, end }: Range): string[] => text.slice(start, end).toLowerCase().split(" ");
+    const isInPieces = (pieces: string[]): boolean => pieces.length > 1 && pieces.join("") === word.toLowerCase();
+    return places.length > 0 && places.map(piecesAt).every(isInPieces);
+  };
+  return fact.wiki ? [] : valuesOf(fact).filter((value) => /^\p{L}+$/u.test(value) && isSplit(value));
+}
+
 /** One word with a digit that is more than a number, such as `BSD-3-Clause` or `5G`. */
 const isCode = (value: string): boolean => /^[^\s,]*\d[^\s,]*$/.test(value) && !/^-?\d+(\.\d+)?$/.test(value);
 

@@ -287,3 +287,9 @@ test("an id that looks like a date is not told as one", async () => {
   expect(await textOf("recordId")).toBe("Ada has record id 1234-05-06.");
   expect(await textOf("birth")).toBe("Ada has birth May 6, 1234.");
 });
+
+test("a value is not split into other words", async () => {
+  const sentence = () => ["The me has the room Loft.", "The theme has the room Loft."];
+  const { text } = await write({ sentence }, { triples: [["theme", "room", "Loft"]] });
+  expect(text).toBe("The theme has the room Loft.");
+});
