@@ -37,6 +37,8 @@ export interface Cited {
 /** A yes-or-no fact is told by its predicate; the word "true" need not appear. */
 export const isFlag = (fact: Fact): boolean => /^(true|false|yes|no)$/i.test(fact.object);
 
+export const isFalse = (fact: Fact): boolean => /^(false|no)$/i.test(fact.object);
+
 const SYMMETRIC =
   /spouse|sibling|relat|similar|associated|border|partner|compar|connect|twin|same|equi|differ|opposite|compatible|interact|adjacent|variation|name|sister|married|with$/;
 

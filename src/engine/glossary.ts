@@ -1,5 +1,5 @@
 import { GraphtellError } from "../core/errors.js";
-import { isFlag, type Fact } from "../core/fact.js";
+import { isFalse, isFlag, type Fact } from "../core/fact.js";
 import { quote } from "../core/parse.js";
 import type { Triple, Warning } from "../core/schemas.js";
 import { isPredicateCode, predicateWords } from "../text/wording.js";
@@ -42,7 +42,7 @@ export class Glossary {
     const wording = this.entries[key] as string;
     if (wording.includes("{object}")) return { ...fact, wording };
     if (!isFlag(fact)) throw refusal(key);
-    if (/^(true|yes)$/i.test(fact.object)) return { ...fact, wording };
+    if (!isFalse(fact)) return { ...fact, wording };
     const denial = AUXILIARY.test(wording) ? wording.replace(AUXILIARY, "$& not") : `It is not true that ${wording}`;
     return { ...fact, wording: denial, object: "true" };
   }

@@ -16,11 +16,12 @@ export function isAltered(mentions: Mentions, value: string): boolean {
   const { text } = mentions;
   const isWhole = ({ start, end }: Range, began: RegExp, goesOn: RegExp): boolean =>
     !began.test(text.slice(Math.max(0, start - 2), start)) && !goesOn.test(text.slice(end, end + 2));
-  const isIntact = isAddress(value)
-    ? ({ start }: Range) =>
-        text.startsWith(value, start) && isWhole({ start, end: start + value.length }, ADDRESS_BEGAN, ADDRESS_GOES_ON)
-    : isLetteredCode(value) && ((place: Range) => isWhole(place, CODE_BEGAN, CODE_GOES_ON));
-  if (!isIntact) return false;
-  const [places = []] = mentions.find(value);
-  return places.length > 0 && !places.some(isIntact);
+  const lacksAny = (isIntact: (place: Range) => boolean): boolean => {
+    const [places = []] = mentions.find(value);
+    return places.length > 0 && !places.some(isIntact);
+  };
+  const isExactAt = ({ start }: Range): boolean =>
+    text.startsWith(value, start) && isWhole({ start, end: start + value.length }, ADDRESS_BEGAN, ADDRESS_GOES_ON);
+  if (isAddress(value)) return lacksAny(isExactAt);
+  return isLetteredCode(value) && lacksAny((place) => isWhole(place, CODE_BEGAN, CODE_GOES_ON));
 }

@@ -22,7 +22,7 @@ import {
 } from "./own-text.js";
 import { Backing, missingValues } from "./plain.js";
 import type { Reader } from "./reader.js";
-import { hedges, losesSense } from "./sense.js";
+import { changesSense } from "./sense.js";
 import { isHouseSentence, withStyle } from "./style.js";
 
 export { Reader } from "./reader.js";
@@ -126,8 +126,7 @@ function keepsSense(passage: Passage, fact: Fact, sentence: number): boolean {
   const text = passage.sentence(sentence);
   const hasPredicate = (predicate: string): boolean => passage.alike({ ...fact, predicate }).length > 0;
   return !(
-    losesSense(fact, text) ||
-    hedges(fact, text) ||
+    changesSense(fact, text) ||
     isReversed(fact, text, hasPredicate) ||
     departsFromHouse(passage, fact, sentence)
   );

@@ -1,4 +1,4 @@
-import { isFlag, relationWords, valuesOf, type Fact } from "../core/fact.js";
+import { isFalse, isFlag, relationWords, valuesOf, type Fact } from "../core/fact.js";
 import { replaceWords } from "../text/fold.js";
 import { stem, stemsOf } from "../text/tokens.js";
 
@@ -23,12 +23,15 @@ const marked = (fact: Fact, sentence: string): string =>
 
 const clausesOf = (words: string): string[] => words.split(/[,;]| (?:and|but|which|who|while|where) /);
 
-const isFalse = (fact: Fact): boolean => /^(false|no)$/i.test(fact.object);
+/** Whether the sentence drops the fact's denial or bound, or adds a hedge of its own. */
+export function changesSense(fact: Fact, sentence: string): boolean {
+  const words = marked(fact, sentence);
+  return losesSense(fact, words) || hedges(fact, words);
+}
 
 /** A fact that says "not" or "at most" is not stated by a sentence that says no such thing, however close it comes. */
-export function losesSense(fact: Fact, sentence: string): boolean {
+function losesSense(fact: Fact, words: string): boolean {
   const relation = fact.wording ?? fact.predicate;
-  const words = marked(fact, sentence);
   const told = isFlag(fact) && !fact.wording ? negativeFlagIn(fact.predicate, words) : undefined;
   if (told !== undefined) return told === isFalse(fact);
   const denies = /\b(not|never|cannot)\b|n't\b/i.test(relation) !== isFalse(fact);
@@ -52,18 +55,17 @@ function negativeFlagIn(predicate: string, words: string): boolean | undefined {
 
 const DOUBT = /\b(?:may|might) (?:be|have)\b|\b(?:almost|allegedly|reportedly|supposedly|possibly|perhaps)\b|\?/i;
 const DOUBTED =
-  /\b(may|might|can|could|possib|potential|probab|likel|alleg|report|rumou?r|disput|side effect|risk|\?)/i;
+  /\b(may|might|can|could|possib|potential|probab|likel|alleg|report|rumou?r|disput|side effect|risk)|\?/i;
 const BOUND = new RegExp(`\\b(?:(?:less|more|fewer|greater) than|at (?:least|most)) (?:${OBJECT}|\\p{Sc}?\\d)`, "iu");
 const BOUNDED = /\b(m(ax|in)(imum|imal)?|least|most|than|limit|exceeds?|over|under|above|below|threshold|required)\b/i;
 
 /** Whether the sentence only asks, doubts or bounds what the fact says outright. */
-export function hedges(fact: Fact, sentence: string): boolean {
+function hedges(fact: Fact, words: string): boolean {
   if (fact.style) return false;
   const relation = relationWords(fact);
-  const words = marked(fact, sentence);
   // A number that is grouped differently is not marked.
   const own = words.includes(OBJECT) ? clausesOf(words).filter((clause) => clause.includes(OBJECT)) : [words];
   const isNumber = /^\P{L}?\d/u.test(fact.object);
-  const isDoubted = (clause: string) => DOUBT.test(clause) && !DOUBTED.test(relation) && !relation.includes("?");
+  const isDoubted = (clause: string) => DOUBT.test(clause) && !DOUBTED.test(relation);
   return own.every((clause) => isDoubted(clause) || (isNumber && BOUND.test(clause) && !BOUNDED.test(relation)));
 }
