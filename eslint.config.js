@@ -2,26 +2,17 @@ import js from "@eslint/js";
 import globals from "globals";
 import ts from "typescript-eslint";
 
-/** A folder imports only from lower layers, never from its own. */
-const layers = [
-  ["core"],
-  ["formats", "graph", "text", "templates", "store", "backends"],
-  ["reading", "verify", "bdmg", "mrg", "corpora", "scoring"],
-  ["engine", "training"],
-  ["http", "mcp", "jobs", "evaluation"],
-  ["cli"],
-];
+/** A folder imports only from those before it, so that no two can import each other. */
+const folders = "core system models input facts story engine batch jobs lab mcp http cli".split(" ");
 
-const layering = layers.flatMap((layer, level) =>
-  layer.map((folder) => {
-    const barred = layers.slice(level).flatMap((peers) => peers.filter((peer) => peer !== folder));
-    const regex = `^(\\.\\./)+(${[...barred, "index\\.js", "main\\.js"].join("|")})(/|$)`;
-    return {
-      files: [`src/${folder}/**`],
-      rules: { "no-restricted-imports": ["error", { patterns: [{ regex, message: "Import from a lower layer." }] }] },
-    };
-  }),
-);
+const layering = folders.map((folder, level) => {
+  const regex = `^(\\.\\./)+(${[...folders.slice(level + 1), "main\\.js"].join("|")})(/|$)`;
+  const message = `Import only from ${folders.slice(0, level + 1).join(", ")}.`;
+  return {
+    files: [`src/${folder}/**`],
+    rules: { "no-restricted-imports": ["error", { patterns: [{ regex, message }] }] },
+  };
+});
 
 export default ts.config(
   { ignores: ["dist", ".venv"] },

@@ -2,8 +2,8 @@
  * Has each model write the same WebNLG dev entries, and prints the texts and a row of measures for each.
  * Usage: tsx bench/backends.ts WEBNLG ENTRIES MODEL...
  */
-import { spread } from "../src/corpora/spread.js";
-import { readWebnlg } from "../src/corpora/webnlg.js";
+import { spread } from "../src/lab/corpora/spread.js";
+import { readWebnlg } from "../src/lab/corpora/webnlg.js";
 import { createEngine, type KgToTextResult, score } from "../src/index.js";
 
 const [data, count, ...models] = process.argv.slice(2);

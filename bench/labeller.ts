@@ -2,12 +2,12 @@
  * Measures a domain's labeller on every dev text, where `train story` takes a sample.
  * Usage: tsx bench/labeller.ts DOMAIN TRAIN DEV [CONCEPTNET]
  */
-import { openLabeller } from "../src/backends/onnx/index.js";
-import { Layout } from "../src/backends/onnx/layout.js";
-import { readStories } from "../src/corpora/stories.js";
-import { resolveDomain } from "../src/store/domains.js";
-import { Corpus, splitTexts } from "../src/training/story/corpus.js";
-import { measureLabeller } from "../src/training/story/measure-labeller.js";
+import { openLabeller } from "../src/models/onnx/index.js";
+import { Layout } from "../src/models/onnx/layout.js";
+import { readStories } from "../src/lab/corpora/stories.js";
+import { resolveDomain } from "../src/story/domain/folders.js";
+import { Corpus, splitTexts } from "../src/lab/training/story/corpus.js";
+import { measureLabeller } from "../src/lab/training/story/measure-labeller.js";
 
 const [domain, trainFile, devFile, conceptNetFile] = process.argv.slice(2) as [string, string, string, string?];
 const { paths } = await resolveDomain(domain);

@@ -1,7 +1,7 @@
 /** How often the linker agrees with the enriched WebNLG corpus. Usage: tsx bench/linker.ts ENRICHED [train|dev] */
-import { readWebnlg } from "../src/corpora/webnlg.js";
-import { Passage } from "../src/text/passage.js";
-import { wikiFact } from "../src/text/wording.js";
+import { readWebnlg } from "../src/lab/corpora/webnlg.js";
+import { Passage } from "../src/facts/text/passage.js";
+import { wikiFact } from "../src/lab/corpora/wiki-fact.js";
 
 export async function linkerAgreement(path: string, split: "train" | "dev") {
   const counts = { texts: 0, triples: 0, agreed: 0 };

@@ -3,12 +3,12 @@
  * reach from the story so far. Usage: tsx bench/neighbours.ts TRAIN DEV CONCEPTNET
  */
 import type { ConceptEdge } from "../src/core/story.js";
-import { readConceptEdges } from "../src/corpora/conceptnet.js";
-import { readStories } from "../src/corpora/stories.js";
-import type { ConceptEntry } from "../src/graph/concept-graph.js";
-import { CONCEPTNET_RULE, conceptNetEntries } from "../src/graph/conceptnet.js";
-import { PMI_RULE, pmiEntries } from "../src/graph/pmi.js";
-import { conceptsIn, wordsOf } from "../src/text/concepts.js";
+import { readConceptEdges } from "../src/story/concepts/conceptnet-file.js";
+import { readStories } from "../src/lab/corpora/stories.js";
+import type { ConceptEntry } from "../src/story/concepts/concept-graph.js";
+import { CONCEPTNET_RULE, conceptNetEntries } from "../src/story/concepts/conceptnet.js";
+import { PMI_RULE, pmiEntries } from "../src/story/concepts/pmi.js";
+import { conceptsIn, wordsOf } from "../src/story/concepts/words.js";
 
 const [trainFile, devFile, conceptNetFile] = process.argv.slice(2) as [string, string, string];
 const conceptTexts = async (file: string) =>

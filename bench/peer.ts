@@ -4,12 +4,12 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { writeGguf } from "../src/backends/ggml/gguf-writer.js";
+import { writeGguf } from "../src/models/ggml/gguf-writer.js";
 import { packagePath } from "../src/core/package.js";
-import { cacheFolder } from "../src/store/cache.js";
-import { fetchSource, progressOnStderr, resolveAdapter, resolveModel } from "../src/store/index.js";
-import { unpackAdapter } from "../src/store/unpack-adapter.js";
-import { findPython, withRequirements } from "../src/training/python.js";
+import { cacheFolder } from "../src/models/store/cache.js";
+import { fetchSource, progressOnStderr, resolveAdapter, resolveModel } from "../src/models/store/index.js";
+import { unpackAdapter } from "../src/models/convert/unpack-adapter.js";
+import { findPython, withRequirements } from "../src/lab/training/python.js";
 import { residentMegabytes } from "./service.js";
 
 export type Limits = Record<"operationsPerSecond" | "bytesPerSecond" | "promptWeights" | "writingWeights", number>;

@@ -1,8 +1,8 @@
 // Each score minus the reference tool's, and the time taken: npx tsx bench/scoring.ts [paraphrase-en.gz]
 import { readFileSync } from "node:fs";
 import { SCORE_LIMITS } from "../src/core/scores.js";
-import { score } from "../src/scoring/index.js";
-import { referenceRun } from "../test/scoring/reference-run.js";
+import { score } from "../src/lab/scoring/index.js";
+import { referenceRun } from "../test/lab/scoring/reference-run.js";
 import { sharedPath } from "../test/support/shared.js";
 
 const paraphrases = process.argv[2];

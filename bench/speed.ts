@@ -5,12 +5,13 @@
  */
 import { availableParallelism, cpus } from "node:os";
 import { Random } from "../src/core/random.js";
-import { spread } from "../src/corpora/spread.js";
-import { readWebnlg } from "../src/corpora/webnlg.js";
+import { spread } from "../src/lab/corpora/spread.js";
+import { readWebnlg } from "../src/lab/corpora/webnlg.js";
 import type { KgToTextRequest } from "../src/index.js";
-import { readPrompts, Templates } from "../src/templates/index.js";
-import { wikiFact } from "../src/text/wording.js";
-import { composeRecord, readPhrasebook } from "../src/training/compose.js";
+import { Templates } from "../src/facts/bdmg/prompts.js";
+import { readPrompts } from "../src/core/prompts.js";
+import { wikiFact } from "../src/lab/corpora/wiki-fact.js";
+import { composeRecord, readPhrasebook } from "../src/lab/training/compose.js";
 import { preparePeer, type Peer } from "./peer.js";
 import { quantile, startService } from "./service.js";
 import { timeAll, timeRequest, type Timed } from "./speed-client.js";

@@ -6,8 +6,8 @@
 import { readFileSync } from "node:fs";
 import PQueue from "p-queue";
 import Papa from "papaparse";
-import { readRel2Text } from "../src/corpora/rel2text.js";
-import { spread } from "../src/corpora/spread.js";
+import { readRel2Text } from "../src/lab/corpora/rel2text.js";
+import { spread } from "../src/lab/corpora/spread.js";
 import { createEngine, type Verdict } from "../src/index.js";
 
 type Case = { triples: [string, string, string][]; text: string };

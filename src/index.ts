@@ -14,5 +14,5 @@ export type {
 export type { ScoreRequest, Scores } from "./core/scores.js";
 export type { StoryEvent, StoryRequest, StoryResult } from "./core/story.js";
 export { createEngine } from "./engine/index.js";
-export { readGraph, type Graph, type GraphSource, type ReadOptions } from "./reading/index.js";
-export { score } from "./scoring/index.js";
+export { readGraph, type Graph, type GraphSource, type ReadOptions } from "./input/index.js";
+export { score } from "./lab/scoring/index.js";

@@ -46,7 +46,7 @@ class LabellerExample(Example):
 
 
 def parse_example(row: Any, where: str) -> Example:
-    """Lays the tokens out as `src/backends/onnx/index.ts` does."""
+    """Lays the tokens out as `src/models/onnx/index.ts` does."""
     if not isinstance(row, dict) or not {"context", "items", "labels"} <= row.keys():
         raise TrainerError(f"{where} lacks a field. Give it context, items and labels.")
     ids, size = list(row["context"]), len(row["context"])

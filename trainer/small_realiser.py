@@ -19,7 +19,7 @@ MODEL_TYPE = "mrg-realiser"
 WIDTH, HEADS, LAYERS = 128, 8, 2
 DROPOUT = 0.1
 POSITIONS = 512
-# As in `src/backends/onnx/vocabulary.ts`.
+# As in `src/models/onnx/vocabulary.ts`.
 EDGE = 1
 ROLES = 9
 INTERMEDIATE = 2

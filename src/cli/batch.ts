@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
 import { TASK_NAMES, type TaskName } from "../core/jobs.js";
-import type { BatchSummary } from "../jobs/fill.js";
+import type { BatchSummary } from "../batch/fill.js";
 import type { CreateEngine, CreateStoryteller } from "./engine.js";
 import { EXIT } from "./exit.js";
 import { redisOption } from "./job-options.js";
@@ -39,7 +39,7 @@ export function batchCommand(createEngine: CreateEngine, createStoryteller: Crea
 
 /** The request fields that the flags give, less those of another task. */
 async function defaultsOf(flags: Flags): Promise<object> {
-  const { TASKS } = await import("../jobs/tasks.js");
+  const { TASKS } = await import("../batch/tasks.js");
   const given = Object.entries({ ...(await requestOptions(flags)), ...storyRequestOptions(flags) });
   const applies = ([key]: [string, unknown]) => key in TASKS[flags.task].schema.shape;
   for (const [key] of given.filter((field) => !applies(field))) {

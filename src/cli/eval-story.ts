@@ -2,7 +2,7 @@ import { Command, Option } from "commander";
 import type { EngineOptions, Storyteller } from "../core/engine.js";
 import { parseRequest } from "../core/parse.js";
 import { CONCEPT_GRAPHS, STORY_ABLATIONS, type StoryAblation, StoryRequest } from "../core/story.js";
-import type { StorySettings } from "../evaluation/story-run.js";
+import type { StorySettings } from "../lab/evaluation/story-run.js";
 import { EXIT } from "./exit.js";
 import { addDeviceOptions, setting, wholeNumber } from "./options.js";
 import { inline, print, printJson, tell } from "./print.js";
@@ -49,8 +49,8 @@ async function evalStory(flags: Flags, openStoryteller: OpenStoryteller): Promis
   const { seed, temperature, domain, conceptGraph, without, threads, gpu, conceptnet, json, ...files } = flags;
   parseRequest(StoryRequest.omit({ topic: true }), { seed, temperature });
   const [{ evaluateStories }, { storyReportText }, { startProgress }] = await Promise.all([
-    import("../evaluation/story.js"),
-    import("../evaluation/story-report.js"),
+    import("../lab/evaluation/story.js"),
+    import("../lab/evaluation/story-report.js"),
     import("./progress.js"),
   ]);
   const domains = domain === undefined ? undefined : [domain];

@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { GraphtellError } from "../core/errors.js";
-import { SPLITS } from "../corpora/webnlg-layout.js";
-import type { Benchmark, Selection } from "../evaluation/benchmark.js";
+import { SPLITS } from "../lab/corpora/webnlg-layout.js";
+import type { Benchmark, Selection } from "../lab/evaluation/benchmark.js";
 import { type CreateEngine, createEngineLazily } from "./engine.js";
 import { evalStoryCommand } from "./eval-story.js";
 import { EXIT } from "./exit.js";
@@ -37,14 +37,14 @@ export function evalCommand(createEngine: CreateEngine = createEngineLazily): Co
     .addOption(setting("--data <path>", "an XML file, a folder, a .tar.gz or a .zip").makeOptionMandatory())
     .addOption(setting("--split <name>", "default: test, or dev where there is no test").choices(SPLITS))
     .action(async (flags: Flags) => {
-      const { webnlgBenchmark } = await import("../evaluation/benchmark.js");
+      const { webnlgBenchmark } = await import("../lab/evaluation/benchmark.js");
       await runEval(await webnlgBenchmark(flags), flags, createEngine);
     });
   const rel2text = new Command("rel2text")
     .description("generate and score texts for Rel2Text: single triples, with predicates that training never met")
     .addOption(setting("--data <file>", "a part, such as dev.json or dev.json.gz").makeOptionMandatory())
     .action(async (flags: Flags) => {
-      const { rel2textBenchmark } = await import("../evaluation/benchmark.js");
+      const { rel2textBenchmark } = await import("../lab/evaluation/benchmark.js");
       await runEval(await rel2textBenchmark(flags), flags, createEngine);
     });
   return new Command("eval")
@@ -70,7 +70,7 @@ function addEvalOptions(command: Command): Command {
 }
 
 async function runEval(benchmark: Benchmark, flags: Flags, createEngine: CreateEngine): Promise<void> {
-  const { describeBenchmark } = await import("../evaluation/benchmark.js");
+  const { describeBenchmark } = await import("../lab/evaluation/benchmark.js");
   const exportsOnly = flags.export !== undefined && flags.hypotheses === undefined;
   if (exportsOnly && (flags.out ?? flags.against) !== undefined) {
     const message = "--export generates nothing, so --out and --against have no texts. Add --hypotheses, or run twice.";
@@ -79,7 +79,7 @@ async function runEval(benchmark: Benchmark, flags: Flags, createEngine: CreateE
   tell(`Read ${inline(describeBenchmark(benchmark, benchmark.entries.length))}.`);
 
   if (flags.export !== undefined) {
-    const { exportBenchmark } = await import("../evaluation/files.js");
+    const { exportBenchmark } = await import("../lab/evaluation/files.js");
     const files = await exportBenchmark(benchmark, flags.export, tell);
     const { release, split, entries } = benchmark;
     if (exportsOnly)
@@ -89,8 +89,8 @@ async function runEval(benchmark: Benchmark, flags: Flags, createEngine: CreateE
 }
 
 async function scoreAndPrint(benchmark: Benchmark, flags: Flags, createEngine: CreateEngine): Promise<void> {
-  const { evaluate } = await import("../evaluation/evaluate.js");
-  const { reportText } = await import("../evaluation/report-text.js");
+  const { evaluate } = await import("../lab/evaluation/evaluate.js");
+  const { reportText } = await import("../lab/evaluation/report-text.js");
   const { startProgress } = await import("./progress.js");
   const { out, hypotheses, against, paraphrases, encoding } = flags;
   const settings = await requestOptions(flags);

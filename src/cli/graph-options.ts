@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { ReadOptions } from "../reading/options.js";
+import type { ReadOptions } from "../input/options.js";
 import { encodingOption, setting, wholeNumber } from "./options.js";
 
 const FORMATS =

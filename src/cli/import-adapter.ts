@@ -1,5 +1,5 @@
 import { Command, Option } from "commander";
-import type { ImportSettings } from "../training/import-adapter.js";
+import type { ImportSettings } from "../lab/training/import-adapter.js";
 import { setting } from "./options.js";
 import { inline, print, printJson } from "./print.js";
 
@@ -16,9 +16,9 @@ export const importAdapterCommand = (): Command =>
     .option("--license <text>", "its licence, for its card and its results")
     .option("--json", "print the summary as JSON")
     .action(async (folder: string, flags: ImportSettings & { json?: boolean }) => {
-      const { importAdapter } = await import("../training/import-adapter.js");
+      const { importAdapter } = await import("../lab/training/import-adapter.js");
       const { name, base, license, verifier } = await importAdapter(folder, flags);
-      const adapter = await (await import("../store/adapters.js")).asAdapterName(flags.out);
+      const adapter = await (await import("../models/store/adapters.js")).asAdapterName(flags.out);
       if (flags.json) printJson({ adapter, name, base: base.name, license, verifies: verifier !== null });
       else print(`Imported for ${inline(base.name)}. Use it with --adapter ${inline(adapter)}`);
     });

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import type { StoryDiagnosis } from "../engine/domains.js";
+import type { StoryDiagnosis } from "../story/domain/index.js";
 import type { Diagnosis } from "../engine/index.js";
 import { EXIT } from "./exit.js";
 import { addModelOptions, addStoryOptions, collect, engineOptions, type ModelFlags, setting } from "./options.js";
@@ -28,7 +28,7 @@ export function doctorCommand(): Command {
     .addOption(setting("--domain <name>", "a story domain to check; may be repeated").argParser(collect));
   return addModelOptions(command).action(async (flags: Flags) => {
     const { diagnose } = await import("../engine/index.js");
-    const { diagnoseStories } = await import("../engine/domains.js");
+    const { diagnoseStories } = await import("../story/domain/index.js");
     const facts = await diagnose(engineOptions(flags));
     const { problems, ...stories } = await diagnoseStories(flags.domain);
     const report = { ...facts, stories, problems: [...facts.problems, ...problems] };

@@ -137,7 +137,7 @@ export async function requestOptions(flags: RequestFlags): Promise<RequestOption
 }
 
 export async function wordingOptions(flags: RequestFlags): Promise<RequestOptions> {
-  const { readJson } = await import("../formats/json.js");
+  const { readJson } = await import("../input/formats/json.js");
   const glossary = flags.glossary === undefined ? undefined : await readJson(flags.glossary);
   return checked({ names: flags.names, glossary });
 }

@@ -1,9 +1,9 @@
 import { Command } from "commander";
 import { GraphtellError } from "../core/errors.js";
 import type { Scores } from "../core/scores.js";
-import { inColumns } from "../evaluation/columns.js";
-import { METRIC_NAMES } from "../evaluation/report-tables.js";
-import { formWarning } from "../scoring/tokenised.js";
+import { inColumns } from "../lab/evaluation/columns.js";
+import { METRIC_NAMES } from "../lab/evaluation/report-tables.js";
+import { formWarning } from "../lab/scoring/tokenised.js";
 import { encodingOption, paraphrasesOption } from "./options.js";
 import { print, printJson, tell } from "./print.js";
 
@@ -28,8 +28,8 @@ export function scoreCommand(): Command {
 
 async function scoreFiles(hypothesesFile: string, referencesFile: string, flags: Flags): Promise<void> {
   const [{ readHypotheses, readReferences }, { nameOf }] = await Promise.all([
-    import("../formats/score-files.js"),
-    import("../formats/text.js"),
+    import("../input/formats/score-files.js"),
+    import("../input/formats/text.js"),
   ]);
   const references = await readReferences(referencesFile, flags.encoding);
   const readSystem = async (file: string) => {
@@ -48,7 +48,7 @@ async function scoreFiles(hypothesesFile: string, referencesFile: string, flags:
   const warning = formWarning(hypotheses, references);
   if (warning) tell(warning);
 
-  const { score } = await import("../scoring/index.js");
+  const { score } = await import("../lab/scoring/index.js");
   const scores = await score({ hypotheses, references, against }, { paraphrases: flags.paraphrases });
   if (flags.json) printJson(scores);
   else print(table(scores));

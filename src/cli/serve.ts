@@ -61,7 +61,7 @@ async function serve(flags: Flags, createEngine: CreateEngine): Promise<void> {
     import("../http/job-routes.js"),
     import("../jobs/queue.js"),
     import("../mcp/http.js"),
-    import("../store/progress.js"),
+    import("../models/store/progress.js"),
     import("../http/readers.js").then(({ loadParsers }) => loadParsers()),
   ]);
   const log = (line: string) => void process.stderr.write(line);

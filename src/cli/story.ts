@@ -21,7 +21,7 @@ export function storyCommand(createStoryteller: CreateStoryteller): Command {
 }
 
 async function write(given: string, flags: Flags, createStoryteller: CreateStoryteller): Promise<void> {
-  const { readText } = await import("../formats/text.js");
+  const { readText } = await import("../input/formats/text.js");
   const topic = given === "-" ? (await readText("-", { advice: "Send it as UTF-8." })).trim() : given;
   const request = { topic, ...storyRequestOptions(flags) };
   const byLine = flags.paths || (flags.stream ?? switchVariable("stream"));

@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import type { KgToTextEvent, KgToTextResult } from "../core/schemas.js";
-import type { ReadOptions } from "../reading/index.js";
-import { eventsWithSkipped, withSkipped } from "../reading/with-skipped.js";
+import type { ReadOptions } from "../input/index.js";
+import { eventsWithSkipped, withSkipped } from "../input/with-skipped.js";
 import { type CreateEngine, withEngine } from "./engine.js";
 import { addGraphOptions, readOptions } from "./graph-options.js";
 import {
@@ -33,7 +33,7 @@ export function textCommand(createEngine: CreateEngine): Command {
 async function describe(files: string[], flags: Flags, createEngine: CreateEngine): Promise<void> {
   const [{ KgToTextRequest }, { readRequest }] = await Promise.all([
     import("../core/schemas.js"),
-    import("../reading/requests.js"),
+    import("../input/requests.js"),
   ]);
   const stream = flags.cite ? false : (flags.stream ?? switchVariable("stream"));
   const { request, skipped } = await readRequest(KgToTextRequest, files, readOptions(flags), {

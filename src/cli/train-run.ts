@@ -1,8 +1,8 @@
 /** What both `train` commands share: their common flags, their progress lines and how they stop. */
 import { constants } from "node:os";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { BuildOptions } from "../training/example-files.js";
-import type { TrainerEvent, TrainerOptions } from "../training/trainer-process.js";
+import type { BuildOptions } from "../lab/training/example-files.js";
+import type { TrainerEvent, TrainerOptions } from "../lab/training/trainer-process.js";
 import { setting, wholeNumber } from "./options.js";
 import { inline, tell } from "./print.js";
 

@@ -1,5 +1,5 @@
 import { Command, Option } from "commander";
-import type { DomainSettings } from "../training/story/train.js";
+import type { DomainSettings } from "../lab/training/story/train.js";
 import { setting, wholeNumber } from "./options.js";
 import { inline, print, printJson } from "./print.js";
 import { MOST_EXAMPLES, positiveNumber, untilStopped, withOptions } from "./train-run.js";
@@ -32,10 +32,10 @@ const domainOptions = (): Option[] => [
 ];
 
 async function trainForStories(flags: DomainSettings & { json?: boolean }): Promise<void> {
-  const { trainDomain } = await import("../training/story/train.js");
+  const { trainDomain } = await import("../lab/training/story/train.js");
   await untilStopped(async (options) => {
     const { name, base, license, training } = await trainDomain(flags, options);
-    const domain = await (await import("../store/domains.js")).asDomainName(flags.out);
+    const domain = await (await import("../story/domain/folders.js")).asDomainName(flags.out);
     if (flags.json) printJson({ domain, name, base: base?.name ?? null, license, ...training });
     else print(`Built from ${training.texts} texts. Use it with graphtell story --domain ${inline(domain)}`);
   });

@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
-import { ABLATIONS } from "../training/ablations.js";
-import type { TrainingSettings } from "../training/train.js";
+import { ABLATIONS } from "../lab/training/ablations.js";
+import type { TrainingSettings } from "../lab/training/train.js";
 import { EXIT } from "./exit.js";
 import { addWordingOptions, setting, wholeNumber, wordingOptions } from "./options.js";
 import { inline, print, printJson, tell } from "./print.js";
@@ -65,10 +65,10 @@ type AdapterFlags = Omit<TrainingSettings, "glossary"> & { glossary?: string; dr
 
 async function trainForFacts(flags: AdapterFlags): Promise<void> {
   const [{ checkTraining, trainAdapter }, { scoreRows }, { createEngine }, { prepare }] = await Promise.all([
-    import("../training/train.js"),
-    import("../training/held-out.js"),
+    import("../lab/training/train.js"),
+    import("../lab/training/held-out.js"),
     import("../engine/index.js"),
-    import("../engine/prepare.js"),
+    import("../facts/prepare.js"),
   ]);
   const settings = { ...flags, glossary: (await wordingOptions(flags)).glossary };
   await untilStopped(async (shared) => {
@@ -86,7 +86,7 @@ async function trainForFacts(flags: AdapterFlags): Promise<void> {
     const { manifest, plot, heldOut = null, skipped } = trained;
     const { name, base, license } = manifest;
     const { data, steps, examples, minutes, devLoss } = manifest.training;
-    const adapter = await (await import("../store/adapters.js")).asAdapterName(flags.out);
+    const adapter = await (await import("../models/store/adapters.js")).asAdapterName(flags.out);
     const summary = { adapter, name, base: base.name, license, data, steps, examples, minutes, devLoss };
     if (flags.json) return printJson({ ...summary, plot, heldOut, skipped });
     for (const [measure = "", ...scores] of heldOut ? scoreRows(heldOut) : [])

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import type { Graph, ReadOptions } from "../reading/index.js";
+import type { Graph, ReadOptions } from "../input/index.js";
 import { addGraphOptions, readOptions } from "./graph-options.js";
 import { printLines, tell } from "./print.js";
 import { tellSkipped, tripleLine } from "./verdict.js";
@@ -17,9 +17,9 @@ export function triplesCommand(): Command {
 
 async function showTriples(files: string[], flags: Flags): Promise<void> {
   const [{ graphOf }, { fromSources, read }, { fieldsOf, requestsPerEntity }, { KgToTextRequest }] = await Promise.all([
-    import("../reading/index.js"),
-    import("../reading/read.js"),
-    import("../reading/requests.js"),
+    import("../input/index.js"),
+    import("../input/read.js"),
+    import("../input/requests.js"),
     import("../core/schemas.js"),
   ]);
   const reading = await read(fromSources(files), readOptions(flags), { perEntity: flags.perEntity });

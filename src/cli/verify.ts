@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { GraphtellError } from "../core/errors.js";
-import type { ReadOptions } from "../reading/index.js";
-import { withSkipped } from "../reading/with-skipped.js";
+import type { ReadOptions } from "../input/index.js";
+import { withSkipped } from "../input/with-skipped.js";
 import { type CreateEngine, withEngine } from "./engine.js";
 import { EXIT } from "./exit.js";
 import { addGraphOptions, readOptions } from "./graph-options.js";
@@ -26,8 +26,8 @@ export function verifyCommand(createEngine: CreateEngine): Command {
 async function verify(files: string[], flags: Flags, createEngine: CreateEngine): Promise<void> {
   const [{ VerifyRequest }, { readRequest }, { readText }] = await Promise.all([
     import("../core/schemas.js"),
-    import("../reading/requests.js"),
-    import("../formats/text.js"),
+    import("../input/requests.js"),
+    import("../input/formats/text.js"),
   ]);
   const text = flags.textFile === undefined ? flags.text : await readText(flags.textFile, flags);
   const given = { ...(await wordingOptions(flags)), ...(text !== undefined && { text }) };

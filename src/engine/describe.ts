@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
 import type { EngineModel } from "../core/engine.js";
 import { joinLicenses } from "../core/license.js";
-import type { ResolvedAdapter, ResolvedModel } from "../store/index.js";
-import { readFewShot } from "../templates/few-shot.js";
-import { readPrompts, Templates } from "../templates/index.js";
-import { nameOf, type Tuning } from "./chosen.js";
+import type { ResolvedAdapter, ResolvedModel } from "../models/store/index.js";
+import { readFewShot } from "../core/prompts.js";
+import { Templates } from "../facts/bdmg/prompts.js";
+import { readPrompts } from "../core/prompts.js";
+import { nameOf, type Tuning } from "../models/chosen.js";
 
 export const digestOf = (deciding: unknown[]): string =>
   createHash("sha256").update(JSON.stringify(deciding)).digest("hex");

@@ -1,9 +1,9 @@
-import { describeDevice } from "../backends/t5/index.js";
+import { describeDevice } from "../models/t5/index.js";
 import type { EngineOptions } from "../core/engine.js";
 import { messageOf } from "../core/errors.js";
 import { quote } from "../core/parse.js";
-import { findModel, inspectCache, resolveAdapter, type CacheReport } from "../store/index.js";
-import { ChosenModel, nameOf } from "./chosen.js";
+import { findModel, inspectCache, resolveAdapter, type CacheReport } from "../models/store/index.js";
+import { ChosenModel, nameOf } from "../models/chosen.js";
 import { describeModel } from "./describe.js";
 import { resolveVerifier } from "./load.js";
 

@@ -3,11 +3,11 @@ import type { Engine, EngineOptions, Storyteller } from "../core/engine.js";
 import { GPU_SETTINGS } from "../core/model.js";
 import { parseRequest } from "../core/parse.js";
 import type { StoryAblation } from "../core/story.js";
-import { ChosenModel } from "./chosen.js";
-import { StoredDomains } from "./domains.js";
+import { ChosenModel } from "../models/chosen.js";
+import { StoredDomains } from "../story/domain/index.js";
 import { load, type Pulled, pullModel } from "./load.js";
 import { ModelEngine } from "./model-engine.js";
-import { DomainStoryteller } from "./storyteller.js";
+import { DomainStoryteller } from "../story/storyteller.js";
 
 export { diagnose, type Diagnosis } from "./diagnose.js";
 export { checkRequest, checkSettings } from "./model-engine.js";

@@ -1,5 +1,5 @@
-import { writeGguf } from "../backends/ggml/gguf-writer.js";
-import { openT5 } from "../backends/t5/index.js";
+import { writeGguf } from "../models/ggml/gguf-writer.js";
+import { openT5 } from "../models/t5/index.js";
 import type { EngineOptions } from "../core/engine.js";
 import { GraphtellError } from "../core/errors.js";
 import type { MergeLora } from "../core/gguf.js";
@@ -11,16 +11,16 @@ import {
   resolveModel,
   type ResolvedAdapter,
   type ResolvedModel,
-} from "../store/index.js";
-import { readFewShot } from "../templates/few-shot.js";
-import { isEnglishWord } from "../text/nlp.js";
-import { type ChosenModel, nameOf, type Tuning } from "./chosen.js";
+} from "../models/store/index.js";
+import { readFewShot } from "../core/prompts.js";
+import { isEnglishWord } from "../core/language/nlp.js";
+import { type ChosenModel, nameOf, type Tuning } from "../models/chosen.js";
 import { checkedBy, describeModel, digestOf, manifestOf } from "./describe.js";
 import type { Loaded, Voice } from "./model-engine.js";
-import { withWholeReplies } from "./whole-replies.js";
+import { withWholeReplies } from "../models/whole-replies.js";
 
 /** Native code reaches this process only on a first run. */
-const mergeLora: MergeLora = async (...args) => (await import("../backends/t5/merge.js")).mergeLora(...args);
+const mergeLora: MergeLora = async (...args) => (await import("../models/t5/merge.js")).mergeLora(...args);
 
 interface Resolved {
   base: ResolvedModel;

@@ -1,9 +1,9 @@
-import { Describer, Writer } from "../bdmg/index.js";
+import { Describer, Writer } from "../facts/repair.js";
 import type { AdapterManifest } from "../core/adapter.js";
 import type { CallOptions, Engine, Storyteller } from "../core/engine.js";
 import { GraphtellError } from "../core/errors.js";
-import { relationWords, valuesOf } from "../core/fact.js";
-import { Metered } from "../core/metered.js";
+import { relationWords, valuesOf } from "../facts/fact.js";
+import { Metered } from "../models/metered.js";
 import type { LanguageModel } from "../core/model.js";
 import { parseRequest, quote } from "../core/parse.js";
 import {
@@ -14,14 +14,15 @@ import {
   type Verdict,
   type Warning,
 } from "../core/schemas.js";
-import { FewShotPrompts } from "../templates/few-shot.js";
-import { readPrompts, Templates, type WritingPrompts } from "../templates/index.js";
-import { fold } from "../text/fold.js";
-import { Reader, TextVerifier } from "../verify/index.js";
-import { Calls, resultOf } from "./calls.js";
-import { narrate, verdictOf } from "./narrate.js";
-import { Glossary } from "./glossary.js";
-import { prepare, type Prepared } from "./prepare.js";
+import { FewShotPrompts } from "../facts/bdmg/few-shot.js";
+import { Templates, type WritingPrompts } from "../facts/bdmg/prompts.js";
+import { readPrompts } from "../core/prompts.js";
+import { fold } from "../core/language/fold.js";
+import { Reader, TextVerifier } from "../facts/verify/index.js";
+import { Calls, resultOf } from "../core/calls.js";
+import { narrate, verdictOf } from "../facts/narrate.js";
+import { Glossary } from "../facts/wording/glossary.js";
+import { prepare, type Prepared } from "../facts/prepare.js";
 
 /** The default mode is for the best text, and `direct` for speed. A few-shot model has 1, since it is large or paid for. */
 const DEFAULT_BEAMS = { bdmg: 4, direct: 1 };

@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { extname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type ErrorCode, GraphtellError } from "../core/errors.js";
-import { ignoreStopSignals } from "../core/signals.js";
+import { ignoreStopSignals } from "../system/signals.js";
 import { Refusal, type RefusalCode } from "./errors.js";
 
 /** Cloning keeps a plain error's type and stack, but would lose its code. */

@@ -1,5 +1,5 @@
 import type { Engine, EngineOptions } from "../core/engine.js";
-import { ignoreStopSignals } from "../core/signals.js";
+import { ignoreStopSignals } from "../system/signals.js";
 import { packError, type SentError } from "./apart.js";
 
 export type Opened = Pick<Engine, "model" | "adapters">;

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { MEBIBYTE } from "../formats/limits.js";
+import { MEBIBYTE } from "../input/formats/limits.js";
 import { Refusal } from "./errors.js";
 
 const MAX_BODY_BYTES = 8 * MEBIBYTE;

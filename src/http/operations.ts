@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { JOB_LIMITS } from "../core/jobs.js";
 import { ModelInfo, Skipped, Triple } from "../core/schemas.js";
-import { FORMAT_NAMES } from "../formats/kinds.js";
+import { FORMAT_NAMES } from "../input/formats/kinds.js";
 import type { Component } from "./openapi.js";
 import { Query } from "./query.js";
 

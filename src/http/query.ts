@@ -2,8 +2,8 @@ import { z } from "zod";
 import { GraphtellError } from "../core/errors.js";
 import { parseRequest, quote } from "../core/parse.js";
 import { KgToTextRequest } from "../core/schemas.js";
-import { parseJson } from "../formats/json.js";
-import { ReadOptions } from "../reading/options.js";
+import { parseJson } from "../input/formats/json.js";
+import { ReadOptions } from "../input/options.js";
 
 /** A string would be a path, and a request never names a file. */
 const Reading = ReadOptions.extend({ labels: z.record(z.string(), z.string()).optional() });

@@ -3,15 +3,15 @@ import { GraphtellError } from "../core/errors.js";
 import { checkTripleCount, parseRequest } from "../core/parse.js";
 import { KgToTextRequest, type Skipped, VerifyRequest } from "../core/schemas.js";
 import { StoryRequest } from "../core/story.js";
-import { syntaxOf } from "../formats/index.js";
-import { parseJson } from "../formats/json.js";
-import { isJsonLines } from "../formats/json/index.js";
-import { isGraphFile } from "../formats/json/shapes.js";
-import { formatOf } from "../formats/kinds.js";
-import { decodeText } from "../formats/text.js";
-import { type Graph, graphOf } from "../reading/index.js";
-import { fromSources, read } from "../reading/read.js";
-import { type GraphRequest, readRequest } from "../reading/requests.js";
+import { syntaxOf } from "../input/formats/index.js";
+import { parseJson } from "../input/formats/json.js";
+import { isJsonLines } from "../input/formats/json/index.js";
+import { isGraphFile } from "../input/formats/json/shapes.js";
+import { formatOf } from "../input/formats/kinds.js";
+import { decodeText } from "../input/formats/text.js";
+import { type Graph, graphOf } from "../input/index.js";
+import { fromSources, read } from "../input/read.js";
+import { type GraphRequest, readRequest } from "../input/requests.js";
 import { Refusal } from "./errors.js";
 import { hasOptions, inQueryTerms, queryOptions } from "./query.js";
 
@@ -34,12 +34,12 @@ export type Reader = keyof typeof READERS;
 /** A parser is otherwise loaded by the first body that needs it, which would hold up every other request. */
 export async function loadParsers(): Promise<void> {
   await Promise.all([
-    import("../formats/rdf/turtle.js"),
-    import("../formats/rdf/json-ld.js"),
-    import("../formats/rdf/rdf-xml.js"),
-    import("../formats/tables/index.js"),
-    import("../formats/xml/index.js"),
-    import("../reading/subjects.js"),
+    import("../input/formats/rdf/turtle.js"),
+    import("../input/formats/rdf/json-ld.js"),
+    import("../input/formats/rdf/rdf-xml.js"),
+    import("../input/formats/tables/index.js"),
+    import("../input/formats/xml/index.js"),
+    import("../input/subjects.js"),
   ]);
 }
 

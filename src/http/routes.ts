@@ -1,7 +1,7 @@
 import { type Context, Hono } from "hono";
 import type { Engine } from "../core/engine.js";
 import type { Scores } from "../core/scores.js";
-import { eventsWithSkipped, withSkipped } from "../reading/with-skipped.js";
+import { eventsWithSkipped, withSkipped } from "../input/with-skipped.js";
 import { runApart } from "./apart.js";
 import { bodyOf, readBody } from "./body.js";
 import { shownError } from "./errors.js";

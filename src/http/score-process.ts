@@ -1,7 +1,7 @@
 // A child process that scores one request body and exits.
 import { parseRequest } from "../core/parse.js";
 import { ScoreRequest } from "../core/scores.js";
-import { score, type ScoreOptions } from "../scoring/index.js";
+import { score, type ScoreOptions } from "../lab/scoring/index.js";
 import { answerOnce } from "./apart.js";
 import { type Body, READERS } from "./readers.js";
 

@@ -2,13 +2,13 @@ import { stat } from "node:fs/promises";
 import type { Engine, Storyteller } from "../core/engine.js";
 import { GraphtellError } from "../core/errors.js";
 import type { TaskName } from "../core/jobs.js";
-import { nameOf } from "../formats/text.js";
-import { type Answerer, engineAnswerer } from "./answerer.js";
-import { type BatchSummary, fillOutput, type StartProgress } from "./fill.js";
-import { openInput } from "./input.js";
-import { BatchOutput } from "./output.js";
-import { readRecords } from "./records.js";
-import { OldResults } from "./reuse.js";
+import { nameOf } from "../input/formats/text.js";
+import { type Answerer, engineAnswerer } from "../batch/answerer.js";
+import { type BatchSummary, fillOutput, type StartProgress } from "../batch/fill.js";
+import { openInput } from "../batch/input.js";
+import { BatchOutput } from "../batch/output.js";
+import { readRecords } from "../batch/records.js";
+import { OldResults } from "../batch/reuse.js";
 
 export interface BatchOptions {
   input: string;

@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import Database from "libsql";
-import type { Work } from "./answer.js";
+import type { Work } from "../batch/answer.js";
 import { BACKLOG, type NewJob, type StoredJob } from "./store.js";
 
 const VERSION = 1;

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
 import type { Engine } from "../core/engine.js";
-import { type Work, workAnswerer } from "./answer.js";
+import { type Work, workAnswerer } from "../batch/answer.js";
 import type { JobDatabase, Place } from "./database.js";
 
 /** A quarter of what the service runs at once, so that jobs leave room for its other requests. */

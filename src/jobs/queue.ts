@@ -4,9 +4,9 @@ import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promi
 import type { Engine } from "../core/engine.js";
 import { GraphtellError } from "../core/errors.js";
 import { DEFAULT_KEEP_HOURS, type Jobs, type JobState } from "../core/jobs.js";
-import { cacheFolder } from "../store/cache.js";
+import { cacheFolder } from "../models/store/cache.js";
 import { openDiskStore } from "./disk-store.js";
-import { entriesOf } from "./records.js";
+import { entriesOf } from "../batch/records.js";
 import { type JobStore, type StoredJob, withoutRepeats } from "./store.js";
 
 const HOUR_MS = 3_600_000;

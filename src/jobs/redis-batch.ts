@@ -1,12 +1,12 @@
 import { GraphtellError, messageOf } from "../core/errors.js";
 import type { JobResultLine, TaskName } from "../core/jobs.js";
 import type { StoryRequest } from "../core/story.js";
-import { errorLine } from "./answer.js";
-import type { Answerer } from "./answerer.js";
+import { errorLine } from "../batch/answer.js";
+import type { Answerer } from "../batch/answerer.js";
 import { connect } from "./redis-connection.js";
 import { Errands } from "./redis-errands.js";
 import type { DigestQuestion, WorkerNotice } from "./redis-layout.js";
-import { isPassingFailure } from "./resume.js";
+import { isPassingFailure } from "../batch/resume.js";
 import { withoutRepeats } from "./store.js";
 
 /** Leaves work for workers that join later. */

@@ -1,5 +1,5 @@
 import type { TaskName } from "../core/jobs.js";
-import { MEBIBYTE } from "../formats/limits.js";
+import { MEBIBYTE } from "../input/formats/limits.js";
 
 /** What may wait over all jobs. A job that would pass either limit is refused. */
 export const BACKLOG = { records: 100_000, bytes: 256 * MEBIBYTE } as const;

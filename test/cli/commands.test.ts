@@ -3,7 +3,7 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import { run } from "../../src/cli/program.js";
 import { packagePath } from "../../src/core/package.js";
 import { KgToTextResult } from "../../src/core/schemas.js";
-import { form } from "../reading/support.js";
+import { form } from "../input/support.js";
 import { fakeEngine } from "../support/engine.js";
 import { tempFile } from "../support/temp-file.js";
 

@@ -2,7 +2,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { print } from "../../src/cli/print.js";
 import { trainStoryCommand } from "../../src/cli/train-story.js";
 
-vi.mock("../../src/training/story/train.js", () => ({ trainDomain: async () => ({ training: { texts: 20 } }) }));
+vi.mock("../../src/lab/training/story/train.js", () => ({ trainDomain: async () => ({ training: { texts: 20 } }) }));
 vi.mock("../../src/cli/print.js", async (original) => ({ ...(await original<object>()), print: vi.fn() }));
 afterEach(() => vi.clearAllMocks());
 

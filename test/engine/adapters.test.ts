@@ -6,12 +6,12 @@ import { packagePath } from "../../src/core/package.js";
 import { createEngine, type Engine } from "../../src/index.js";
 import { runBatch } from "../../src/jobs/batch.js";
 import { TOOLS } from "../../src/mcp/tools.js";
-import { findModel } from "../../src/store/index.js";
-import { readPrompts } from "../../src/templates/index.js";
-import { failure, ggufWith } from "../backends/support.js";
+import { findModel } from "../../src/models/store/index.js";
+import { readPrompts } from "../../src/core/prompts.js";
+import { failure, ggufWith } from "../models/support.js";
 import { ready } from "../http/support.js";
-import { sha256 } from "../store/mock-hub.js";
-import { folderOf } from "../store/tiny-t5.js";
+import { sha256 } from "../models/store/mock-hub.js";
+import { folderOf } from "../models/store/tiny-t5.js";
 import { smallLlama } from "../support/models.js";
 import { tempFile } from "../support/temp-file.js";
 

@@ -1,15 +1,15 @@
 import { copyFileSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { writeGguf } from "../../src/backends/ggml/gguf-writer.js";
+import { writeGguf } from "../../src/models/ggml/gguf-writer.js";
 import { diagnose } from "../../src/engine/diagnose.js";
 import { describeModel } from "../../src/engine/describe.js";
-import { resolveModel } from "../../src/store/index.js";
-import { readPrompts } from "../../src/templates/index.js";
-import { sha256 } from "../store/mock-hub.js";
-import { folderOf, tinyFiles, tinyTensors } from "../store/tiny-t5.js";
+import { resolveModel } from "../../src/models/store/index.js";
+import { readPrompts } from "../../src/core/prompts.js";
+import { sha256 } from "../models/store/mock-hub.js";
+import { folderOf, tinyFiles, tinyTensors } from "../models/store/tiny-t5.js";
 
-vi.mock("../../src/backends/t5/index.js", () => ({ describeDevice: async () => ({ device: "CPU", reasons: [] }) }));
+vi.mock("../../src/models/t5/index.js", () => ({ describeDevice: async () => ({ device: "CPU", reasons: [] }) }));
 beforeEach(() => {
   vi.stubEnv("GRAPHTELL_CACHE", folderOf());
   vi.stubEnv("HF_HUB_OFFLINE", "1");

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { packagePath } from "../../src/core/package.js";
 import { createEngine, readGraph, type Engine } from "../../src/index.js";
-import { folderOf } from "../store/tiny-t5.js";
+import { folderOf } from "../models/store/tiny-t5.js";
 import { SMALL_MODEL } from "../support/models.js";
 
 let engine: Engine;

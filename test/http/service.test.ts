@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { GraphtellError } from "../../src/core/errors.js";
-import { form, lines, SEVEN_FACTS } from "../reading/support.js";
+import { form, lines, SEVEN_FACTS } from "../input/support.js";
 import { fakeEngine } from "../support/engine.js";
 import { watchedEngine } from "../support/watched-engine.js";
 import { eventsOf, ready, serve, triples } from "./support.js";

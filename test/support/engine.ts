@@ -1,6 +1,6 @@
 import type { LanguageModel } from "../../src/core/model.js";
 import { ModelEngine } from "../../src/engine/model-engine.js";
-import { readPrompts } from "../../src/templates/index.js";
+import { readPrompts } from "../../src/core/prompts.js";
 import { fakeStoryteller, type StoryScript } from "./storyteller.js";
 
 export interface Script extends StoryScript {

@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { writeGguf } from "../../src/backends/ggml/gguf-writer.js";
-import { convertAdapter, fetchSource, resolveModel } from "../../src/store/index.js";
+import { writeGguf } from "../../src/models/ggml/gguf-writer.js";
+import { convertAdapter, fetchSource, resolveModel } from "../../src/models/store/index.js";
 
 export const SMALL_MODEL = "hf:google/flan-t5-small@0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab";
 

@@ -2,11 +2,11 @@ import { GraphtellError } from "../../src/core/errors.js";
 import type { Labeller } from "../../src/core/labeller.js";
 import type { LanguageModel } from "../../src/core/model.js";
 import type { StoryAblation } from "../../src/core/story.js";
-import { DomainStoryteller } from "../../src/engine/storyteller.js";
-import { conceptGraph } from "../../src/graph/concept-graph.js";
-import { decoderRealiser } from "../../src/mrg/realiser.js";
-import { readPrompts } from "../../src/templates/index.js";
-import { StoryTemplates } from "../../src/templates/story.js";
+import { DomainStoryteller } from "../../src/story/storyteller.js";
+import { conceptGraph } from "../../src/story/concepts/concept-graph.js";
+import { decoderRealiser } from "../../src/story/realise/realiser.js";
+import { readPrompts } from "../../src/core/prompts.js";
+import { StoryTemplates } from "../../src/story/realise/prompts.js";
 
 export interface StoryScript {
   /** The candidates for a sentence, given the cue's targets. */

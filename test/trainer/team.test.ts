@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { listTensors } from "../../src/store/safetensors.js";
-import { checkTeam, environmentsOf } from "../../src/training/team.js";
-import { runTrainer } from "../../src/training/trainer-process.js";
-import { folderOf } from "../store/tiny-t5.js";
+import { listTensors } from "../../src/models/convert/safetensors.js";
+import { checkTeam, environmentsOf } from "../../src/lab/training/team.js";
+import { runTrainer } from "../../src/lab/training/trainer-process.js";
+import { folderOf } from "../models/store/tiny-t5.js";
 import { smallSource } from "../support/models.js";
 import { needPython } from "../support/python.js";
 

@@ -7,7 +7,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
-import { fetchSource } from "../../src/store/index.js";
+import { fetchSource } from "../../src/models/store/index.js";
 import { SMALL_MODEL } from "../support/models.js";
 import { needPython } from "../support/python.js";
 

@@ -1,0 +1,133 @@
+import { createHash } from "node:crypto";
+import type { Engine } from "../core/engine.js";
+import { GraphtellError } from "../core/errors.js";
+import type { TaskName } from "../core/jobs.js";
+import { isRecord, parseRequest, quote } from "../core/parse.js";
+import type { Warning } from "../core/schemas.js";
+import { parseJson } from "../input/formats/json.js";
+import { TASKS } from "./tasks.js";
+
+/** The version of the output's lines. It opens each fingerprint, so that no line needs a header to be understood. */
+export const OUTPUT_FORMAT = "v1";
+export const IGNORED_FIELD = "ignored_field";
+
+type Id = string | number;
+
+/** A line of a batch's input or a request of a job, as it is stored and sent. */
+export interface Entry {
+  line: number;
+  text: string;
+  /** The earlier line that has the same id. */
+  repeats?: number;
+}
+
+/** An entry once read: a request, or why it is not one. */
+export interface BatchRecord extends Entry {
+  id: Id;
+  /** Equal fingerprints mean equal requests, options and model. */
+  fingerprint: string;
+  request: object | GraphtellError;
+  warnings: Warning[];
+  /** An earlier run's try ended in a passing failure. */
+  failedBefore?: boolean;
+}
+
+/** All that a fingerprint needs of an engine. */
+export type Digests = Pick<Engine, "storyDigest"> & { model: Pick<Engine["model"], "digest"> };
+
+export interface RecordSettings {
+  task: TaskName;
+  /** For the fields that a request leaves out. */
+  defaults: object;
+  digests: Digests;
+  /** What messages call the input. */
+  name: string;
+}
+
+/** One record for each line that is not blank. */
+export async function* readRecords(
+  lines: AsyncIterable<string>,
+  settings: RecordSettings,
+): AsyncGenerator<BatchRecord, void> {
+  const earlierLineOf = idRegister();
+  let line = 0;
+  for await (const text of lines) {
+    line++;
+    if (text.trim() !== "") yield await recordOf({ line, text }, settings, earlierLineOf);
+  }
+}
+
+/** A job's requests as lines. Only their ids are read now, since the rest needs no other request. */
+export function entriesOf(requests: readonly unknown[]): Entry[] {
+  const earlierLineOf = idRegister();
+  return requests.map((request, index) => {
+    const line = index + 1;
+    const id = isRecord(request) ? (request.id ?? line) : undefined;
+    return { line, text: JSON.stringify(request), repeats: isId(id) ? earlierLineOf(id, line) : undefined };
+  });
+}
+
+/** Throws only `model_unavailable`, if a story's domain cannot be fetched. */
+export async function recordOf(
+  { line, text, repeats }: Entry,
+  { task, defaults, digests, name }: RecordSettings,
+  earlierLineOf: (id: Id, line: number) => number | undefined = () => repeats,
+): Promise<BatchRecord> {
+  const { schema } = TASKS[task];
+  const isField = (key: string) => Object.hasOwn(schema.shape, key);
+  const textDigest = task === "story" ? null : digests.model.digest;
+  let id: Id = line;
+  try {
+    const { id: own, ...fields } = parseLine(text, name, line);
+    id = own ?? line;
+    const first = earlierLineOf(id, line);
+    if (first !== undefined) {
+      const message = `Line ${line} repeats the id ${quote(String(id))} of line ${first}. Give each request its own id.`;
+      throw new GraphtellError("invalid_request", message);
+    }
+    const given = Object.entries({ ...defaults, ...fields }).filter(([key]) => isField(key));
+    const request = parseRequest(schema, Object.fromEntries(given));
+    const fingerprint = fingerprintOf(task, textDigest ?? (await digests.storyDigest(request)), request);
+    const others = Object.keys(fields).filter((key) => !isField(key));
+    return { id, line, text, fingerprint, request, warnings: others.map(ignoredField) };
+  } catch (error) {
+    if (!(error instanceof GraphtellError) || ["model_unavailable", "jobs_unavailable"].includes(error.code))
+      throw error;
+    const fingerprint = fingerprintOf(task, textDigest, [line, error.code, text]);
+    return { id, line, text, fingerprint, request: error, warnings: [] };
+  }
+}
+
+function fingerprintOf(task: TaskName, digest: string | null, content: unknown): string {
+  const hashed = JSON.stringify([task, digest, content], sortKeys);
+  return `${OUTPUT_FORMAT}-${createHash("sha256").update(hashed).digest("hex").slice(0, 32)}`;
+}
+
+/** Notes an id's line, or gives the line that had it first. */
+function idRegister(): (id: Id, line: number) => number | undefined {
+  const firstLines = new Map<string, number>();
+  return (id, line) => firstLines.get(String(id)) ?? void firstLines.set(String(id), line);
+}
+
+const isId = (value: unknown): value is Id => typeof value === "string" || typeof value === "number";
+
+function parseLine(text: string, name: string, line: number): { id?: Id | null } {
+  // A lone bracket opens a JSON document that is spread over many lines.
+  const value = /^\s*[[{]\s*$/.test(text) ? undefined : parseJson(text, name, line);
+  if (!isRecord(value)) {
+    const message = `Line ${line} is not a request. Give one JSON object on each line, such as {"triples": [...]}.`;
+    throw new GraphtellError("invalid_request", message);
+  }
+  if (value.id != null && !isId(value.id)) {
+    throw new GraphtellError("invalid_request", `The id on line ${line} should be a string or a number.`);
+  }
+  return value;
+}
+
+const ignoredField = (key: string): Warning => ({
+  code: IGNORED_FIELD,
+  message: `The field ${quote(key)} is not part of a request, and was ignored.`,
+});
+
+const sortKeys = (_key: string, value: unknown) =>
+  isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;

@@ -1,0 +1,67 @@
+import { GraphtellError } from "../../core/errors.js";
+import { isFalse, isFlag, type Fact } from "../fact.js";
+import { quote } from "../../core/parse.js";
+import type { Triple, Warning } from "../../core/schemas.js";
+import { isPredicateCode, predicateWords } from "../../core/language/labels.js";
+
+/** A longer key is an address, which is pasted rather than typed. */
+const LONGEST_TYPED = 60;
+
+const AUXILIARY = /^\{subject\} (?:is|are|was|were|can|must|will)\b(?! not| never|['’]t)/;
+
+const refusal = (key: string): GraphtellError =>
+  new GraphtellError(
+    "invalid_request",
+    `The glossary's entry for ${quote(key)} must hold both {subject} and {object}, as in "{subject} is used to treat {object}". Only for a true or false value may {object} be left out.`,
+  );
+
+/** A user's wordings. An entry also serves its key's words, so that `indicatedFor` serves `indicated_for`. */
+export class Glossary {
+  private readonly keyOf: Map<string | undefined, string>;
+  private readonly unused: Set<string>;
+  private readonly unworded = new Set<string>();
+
+  constructor(private readonly entries: Record<string, string>) {
+    const keys = Object.keys(entries);
+    for (const key of keys) if (!entries[key]?.includes("{subject}")) throw refusal(key);
+    this.keyOf = new Map([
+      ...keys.map((key) => [predicateWords(key), key] as const),
+      ...keys.map((key) => [key, key] as const),
+    ]);
+    this.unused = new Set(keys);
+  }
+
+  /** The fact with its entry, if it has one. A false flag whose entry has no object becomes the entry's denial. */
+  apply(fact: Fact, { predicate, predicateId }: Triple): Fact {
+    const key = [predicateId, predicate, fact.predicate].map((name) => this.keyOf.get(name)).find(Boolean);
+    if (key === undefined) {
+      this.unworded.add(fact.predicate);
+      return fact;
+    }
+    this.unused.delete(key);
+    const wording = this.entries[key] as string;
+    if (wording.includes("{object}")) return { ...fact, wording };
+    if (!isFlag(fact)) throw refusal(key);
+    if (!isFalse(fact)) return { ...fact, wording };
+    const denial = AUXILIARY.test(wording) ? wording.replace(AUXILIARY, "$& not") : `It is not true that ${wording}`;
+    return { ...fact, wording: denial, object: "true" };
+  }
+
+  /** One glossary may serve many graphs, so an unused key is worth a warning only if it is one slip from a predicate. */
+  warnings(): Warning[] {
+    if (this.unused.size === 0) return [];
+    const near = new Map([...this.unworded].flatMap((words) => slipsOf(words).map((slip) => [slip, words] as const)));
+    return [...this.unused].flatMap((key) => {
+      const meant = slipsOf(predicateWords(key)).find((slip) => near.has(slip));
+      if (meant === undefined) return [];
+      const message = `The glossary's entry for ${quote(key)} was not used. If it is meant for ${quote(near.get(meant) as string)}, correct its key.`;
+      return { code: "unused_glossary_key", message };
+    });
+  }
+}
+
+/** The words, whole and with each letter left out. Two that differ by one slip share one of these. */
+const slipsOf = (words: string): string[] =>
+  words.length > LONGEST_TYPED || isPredicateCode(words)
+    ? []
+    : [words, ...Array.from(words, (_, at) => words.slice(0, at) + words.slice(at + 1))];

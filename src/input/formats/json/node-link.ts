@@ -1,0 +1,137 @@
+import { isRecord, quote } from "../../../core/parse.js";
+import { edgeColumns } from "../columns.js";
+import type { Draft, ParseOptions } from "../draft.js";
+import { addPropertyGraph, type GraphEdge, type GraphNode } from "../property-graph.js";
+import { type Attributes, scalarText } from "../scalars.js";
+import { badFile } from "../source.js";
+import type { Item } from "./triple-records.js";
+
+type Json = Record<string, unknown>;
+
+const EDGE_LISTS = ["edges", "links", "rels", "relationships", "relations"];
+/** What graphology and networkx say of the graph as a whole. */
+const SETTINGS = ["options", "attributes", "graph", "directed", "multigraph"];
+const ATTRIBUTE_HOLDERS = ["attributes", "properties", "metadata"];
+
+/** Cytoscape wraps its lists, and JSON Graph Format its whole graph. */
+const unwrapped = (document: Json): Json =>
+  [document.elements, document.graph].filter(isRecord).find((inner) => "nodes" in inner) ?? document;
+
+function nodeListOf(graph: Json): string | undefined {
+  if (Array.isArray(graph.nodes) || isRecord(graph.nodes)) return "nodes";
+  const hasEdges = EDGE_LISTS.some((key) => Array.isArray(graph[key]) && graph[key].every(isRecord));
+  const isNode = (item: unknown) => isRecord(item) && ("id" in item || "name" in item);
+  return ["entities", "vertices"].find((key) => hasEdges && Array.isArray(graph[key]) && graph[key].every(isNode));
+}
+
+export const isNodeLink = (document: Json): boolean => nodeListOf(unwrapped(document)) !== undefined;
+
+/** A list of nodes and a list of edges, as graphology, APOC, networkx, D3 and Cytoscape save them. */
+export function addNodeLink(document: Json, name: string, draft: Draft, options: ParseOptions): void {
+  const graph = unwrapped(document);
+  const nodeList = nodeListOf(graph);
+  const list = (key = "edges"): Json[] =>
+    Object.entries(graph[key] ?? []).map(([index, item]: [string, unknown]) => {
+      if (typeof item === "string" && key === nodeList) return { id: item };
+      if (!isRecord(item)) throw badFile(name, `${key}[${index}] is not an object. Make it one.`);
+      const fields = isRecord(item.data) && !("id" in item) ? item.data : item;
+      return Array.isArray(graph[key]) ? fields : { id: index, ...fields };
+    });
+  const records = list(nodeList ?? "nodes");
+  const nodes = records.map((record, index) => nodeOf(record, scalarText(record.name) ?? String(index)));
+  const ids = new Set(nodes.map(({ id }) => id));
+  // D3's older files give nodes no ids, and link them by position.
+  const byPosition = (end: string) =>
+    ids.has(end) || "id" in (records[0] ?? {}) ? end : (nodes[Number(end)]?.id ?? end);
+  const edgeList = EDGE_LISTS.find((key) => key in graph);
+  const edges = list(edgeList).map((record, index) => {
+    const edge = edgeOf(record);
+    if (!edge) throw badFile(name, `${edgeList}[${index}] lacks an end. Give it a source and a target.`);
+    return { ...edge, source: byPosition(edge.source), target: byPosition(edge.target) };
+  });
+  for (const key of Object.keys([graph.attributes, graph.graph].find(isRecord) ?? {})) {
+    draft.skips.add("metadata", name, () => `${name}: the graph's ${key}`);
+  }
+  const isRead = (key: string) => [nodeList, edgeList, ...SETTINGS].includes(key) || document[key] === graph;
+  for (const key of new Set([document, graph].flatMap(Object.keys))) {
+    if (!isRead(key)) draft.skips.add("other_field", name, () => `${name}: the field ${quote(key)}`);
+  }
+  addPropertyGraph(nodes, edges, name, draft, options);
+}
+
+/** The nodes and relationships in a line of an APOC export, or in a row of an exported query. */
+export function apocElements(value: unknown): Json[] {
+  if (Array.isArray(value)) return value.flatMap(apocElements);
+  if (!isRecord(value)) return [];
+  // Neo4j Browser saves a query's results as its driver gives them.
+  if ("identity" in value && isRecord(value.properties)) {
+    const { identity: id, labels, start, end, type, properties } = value;
+    return [
+      labels
+        ? { type: "node", id, labels, properties }
+        : { type: "relationship", id, label: type, start, end, properties },
+    ];
+  }
+  const isElement = (value.type === "node" && "id" in value) || (value.type === "relationship" && "start" in value);
+  return isElement ? [value] : Object.values(value).flatMap(apocElements);
+}
+
+export function apocGraph(items: Item[], name: string, draft: Draft): [GraphNode[], GraphEdge[]] {
+  const nodes = new Map<string, GraphNode>();
+  // A query's rows repeat their nodes and relationships.
+  const edges = new Map<unknown, GraphEdge>();
+  const addNode = (record: Json) => {
+    const node = nodeOf(record, "");
+    if (node.attributes.length >= (nodes.get(node.id)?.attributes.length ?? 0)) nodes.set(node.id, node);
+  };
+  const otherColumns = new Set<string>();
+  items.forEach(({ value, line }, index) => {
+    const elements = apocElements(value);
+    const isQueryRow = isRecord(value) && !("properties" in value) && elements[0] !== value;
+    for (const [column, cell] of isQueryRow ? Object.entries(value) : []) {
+      if (cell !== null && apocElements(cell).length === 0) otherColumns.add(column);
+    }
+    const fail = () =>
+      badFile(name, `record ${index + 1} is not a node, or a relationship with a start and an end. Correct it.`, line);
+    if (elements.length === 0) throw fail();
+    for (const element of elements) {
+      if (element.type === "node") {
+        addNode(element);
+        continue;
+      }
+      const edge = edgeOf(element);
+      if (!edge) throw fail();
+      edges.set(edge.id === undefined ? edge : JSON.stringify(edge), edge);
+      [element.start, element.end].filter(isRecord).forEach(addNode);
+    }
+  });
+  for (const column of otherColumns) draft.skips.add("other_field", name, () => `${name}: the column ${column}`);
+  return [[...nodes.values()], [...edges.values()]];
+}
+
+function attributesOf(record: Json, structural: string[]): Attributes {
+  return Object.entries(record).flatMap(([key, value]): Attributes => {
+    if (ATTRIBUTE_HOLDERS.includes(key) && isRecord(value)) return Object.entries(value);
+    return structural.includes(key) ? [] : [[key, value]];
+  });
+}
+
+function nodeOf(record: Json, otherwise: string): GraphNode {
+  const types = Array.isArray(record.labels) ? record.labels.map(String) : undefined;
+  const structural = ["key", "id", ...(types ? ["labels"] : []), ...(record.type === "node" ? ["type"] : [])];
+  return { id: scalarText(record.key ?? record.id) ?? otherwise, types, attributes: attributesOf(record, structural) };
+}
+
+function edgeOf(record: Json): GraphEdge | undefined {
+  const keys = Object.keys(record);
+  const roles = edgeColumns([...keys, "predicate"]);
+  if (!roles) return undefined;
+  const ends = [keys[roles.subject]!, keys[roles.object]!];
+  const [source, target] = ends.map((key) => record[key]).map((end) => scalarText(isRecord(end) ? end.id : end));
+  if (source === undefined || target === undefined) return undefined;
+  const isApoc = record.type === "relationship";
+  // graphology makes up a new `geid_` key on every run, which would be no id to cite.
+  const id = scalarText(record.id ?? record.key)?.replace(/^geid_.*/, "") || undefined;
+  const attributes = attributesOf(record, [...ends, "id", "key", "undirected", ...(isApoc ? ["type", "label"] : [])]);
+  return { id, source, target, label: isApoc ? scalarText(record.label) : undefined, attributes };
+}

@@ -1,0 +1,31 @@
+import { isRecord } from "../../../core/parse.js";
+
+type Json = Record<string, unknown>;
+
+/** A statement of Wikibase's REST API, as its other exports write it. Any other value is left as it is. */
+export function asClassicClaim(statement: unknown): unknown {
+  if (!isRecord(statement) || !isRecord(statement.property)) return statement;
+  const qualifiers = new Map<string, Json[]>();
+  for (const qualifier of [statement.qualifiers].flat().filter(isRecord)) {
+    const property = String(isRecord(qualifier.property) && qualifier.property.id);
+    if (!qualifiers.get(property)?.push(snakOf(qualifier))) qualifiers.set(property, [snakOf(qualifier)]);
+  }
+  return { ...statement, mainsnak: snakOf(statement), qualifiers: Object.fromEntries(qualifiers) };
+}
+
+const VALUE_TYPES = new Map<unknown, string>(
+  Object.entries({
+    ...{ time: "time", quantity: "quantity", monolingualtext: "monolingualtext" },
+    "globe-coordinate": "globecoordinate",
+  }),
+);
+
+function snakOf({ property, value }: Json): Json {
+  const datatype = isRecord(property) ? (property.data_type ?? property["data-type"] ?? undefined) : undefined;
+  const { type: snaktype, content } = isRecord(value) ? value : ({} as Json);
+  if (content === undefined) return { snaktype, datatype };
+  const datavalue = String(datatype).startsWith("wikibase-")
+    ? { type: "wikibase-entityid", value: { id: content } }
+    : { type: VALUE_TYPES.get(datatype) ?? "string", value: content };
+  return { snaktype, datatype, datavalue };
+}

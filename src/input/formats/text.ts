@@ -1,0 +1,79 @@
+import { createReadStream } from "node:fs";
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
+import { GraphtellError, messageOf } from "../../core/errors.js";
+import { quote } from "../../core/parse.js";
+import { MEBIBYTE, READ_LIMITS } from "./limits.js";
+
+const READ_FAILURES: Record<string, string> = {
+  ENOENT: "there is no such file. Check the path.",
+  EISDIR: "it is a folder. Name a file.",
+  EACCES: "permission is denied. Check who may read it.",
+};
+
+export interface TextOptions {
+  /** A WHATWG label such as `windows-1252`. Default UTF-8. A byte-order mark overrides it. */
+  encoding?: string;
+  maxBytes?: number;
+  /** What to do about bytes that do not decode, where `--encoding` would not help. */
+  advice?: string;
+}
+
+/** What a message calls a file. */
+export const nameOf = (file: string): string => (file === "-" ? "standard input" : file);
+
+/** Reads a file, or standard input for `-`, as text. */
+export async function readText(file: string, options: TextOptions = {}): Promise<string> {
+  const { advice, maxBytes = READ_LIMITS.textBytes } = options;
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of readChunks(file)) {
+    size += chunk.length;
+    if (size > maxBytes) {
+      const message = `${nameOf(file)} is larger than the limit of ${maxBytes / MEBIBYTE} MiB. Split it.`;
+      throw new GraphtellError("input_too_long", message);
+    }
+    chunks.push(chunk);
+  }
+  return decodeText(Buffer.concat(chunks), nameOf(file), options.encoding, advice);
+}
+
+export async function* readChunks(file: string): AsyncGenerator<Buffer, void> {
+  if (file === "-" && process.stdin.readableEnded) {
+    throw new GraphtellError("invalid_request", "Standard input can be read only once. Give - for one file only.");
+  }
+  try {
+    yield* file === "-" ? process.stdin : createReadStream(file);
+  } catch (error) {
+    const why = READ_FAILURES[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
+    throw new GraphtellError("invalid_file", `Cannot read ${nameOf(file)}: ${why}`, { cause: error });
+  }
+}
+
+/** Bytes that do not decode are refused, never guessed at. `name` is what a message calls them. */
+export const decodeText = (bytes: Uint8Array, name: string, encoding?: string, advice?: string): string =>
+  decoderFor(bytes, encoding, advice)(bytes, name);
+
+/** A function that decodes the successive pieces of a text that begins with `start`. */
+export function decoderFor(
+  start: Uint8Array,
+  encoding = "utf-8",
+  advice = "Save it as UTF-8, or name its encoding with --encoding, such as windows-1252 or utf-16le.",
+): (bytes: Uint8Array, name: string, more?: boolean) => string {
+  let decoder: InstanceType<typeof TextDecoder>;
+  try {
+    decoder = new TextDecoder(getBOMEncoding(start) ?? encoding, { fatal: true });
+  } catch (cause) {
+    const message = `${quote(encoding)} is not an encoding. Give one such as utf-8, windows-1252, utf-16le or shift_jis.`;
+    throw new GraphtellError("invalid_request", message, { cause });
+  }
+  return (bytes, name, more = false) => {
+    try {
+      const text = decoder.decode(bytes, { stream: more });
+      // UTF-16 without its byte-order mark is valid UTF-8, with a NUL beside every letter.
+      if (text.includes("\0")) throw new TypeError("The text holds a NUL character");
+      return text;
+    } catch (cause) {
+      throw new GraphtellError("invalid_file", `${name} is not ${decoder.encoding} text. ${advice}`, { cause });
+    }
+  };
+}

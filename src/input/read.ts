@@ -1,0 +1,84 @@
+import { GraphtellError } from "../core/errors.js";
+import { isRecord } from "../core/parse.js";
+import type { Facts, Triple } from "../core/schemas.js";
+import { Draft, type ParseOptions, Thing } from "./formats/draft.js";
+import { readSource } from "./formats/index.js";
+import type { Skips } from "./formats/skips.js";
+import { fileSource, type Source } from "./formats/source.js";
+import { PredicateFilter } from "./filter.js";
+import { Names } from "./names.js";
+import { checkOptions, labelsFrom, type ReadOptions } from "./options.js";
+import { neighbourhood, withoutInverses } from "./select.js";
+import { linesAreWiki, WordedTeller } from "./worded.js";
+
+/** Adds a graph's statements to a draft. */
+export type Fill = (draft: Draft, options: ParseOptions) => Promise<void>;
+
+/** What the triples are for, where that changes which are wanted. */
+export interface Purpose extends Pick<Facts, "names" | "glossary"> {
+  /** A request for the engine, which itself reports blank objects. */
+  request?: boolean;
+  /** A text for each subject, which needs its own end of every link. */
+  perEntity?: boolean;
+}
+
+export interface Reading {
+  triples: Triple[];
+  skips: Skips;
+  fields: Draft["fields"];
+  /** Whether all the names are Wikipedia's titles. */
+  wiki: boolean;
+}
+
+export const fromSources =
+  (sources: (string | Source)[]): Fill =>
+  async (draft, options) => {
+    for (const source of sources) {
+      const opened = typeof source === "string" ? await fileSource(source) : source;
+      await readSource(opened, draft, { ...options, amongOthers: sources.length > 1 });
+    }
+  };
+
+/** Parses, names, sets aside and selects. */
+export async function read(fill: Fill, given: ReadOptions, purpose: Purpose = {}): Promise<Reading> {
+  const options = checkOptions(given);
+  const lang = options.lang?.toLowerCase() ?? "en";
+  const labels = await labelsFrom(options.labels);
+  const draft = new Draft();
+  await fill(draft, { ...options, lang });
+
+  const { skips, fields } = draft;
+  const glossaries = [purpose.glossary, ...fields.map(({ key, value }) => key === "glossary" && value)];
+  const names = new Names(draft, labels, lang);
+  const context = {
+    draft,
+    names,
+    lang,
+    all: options.all === true,
+    filter: new PredicateFilter(options.include, options.exclude),
+    glossed: new Set(glossaries.filter(isRecord).flatMap(Object.keys)),
+  };
+  const wiki = linesAreWiki(draft.lines, purpose.names);
+  // Triples that came in words need none of the vocabularies' rules.
+  const hasThings = draft.entries.some((entry) => entry instanceof Thing);
+  const subjects = hasThings ? new (await import("./subjects.js")).SubjectTeller(context) : undefined;
+  const worded = new WordedTeller(context, { wiki, keepsBlanks: purpose.request === true });
+  let triples = draft.entries.flatMap((entry) =>
+    entry instanceof Thing ? subjects!.triplesOf(entry) : worded.triplesOf(entry),
+  );
+  subjects?.reportLeftovers();
+
+  if (triples.length === 0 && skips.has("opaque_id")) {
+    const skipped = skips.list();
+    const { what } = skipped.find(({ code }) => code === "opaque_id")!;
+    const hasNodes = draft.entries.some((entry) => entry instanceof Thing && entry.kind === "key");
+    const otherwise = hasNodes ? ", or name nodes by an attribute with --label-column" : "";
+    const message = `Nothing is left to describe: the graph has ids where a text needs names, as in ${JSON.stringify(what)}. Give --labels a JSON file from id to label, such as {"P31": "instance of"}${otherwise}.`;
+    throw new GraphtellError("invalid_graph", message, { details: { skipped } });
+  }
+  context.filter.reportUnused(skips);
+  const entities = [options.entity ?? []].flat();
+  if (entities.length > 0) triples = neighbourhood(triples, entities, options.depth ?? 1, skips);
+  if (!purpose.perEntity) triples = withoutInverses(triples, skips);
+  return { triples, skips, fields, wiki: wiki && draft.lines.size === draft.entries.length };
+}

@@ -1,0 +1,91 @@
+import { GraphtellError } from "../core/errors.js";
+import { quote } from "../core/parse.js";
+import type { Triple } from "../core/schemas.js";
+import { iriIn, localName, SKOS } from "./formats/rdf/iri.js";
+import type { Reason, Skips } from "./formats/skips.js";
+import { TYPE } from "./predicates.js";
+
+export const subjectOf = (triple: Triple): string => triple.subjectId ?? triple.subject;
+const objectOf = (triple: Triple): string => triple.objectId ?? triple.object;
+
+export function groupBy(triples: Triple[], keyOf: (triple: Triple) => string): Map<string, Triple[]> {
+  const groups = new Map<string, Triple[]>();
+  for (const triple of triples) if (!groups.get(keyOf(triple))?.push(triple)) groups.set(keyOf(triple), [triple]);
+  return groups;
+}
+
+function keep(triples: Triple[], isKept: (triple: Triple) => boolean, code: Reason, skips: Skips): Triple[] {
+  return triples.filter((triple) => {
+    if (isKept(triple)) return true;
+    const { subject, predicate, object, id } = triple;
+    skips.add(code, code === "repeat" ? predicate : "triples", () => `${subject} | ${predicate} | ${object}`, id);
+    return false;
+  });
+}
+
+/** The entities' own triples, and those within `depth` links of them in either direction. */
+export function neighbourhood(triples: Triple[], entities: string[], depth: number, skips: Skips): Triple[] {
+  const [from, to] = [groupBy(triples, subjectOf), groupBy(triples, objectOf)];
+  const reached = new Set(entities.map((entity) => identify(entity, triples)));
+  const chosen = new Set([...reached].flatMap((id) => from.get(id) ?? []));
+  let frontier = [...reached];
+  for (let step = 0; step < depth && frontier.length > 0; step++) {
+    const touching = frontier.flatMap((id) => [...(from.get(id) ?? []), ...(to.get(id) ?? [])]);
+    frontier = [];
+    for (const triple of touching) {
+      chosen.add(triple);
+      // A shared value or type does not make two things neighbours.
+      const isLink = triple.predicateId !== TYPE && (triple.objectId !== undefined || from.has(triple.object));
+      for (const id of isLink ? [subjectOf(triple), objectOf(triple)] : [subjectOf(triple)]) {
+        if (!reached.has(id)) frontier.push(id);
+        reached.add(id);
+      }
+    }
+  }
+  keep(triples, (triple) => chosen.has(triple), "outside_selection", skips);
+  return [...chosen];
+}
+
+function identify(entity: string, triples: Triple[]): string {
+  const folded = (name: string) => name.normalize().toLowerCase().replaceAll("_", " ");
+  const names = new Map<string, string>();
+  for (const triple of triples) {
+    names.set(subjectOf(triple), triple.subject);
+    if (triple.objectId !== undefined || triple.subjectId === undefined) names.set(objectOf(triple), triple.object);
+  }
+  const [wanted, local] = [folded(entity), entity.replace(/^[\w-]*:/, "")];
+  const tests = [
+    (id: string) => id === entity || id === iriIn(entity),
+    (_: string, name: string) => name === entity,
+    (id: string, name: string) => folded(name) === wanted || localName(id) === local,
+  ];
+  for (const test of tests) {
+    const found = [...names].filter(([id, name]) => test(id, name)).map(([id]) => id);
+    if (found.length === 1) return found[0]!;
+    if (found.length === 0) continue;
+    const message = `${found.length} things are called ${quote(entity)}. Give --entity an id, such as ${found.slice(0, 5).join(" or ")}.`;
+    throw new GraphtellError("invalid_request", message);
+  }
+  const next = "Give --entity a name or an id that graphtell triples --json shows. One without a name needs --labels.";
+  throw new GraphtellError("invalid_graph", `No triple is about ${quote(entity)}. ${next}`);
+}
+
+const INVERSES = new Map(
+  Object.entries({ broader: "narrower", narrower: "broader", related: "related" }).map(([a, b]) => [
+    SKOS + a,
+    SKOS + b,
+  ]),
+);
+
+/** A thesaurus states each link from both ends, and one text needs it once. */
+export function withoutInverses(triples: Triple[], skips: Skips): Triple[] {
+  const told = new Set<string>();
+  const isNew = (triple: Triple) => {
+    const inverse = INVERSES.get(triple.predicateId ?? "");
+    if (!inverse) return true;
+    if (told.has(`${objectOf(triple)} ${inverse} ${subjectOf(triple)}`)) return false;
+    told.add(`${subjectOf(triple)} ${triple.predicateId} ${objectOf(triple)}`);
+    return true;
+  };
+  return keep(triples, isNew, "repeat", skips);
+}

@@ -1,0 +1,93 @@
+import { readFile } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
+import { writeGguf } from "../../models/ggml/gguf-writer.js";
+import type { AdapterManifest } from "../../core/adapter.js";
+import { GraphtellError, messageOf } from "../../core/errors.js";
+import type { HouseStyle } from "../../facts/fact.js";
+import { joinLicenses } from "../../core/license.js";
+import { hashFile } from "../../models/store/files.js";
+import { convertAdapter, type ResolvedAdapter } from "../../models/store/index.js";
+import { Templates } from "../../facts/bdmg/prompts.js";
+import { adapterCard } from "./card.js";
+import { asJson, writeWhole } from "./run-folder.js";
+import { readEffort } from "./trainer-process.js";
+import type { Provenance } from "./training-data.js";
+
+/** The adapter that a run went on from. */
+export interface Parent {
+  manifest: AdapterManifest;
+  /** Null if it does not say which graphs it was trained on. */
+  graphKeys: string[] | null;
+}
+
+export interface Packaging {
+  /** The trainer's folder, with `peft/` and `summary.json`. */
+  run: string;
+  out: string;
+  /** Default: the name of `out`. */
+  name?: string;
+  /** With `source`, the folder that it was trained from. */
+  base: AdapterManifest["base"] & { source?: string };
+  /** Those that the examples were built with. */
+  templates: Record<string, string>;
+  data: Provenance;
+  parent?: Parent;
+  /** What the LoRA's effect on writing is multiplied by. Default 1. */
+  strength?: number;
+  /** Terms to add to those of the parent and the data. */
+  licenses?: (string | null | undefined)[];
+  /** The parent's included. */
+  style?: HouseStyle;
+}
+
+export const WEIGHTS = "adapter.gguf";
+const GRAPH_KEYS = "graphs.txt";
+export const THRESHOLDS = { stated: 0.15, added: 0.8 };
+
+export async function readParent({ folder, manifest }: ResolvedAdapter): Promise<Parent> {
+  const file = manifest.training.graphKeys;
+  if (file === null) return { manifest, graphKeys: null };
+  const keys = await readFile(join(folder, file), "utf8").catch((cause) => {
+    const message = `Cannot tell what ${folder} was trained on: ${messageOf(cause)}. Copy the whole adapter folder.`;
+    throw new GraphtellError("invalid_adapter", message, { cause });
+  });
+  return { manifest, graphKeys: keys.match(/\S+/g) ?? [] };
+}
+
+/** Turns the trainer's output into a folder for `--adapter`: weights, manifest, graph keys and card. */
+export async function packageAdapter(packaging: Packaging): Promise<AdapterManifest> {
+  const { run, out, name = basename(resolve(out)), base, templates, data, parent, style, strength = 1 } = packaging;
+  const { stated, added } = parent?.manifest.verifier ?? THRESHOLDS;
+  const hasStyle = style && Object.keys(style).length > 0;
+  const gain = strength !== 1 && { gain: 1 / strength };
+  const verifier = new Templates(templates).canRead ? { stated, added, ...gain, ...(hasStyle && { style }) } : null;
+  const effort = await readEffort(run, parent?.manifest.training);
+  await convertAdapter(join(run, "peft"), join(out, WEIGHTS), writeGguf, strength, base.source);
+
+  // Part of the list would make an evaluation report no overlap where there may be some.
+  const graphKeys = parent?.graphKeys === null ? null : distinct(parent?.graphKeys, data.graphKeys).sort();
+  const before = parent?.manifest.training;
+  const manifest: AdapterManifest = {
+    format: 1,
+    name,
+    task: "kg-to-text",
+    license: joinLicenses([parent?.manifest.license, data.license, ...(packaging.licenses ?? [])]),
+    base: { name: base.name, revision: base.revision, fingerprint: base.fingerprint },
+    weights: { file: WEIGHTS, sha256: await hashFile(join(out, WEIGHTS)) },
+    templates,
+    verifier,
+    training: {
+      data: distinct(before?.data, data.names),
+      graphKeys: graphKeys && GRAPH_KEYS,
+      ...effort,
+    },
+  };
+  if (graphKeys) await writeWhole(join(out, GRAPH_KEYS), graphKeys.map((key) => `${key}\n`).join(""));
+  await writeWhole(join(out, "README.md"), adapterCard(manifest, { parent: parent?.manifest, strength }));
+  await writeWhole(join(out, "manifest.json"), asJson(manifest));
+  return manifest;
+}
+
+const distinct = (inherited: readonly string[] | undefined, own: readonly string[]): string[] => [
+  ...new Set([...(inherited ?? []), ...own]),
+];

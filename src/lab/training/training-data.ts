@@ -1,0 +1,115 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { GraphtellError } from "../../core/errors.js";
+import { graphKey, type RawTriple } from "../corpora/graph-key.js";
+import { readRel2Text } from "../corpora/rel2text.js";
+import { readWebnlg } from "../corpora/webnlg.js";
+import { wikiFact } from "../corpora/wiki-fact.js";
+import { joinSingles } from "./compose.js";
+import type { Corpora, Described } from "./examples.js";
+import { Random } from "../../core/random.js";
+import { byAgreement, isFaithful, sampleOf, type Sample } from "./samples.js";
+import { disguised } from "./vary.js";
+
+/** What an adapter's manifest and card say about its data. */
+export interface Provenance {
+  names: string[];
+  /** Null if the data sets no terms. */
+  license: string | null;
+  /** Of the graphs in the train splits. */
+  graphKeys: string[];
+}
+
+export interface TrainingData extends Provenance {
+  train: Corpora;
+  dev: Corpora;
+  /** Of each source's content, wherever it lies. */
+  hashes: { data: string | null; rel2text: string | null };
+}
+
+type Split = "train" | "dev";
+interface RawEntry {
+  triples: RawTriple[];
+  references: string[];
+}
+
+const WEBNLG_LICENSE = "CC-BY-NC-SA-4.0";
+const REL2TEXT_LICENSE = "Apache-2.0";
+
+export const hashOfJson = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
+
+/** Reads the train and dev splits of a WebNLG release and of Rel2Text, each if it is given. */
+export async function readTrainingData(webnlg?: string, rel2text?: string): Promise<TrainingData> {
+  const [train, dev] = [await readSplit("train", webnlg, rel2text), await readSplit("dev", webnlg, rel2text)];
+  const hashOf = (...splits: RawEntry[][]): string =>
+    hashOfJson(splits.map((entries) => entries.map(({ triples, references }) => [triples, references])));
+  const hashes = {
+    data: webnlg ? hashOf(train.graphs, dev.graphs) : null,
+    rel2text: rel2text ? hashOf(train.singles, dev.singles) : null,
+  };
+  const release = train.release ? `WebNLG ${train.release}` : `WebNLG-format data ${hashes.data?.slice(0, 12)}`;
+  const data = {
+    names: [
+      ...(webnlg ? [`${release}, train`] : []),
+      ...(rel2text ? ["Rel2Text, train"] : []),
+      "graphtell's phrasebook",
+    ],
+    license: webnlg ? WEBNLG_LICENSE : rel2text ? REL2TEXT_LICENSE : null,
+    graphKeys: [...train.graphs, ...train.singles].map(({ triples }) => graphKey(triples)),
+    train: { graphs: train.graphs.map(inWords), singles: train.singles.map(inWords) },
+    dev: { graphs: dev.graphs.map(inWords), singles: dev.singles.map(inWords) },
+    hashes,
+  };
+  requireUsable(data, []);
+  return data;
+}
+
+const inWords = ({ triples, references }: RawEntry): Described => ({ facts: triples.map(wikiFact), references });
+
+async function readSplit(split: Split, webnlg: string | undefined, rel2text: string | undefined) {
+  const corpus = webnlg ? await readWebnlg(webnlg, split) : undefined;
+  if (corpus?.split === null) {
+    const message = `${webnlg} has no train and dev splits. Give a folder or an archive that holds train/ and dev/.`;
+    throw new GraphtellError("invalid_file", message);
+  }
+  return {
+    release: corpus?.release,
+    graphs: corpus?.entries ?? [],
+    singles: rel2text ? await readSingles(rel2text, split) : [],
+  };
+}
+
+async function readSingles(folder: string, split: Split): Promise<RawEntry[]> {
+  const file = [`${split}.json`, `${split}.json.gz`].map((name) => join(folder, name)).find(existsSync);
+  if (!file) {
+    const message = `${folder} has no ${split}.json or ${split}.json.gz. Give --rel2text the folder of Rel2Text's parts.`;
+    throw new GraphtellError("invalid_file", message);
+  }
+  return (await readRel2Text(file)).map(({ triple, text }) => ({ triples: [triple], references: [text] }));
+}
+
+/** Each corpus must be able to give `ExampleStream` a sample. */
+export function requireUsable(data: Pick<TrainingData, Split | "hashes">, unspellable: readonly string[]): void {
+  const random = new Random("check");
+  const typical = ({ facts, references }: Described): Sample | undefined =>
+    byAgreement(references).flatMap((reference) => sampleOf(facts, reference) ?? [])[0];
+  const canShow = (sample: Sample | undefined): boolean =>
+    Boolean(sample && isFaithful(sample) && disguised(sample, unspellable, random));
+  const canJoin = (sample: Sample | undefined): boolean =>
+    Boolean(sample && canShow(sample) && canShow(joinSingles([sample, sample], random)));
+
+  for (const split of ["train", "dev"] as const) {
+    const { graphs, singles, pairs } = data[split];
+    const refusal = (flag: string, advice: string) =>
+      new GraphtellError(
+        "invalid_file",
+        `No text in the ${split} split of ${flag} can be learnt from. A text must hold each value of its triples, ` +
+          `no other name or number, and only characters that the model can write. ${advice}`,
+      );
+    if (data.hashes.data && !pairs && !graphs.some((graph) => canShow(typical(graph))))
+      throw refusal("--data", "Give a whole WebNLG release.");
+    if (data.hashes.rel2text && !(pairs && split === "dev") && !singles.some((single) => canJoin(typical(single))))
+      throw refusal("--rel2text", "Some must also open with their subject. Give the released parts.");
+  }
+}

@@ -1,0 +1,113 @@
+import { randomInt } from "node:crypto";
+import type { CallOptions, Storyteller } from "../core/engine.js";
+import { GraphtellError } from "../core/errors.js";
+import type { Labeller } from "../core/labeller.js";
+import { parseRequest } from "../core/parse.js";
+import { Random } from "../core/random.js";
+import type { ModelInfo } from "../core/schemas.js";
+import {
+  type StoryAblation,
+  type StoryEvent,
+  StoryRequest,
+  type StoryResult,
+  type StorySentence,
+} from "../core/story.js";
+import type { ConceptGraph } from "./concepts/concept-graph.js";
+import { tell } from "./mrg.js";
+import type { OpenRealiser } from "./realise/realiser.js";
+import { Wishes } from "./reason/wishes.js";
+import { gapAfter } from "../core/language/chinese.js";
+import { Calls, resultOf } from "../core/calls.js";
+
+const DEFAULTS = { sentences: 4, temperature: 0.6 };
+
+export type DomainChoice = Pick<StoryRequest, "domain" | "conceptGraph">;
+
+export interface OpenDomain {
+  graph: ConceptGraph;
+  labeller: Labeller;
+  openRealiser: OpenRealiser;
+  info: ModelInfo;
+}
+
+/** Where a storyteller gets its graphs and models. */
+export interface Domains {
+  open(choice: DomainChoice): Promise<OpenDomain>;
+  digest(choice: DomainChoice): Promise<string>;
+  close(): Promise<void>;
+}
+
+/** The storyteller over any domains. */
+export class DomainStoryteller implements Storyteller {
+  private readonly calls = new Calls();
+
+  constructor(
+    private readonly domains: Domains,
+    private readonly without?: StoryAblation,
+  ) {}
+
+  story(request: StoryRequest, options?: CallOptions): Promise<StoryResult> {
+    return resultOf<StoryResult>(this.streamStory(request, options));
+  }
+
+  async *streamStory(given: StoryRequest, options?: CallOptions): AsyncGenerator<StoryEvent, void> {
+    const request = parseRequest(StoryRequest, given);
+    const { sentences = DEFAULTS.sentences, temperature = DEFAULTS.temperature, seed = randomInt(2 ** 31) } = request;
+    const topic = request.topic.normalize().replace(/\s+/g, " ").trim();
+    if (!/[^\s\p{C}]/u.test(topic)) {
+      const message = "topic is blank. Give an opening sentence, or a few words.";
+      throw new GraphtellError("invalid_request", message, { details: { path: "topic" } });
+    }
+    const wishes = new Wishes(request);
+
+    const { signal, end } = this.calls.begin(options);
+    try {
+      const domain = await unlessAborted(this.domains.open(request), signal);
+      const started = performance.now();
+      const realiser = await domain.openRealiser(topic, signal);
+      const written: StorySentence[] = [];
+      const telling = tell({
+        ...{ topic, sentences, temperature, wishes, realiser, signal, without: this.without },
+        graph: domain.graph,
+        labeller: domain.labeller,
+        random: new Random(String(seed)),
+      });
+      let text = "";
+      let next, tokens;
+      try {
+        for (next = await telling.next(); !next.done; next = await telling.next()) {
+          const { text: sentence, paths } = next.value;
+          text += (text && gapAfter(text)) + sentence;
+          written.push({ text: sentence, start: text.length - sentence.length, end: text.length, paths });
+          yield { event: "sentence", data: written.at(-1)! };
+          signal.throwIfAborted();
+        }
+      } finally {
+        tokens = await realiser.close();
+      }
+      const usage = { ...tokens, milliseconds: Math.round(performance.now() - started) };
+      yield {
+        event: "done",
+        data: { text, sentences: written, seed, warnings: next.value, model: domain.info, usage },
+      };
+    } finally {
+      end();
+    }
+  }
+
+  storyDigest(choice: DomainChoice): Promise<string> {
+    return this.domains.digest(choice);
+  }
+
+  close(): Promise<void> {
+    this.calls.close();
+    return this.domains.close();
+  }
+}
+
+/** A load is shared, so it goes on for the next request. */
+const unlessAborted = <Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> =>
+  new Promise((resolve, reject) => {
+    signal.addEventListener("abort", () => reject(signal.reason));
+    work.then(resolve, reject);
+  });

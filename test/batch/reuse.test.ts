@@ -1,0 +1,130 @@
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { GraphtellError } from "../../src/core/errors.js";
+import { runBatch } from "../../src/jobs/batch.js";
+import { tempFile } from "../support/temp-file.js";
+import { jsonLines, linesOf, names, notingEngine, request, requests } from "../jobs/support.js";
+
+const crash = () => Promise.reject(new GraphtellError("model_unavailable", "The model stopped."));
+
+async function batch(given, { before = undefined, digest = undefined, ...options } = {}) {
+  const [asked, notes] = [[], []];
+  const output = options.output ?? tempFile("out.jsonl");
+  const loadEngine = () => notingEngine(asked, before, digest);
+  const input = tempFile("in.jsonl", jsonLines(given));
+  const summary = await runBatch({ input, output, task: "text", loadEngine, tell: (n) => notes.push(n), ...options });
+  return { summary, asked, notes, output, lines: linesOf(output) };
+}
+
+test("only what changed is written again, whatever its place and id", async () => {
+  const old = await batch(requests(8));
+  const edits = fc.array(fc.record({ shop: fc.nat(11), moved: fc.boolean() }), { minLength: 1, maxLength: 12 });
+  const property = fc.asyncProperty(edits, async (picks) => {
+    const given = picks.map(({ shop, moved }, id) => ({ ...request(`Shop${shop}`, moved ? "Bergen" : "Oslo"), id }));
+    const { asked, lines, summary } = await batch(given, { reuse: old.output });
+    const fresh = picks.filter(({ shop, moved }) => moved || shop >= 8);
+    expect(asked).toEqual(fresh.map(({ shop }) => `Shop${shop}`));
+    expect(summary).toMatchObject({ records: picks.length, reused: picks.length - fresh.length });
+    picks.forEach((pick, id) => {
+      if (fresh.includes(pick))
+        expect(lines[id]).toMatchObject({ id, text: expect.stringContaining(`Shop${pick.shop} `) });
+      else expect(lines[id]).toEqual({ ...old.lines[pick.shop], id });
+    });
+  });
+  await fc.assert(property, { seed: 1, numRuns: 15 });
+});
+
+test("a line of format v1 still resumes, and is reused", async () => {
+  // The first half of the SHA-256 of ["text","2",{"triples":[["A","location","Oslo"]]}].
+  const line = {
+    id: "A",
+    fingerprint: "v1-c077f1e1776aa22cab268f7e9be9aec2",
+    text: "Old.",
+    verified: true,
+    skipped: [],
+    warnings: [],
+  };
+  const old = tempFile("old.jsonl", jsonLines([line]));
+  expect(await batch([request("A")], { output: old })).toMatchObject({ asked: [], summary: { kept: 1 } });
+  expect(await batch([request("A")], { reuse: old })).toMatchObject({ asked: [], lines: [line] });
+});
+
+test("errors and damaged lines are done again, and ignored fields are reported afresh", async () => {
+  const given = [{ ...request("A"), old: 1 }, ...["B", "C", "D", "E"].map((name) => request(name))];
+  const old = await batch(given, { before: (name) => name === "B" && crash() });
+  writeFileSync(old.output, readFileSync(old.output, "utf8").replace('{"id":"C"', "\0\0").slice(0, -20));
+  const { asked, notes, lines } = await batch(given.with(0, { ...request("A"), new: 1 }), { reuse: old.output });
+  expect(asked).toEqual(["B", "C", "E"]);
+  expect(notes).toEqual([expect.stringContaining("2 damaged")]);
+  expect(lines[0].warnings).toEqual([{ code: "ignored_field", message: expect.stringContaining('"new"') }]);
+});
+
+test("another model or setting reuses nothing, and says so", async () => {
+  const { output: reuse } = await batch(requests(2));
+  for (const change of [{ digest: "another" }, { defaults: { beams: 1 } }]) {
+    const notes = [expect.stringContaining("nothing in")];
+    expect(await batch(requests(2), { reuse, ...change })).toMatchObject({ asked: names(2), notes });
+  }
+});
+
+test("changed records that lie far apart still run together", async () => {
+  const { output: reuse } = await batch([request("Same")]);
+  const given = names(4).flatMap((name) => [
+    request(name),
+    ...names(40, name).map((id) => ({ ...request("Same"), id })),
+  ]);
+  let release;
+  const together = new Promise((resolve) => (release = resolve));
+  const before = (name) => (name === "Shop3" ? release() : together);
+  expect((await batch(given, { reuse, before })).summary).toMatchObject({ records: 164, reused: 160 });
+});
+
+test.each([
+  ["missing", () => tempFile("old.jsonl"), "no such file"],
+  ["an input", () => tempFile("old.jsonl", jsonLines(requests(2))), "not the output of graphtell batch"],
+  ["a folder", () => tempFile(""), "plain file"],
+])("an old file that is %s is refused before any model loads, and no output is left", async (_, reuse, message) => {
+  const options = { output: tempFile("out.jsonl"), reuse: reuse(), loadEngine: () => expect.unreachable() };
+  await expect(batch(requests(1), options)).rejects.toThrow(message);
+  expect(existsSync(options.output)).toBe(false);
+});
+
+test("an output that is its own source stays whole until the update is, which resumes", async () => {
+  const output = tempFile("out.jsonl");
+  const update = (given, options?) => batch(given, { output, reuse: output, ...options });
+  await update(requests(3));
+  chmodSync(output, 0o600);
+  const yesterday = readFileSync(output, "utf8");
+  const today = [request("New"), request("Shop2"), request("Shop0")];
+  const stopAt = (count) => () => ({ update: (done) => done < count || expect.unreachable("cut"), stop() {} });
+
+  await expect(update(today, { startProgress: stopAt(3) })).rejects.toThrow("cut");
+  expect(readFileSync(output, "utf8")).toBe(yesterday);
+  const { asked, summary, lines } = await update(today);
+  expect([asked, summary.kept, summary.reused]).toEqual([[], 2, 1]);
+  expect(lines.map(({ id }) => id)).toEqual(["New", "Shop2", "Shop0"]);
+
+  await expect(update([request("Draft"), ...today], { startProgress: stopAt(2) })).rejects.toThrow("cut");
+  const later = await update(today.toReversed());
+  expect(later).toMatchObject({ asked: [], notes: [expect.stringContaining("unfinished update")] });
+  expect(later.lines).toEqual(lines.toReversed());
+
+  await expect(update(today, { task: "verify" })).rejects.toThrow("Every record failed");
+  expect(linesOf(output)).toEqual(later.lines);
+  expect([readdirSync(dirname(output)), statSync(output).mode & 0o777]).toEqual([["out.jsonl"], 0o600]);
+});
+
+test("a story is reused under the same domain, whatever the text model", async () => {
+  const given = [{ topic: "A dog" }, { topic: "A boat", sentences: 1 }, { topic: "A cave", domain: "none" }];
+  const options = { task: "story", defaults: { sentences: 2 } };
+  const old = await batch(given, options);
+  expect(old.lines.map(({ sentences, error }) => error?.code ?? sentences.length)).toEqual([2, 1, "invalid_request"]);
+  const again = await batch(given, { ...options, reuse: old.output, digest: "another" });
+  expect([again.asked, again.lines]).toEqual([[], old.lines]);
+
+  const loadEngine = async () => ({ ...(await notingEngine([])), storyDigest: async () => "retrained" });
+  expect((await batch(given, { ...options, reuse: old.output, loadEngine })).summary.reused).toBe(0);
+  await expect(batch(given, { task: "story", defaults: { domain: "none" } })).rejects.toThrow("no such domain");
+});

@@ -1,0 +1,61 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Mentions } from "../../src/facts/text/mentions.js";
+
+test.each([
+  ["1500", "It is 1,500 long."],
+  ["1500.0", "It is 1500 long."],
+  ["June 17, 1894", "It opened on the 17th of June 1894."],
+  ["June 17, 1894", "It opened on 1894-06-17."],
+  ["June 17, 1894", "It opened on 17/06/1894."],
+  ["1894", "It opened on 17 June 1894."],
+  ["412.7 kg", "It weighs 412.7 kilograms."],
+  ["18.2 km/s", "It flies at 18.2 kilometres per second."],
+  ["89.90 EUR", "It costs €89.90."],
+  ["-63.5 °C", "It stands minus 63.5 degrees Celsius."],
+  ["5", "It has five."],
+  ["A.S. Roma", "AS Roma's ground"],
+  ["Lee County, Alabama", "Lee County is in Alabama."],
+  ["Italy", "an Italian dish"],
+  ["almond", "It contains almonds."],
+  ["17.8", "it is 17 . 8 long ."],
+  ["?", "The mark is ?."],
+])("%s is found in: %s", (value, text) => {
+  expect(new Mentions(text).has(value)).toBe(true);
+});
+
+test.each([
+  ["Paris", "a comparison"],
+  ["15", "It has 1 5."],
+  ["500", "It is 1,500 long."],
+  ["-4.2", "It earned 4.2."],
+  ["2.10", "version 2.1"],
+  ["007", "agent 7"],
+  ["9007199254740993", "9007199254740992"],
+  ["March 4, 1991", "on April 3, 1991"],
+  ["March 4, 1991", "on 03/04/1991"],
+  ["412.7 kg", "It weighs 412.7 pounds, and 5 kg more."],
+  ["C++", "It is written in C."],
+  ["BBB-", "It is rated BBB."],
+  ["Serie A", "It plays in Serie B."],
+  ["Vorquell", "Vorquill"],
+  ["Austria", "an Australian"],
+  ["Peanuts (traces)", "It contains peanuts."],
+])("%s is not found in: %s", (value, text) => {
+  expect(new Mentions(text).has(value)).toBe(false);
+});
+
+test("a wiki title may lose its bracket", () => {
+  expect(new Mentions("Big Hero 6 is long.").has("Big Hero 6 (film)", true)).toBe(true);
+});
+
+test("any value is found where it stands letter for letter", () => {
+  const value = fc.oneof(fc.string({ minLength: 1 }), fc.string({ unit: "grapheme", minLength: 1 }));
+  fc.assert(
+    fc.property(value, (text) => {
+      fc.pre(text.trim() !== "");
+      expect(new Mentions(`Its mark is ${text.trim()} and so on.`).has(text.trim())).toBe(true);
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});

@@ -1,0 +1,147 @@
+import { gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { Random } from "../../../src/core/random.js";
+import { readStories } from "../../../src/lab/corpora/stories.js";
+import { conceptGraph } from "../../../src/story/concepts/concept-graph.js";
+import { SoFar } from "../../../src/story/so-far.js";
+import { readPrompts } from "../../../src/core/prompts.js";
+import { StoryTemplates } from "../../../src/story/realise/prompts.js";
+import { splitTexts } from "../../../src/lab/training/story/corpus.js";
+import { falseSentences } from "../../../src/lab/training/story/false-sentences.js";
+import { labellerExample, pseudoLabels } from "../../../src/lab/training/story/labeller-examples.js";
+import { realiserExamples } from "../../../src/lab/training/story/realiser-examples.js";
+import { ringGraph, trustingLabeller } from "../../support/storyteller.js";
+import { SAVED_AS, tempFile } from "../../support/temp-file.js";
+
+describe("reading texts", () => {
+  const LINES = '{"id": 1, "source": "Zoë ran.", "target": ["She fell."]}\n\n{"text": "Dr. Li ran. He won!"}\n';
+
+  test.each(Object.entries(SAVED_AS))("both forms, saved with %s", async (_how, save) => {
+    expect(await readStories(tempFile("texts.jsonl", save(LINES)))).toEqual([
+      { source: "Zoë ran.", target: ["She fell."] },
+      { source: "Dr. Li ran.", target: ["He won!"] },
+    ]);
+  });
+
+  test("gzip is known by its bytes, and a target may be one string", async () => {
+    const line = '{"source": "A race", "target": "She ran. She won."}';
+    for (const file of [tempFile("texts.jsonl", gzipSync(line)), tempFile("texts.jsonl.gz", line)]) {
+      expect(await readStories(file)).toEqual([{ source: "A race", target: ["She ran.", "She won."] }]);
+    }
+  });
+
+  test.each([
+    ["Once upon a time", /line 4, is not JSON/],
+    ['{"source": "A title", "target": []}', /line 4, holds no text/],
+    ['{"text": "Only this."}', /line 4, has one sentence/],
+  ])("a bad line is named: %s", async (line, message) => {
+    await expect(readStories(tempFile("texts.jsonl", LINES + line))).rejects.toThrow(message);
+  });
+
+  test("twenty bad lines are named at once, and the rest are counted", async () => {
+    const reading = readStories(tempFile("texts.jsonl", LINES + '{"text": "Only this."}\n'.repeat(25)));
+    await expect(reading).rejects.toThrow(/line 4, .*line 23, has one sentence[^\n]*\nIn all, 25 lines/s);
+  });
+
+  test.each([0, 2])("a JSON list, indented by %i, is called one", async (indent) => {
+    const list = JSON.stringify([{ text: "She ran. She won." }], null, indent);
+    await expect(readStories(tempFile("texts.json", list))).rejects.toThrow(/is a JSON list/);
+  });
+
+  test("a field that is not read is reported once, even a source beside a text", async () => {
+    const notices: string[] = [];
+    const titled = '{"source": "Oak Lamp", "text": "It is tall. It glows."}\n';
+    await readStories(tempFile("texts.jsonl", LINES + titled + titled), (notice) => notices.push(notice));
+    expect(notices).toEqual([expect.stringMatching(/line 4, has the field "source", which is ignored/)]);
+  });
+});
+
+test("a path's end in the next sentence is a target, the concepts before it intermediates, and the rest other", async () => {
+  const edges = { dog: ["bone", "park"], bone: [], park: ["pond"], pond: ["duck"], duck: ["bread"], bread: [] };
+  const graph = await conceptGraph(
+    Object.entries(edges).map(([concept, ends]) => ({
+      concept,
+      share: 0.1,
+      neighbours: ends.map((end) => ({ concept: end, relation: "r" })),
+    })),
+  );
+  const hops = pseudoLabels(graph, new SoFar("A dog came."), new Set(["duck", "bread"]));
+  // Bread is a fourth hop away.
+  expect(hops.map((hop) => hop.map(({ concept, label }) => `${concept} ${label}`))).toEqual([
+    ["bone other", "park intermediate"],
+    ["pond intermediate"],
+    ["duck target"],
+  ]);
+});
+
+test("false sentences differ from the true one in one way each", () => {
+  const story = { source: "Sarah lost a key.", target: ["Sarah checked her coat.", "She found it."] };
+  const other = { source: "Tom went fishing.", target: ["He broke his rod."] };
+  const { pronoun, ...rest } = Object.fromEntries(falseSentences(story, 0, [other], new Random("1")));
+  expect(pronoun).toMatch(/^Sarah checked (his|my|their) coat\.$/);
+  expect(rest).toEqual({
+    repeated: "Sarah lost a key.",
+    shuffled: "She found it.",
+    foreign: "She broke her rod.",
+    name: "Tom checked her coat.",
+  });
+});
+
+test("an ending is at times ranked against the sentence before it, which the context then lacks", async () => {
+  const graph = await ringGraph();
+  const story = { source: "A dog ran.", target: ["It had a ball.", "It saw a park.", "It fell in a river."] };
+  const layout = { context: (context) => context, concept: () => null, sentence: (_context, text) => text };
+  const examples = Array.from({ length: 60 }, (_, seed) =>
+    labellerExample({ story, graph }, [story], layout, new Random(`${seed}`)),
+  ).flatMap((example) => (example ? { ...example.context, sentences: example.items.filter(Boolean) } : []));
+  const endings = examples.filter(({ ending }) => ending);
+  expect(new Set(endings.map(({ text }) => text))).toEqual(
+    new Set(["A dog ran. It had a ball.", "A dog ran. It had a ball. It saw a park."]),
+  );
+  for (const { text, sentences } of endings) {
+    expect(sentences[0]).toBe("It fell in a river.");
+    if (!text.includes("park")) expect(sentences[1]).toBe("It saw a park.");
+  }
+});
+
+test("the realiser learns each sentence after a cue that has its concept among strays", async () => {
+  const story = { source: "Dog tales", target: ["They swam in the river.", "A boat came."] };
+  const teaching = {
+    labeller: trustingLabeller(),
+    templates: new StoryTemplates(readPrompts("story")),
+    random: Object.assign(new Random("1"), { chance: () => false }),
+    signal: new AbortController().signal,
+  };
+  const [{ pieces }] = await realiserExamples({ story, graph: await ringGraph() }, teaching);
+  expect(pieces).toEqual([
+    expect.stringMatching(/^Story: Dog tales\n\[2: .*river \(dog\).*\]$/),
+    " They swam in the river.\n",
+    expect.stringMatching(/^\[1: .*boat \(river\).*\]$/),
+    " A boat came.\n",
+  ]);
+  expect(pieces[0].split(", ")).toHaveLength(3);
+});
+
+describe("long texts", () => {
+  const long = (words) => `${"It rained and ".repeat(words / 3)}stopped.`;
+
+  test("a source too long to rank is not made a false sentence", () => {
+    const story = { source: long(135), target: ["She left."] };
+    expect(falseSentences(story, 0, [story], new Random("1")).map(([kind]) => kind)).not.toContain("repeated");
+  });
+
+  test("sentences are not joined into a longer topic than a user may give", async () => {
+    const story = { source: long(75), target: [long(75), "She left."] };
+    // Of the variations, only the long opening has this chance.
+    const random = Object.assign(new Random("1"), { chance: (share) => share === 0.08 });
+    const teaching = { labeller: trustingLabeller(), templates: new StoryTemplates(readPrompts("story")), random };
+    const [{ pieces }] = await realiserExamples({ story, graph: await ringGraph() }, teaching);
+    expect(pieces[0].split("\n")[0]).toBe(`Story: ${story.source}`);
+  });
+
+  test("those set aside are counted, in the dev file too", () => {
+    const [short, overlong] = ["She left.", long(90)].map((sentence) => ({ source: "Rain", target: [sentence] }));
+    const layout = { context: ({ text }) => text.split(" ") };
+    expect(splitTexts([...Array(20).fill(short), overlong], [short, overlong], layout).setAside).toBe(2);
+  });
+});
