@@ -22,6 +22,8 @@ export const Triple = z.object({
   predicateId: z.string().optional(),
   objectId: z.string().optional(),
   qualifiers: z.array(Qualifier).max(LIMITS.qualifiers).optional().describe("When, until when, in what role."),
+  symmetric: z.boolean().optional().describe("It holds both ways, as an undirected edge does."),
+  citation: z.record(z.string(), Label).optional().describe("Where it came from. Returned, and never worded."),
 });
 export type Triple = z.infer<typeof Triple>;
 
@@ -71,6 +73,19 @@ export const Facts = z.strictObject({
     ),
 });
 export type Facts = z.infer<typeof Facts>;
+
+export const Frame = z.object({
+  predicate: z.string(),
+  frame: z.string().describe('Such as "{subject} depends on {object}".'),
+  source: z.enum(["glossary", "vocabulary", "grammar", "model"]),
+  doubtful: z.boolean().describe("The words could mean something else, or the other direction."),
+  count: z.int().describe("How many triples have it."),
+  example: z.string().describe("The reading of one of them."),
+});
+export type Frame = z.infer<typeof Frame>;
+
+export const Frames = z.object({ predicates: z.array(Frame).describe("Doubtful ones first.") });
+export type Frames = z.infer<typeof Frames>;
 
 export const VerifyRequest = Facts.extend({ text: z.string().max(LIMITS.textLength).describe("The text to check.") });
 export type VerifyRequest = z.infer<typeof VerifyRequest>;
