@@ -4,7 +4,6 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { writeGguf } from "../src/models/ggml/gguf-writer.js";
 import { packagePath } from "../src/core/package.js";
 import { cacheFolder } from "../src/models/store/cache.js";
 import { fetchSource, progressOnStderr, resolveAdapter, resolveModel } from "../src/models/store/index.js";
@@ -30,7 +29,7 @@ export async function preparePeer(): Promise<{ limits: Limits; start(workers: nu
   const python = await withRequirements(await findPython(), requirements, options);
 
   const source = await fetchSource("base", options);
-  const adapter = (await resolveAdapter(undefined, await resolveModel("base", { ...options, writeGguf })))!;
+  const adapter = (await resolveAdapter(undefined, await resolveModel("base", options)))!;
   await unpackAdapter(adapter.weightsPath, source, join(scratch, "peft"));
   const model = join(cacheFolder(), "bench", `ctranslate2-${adapter.manifest.weights.sha256.slice(0, 16)}`);
   const preparing = [packagePath("bench/peer-prepare.py"), source, join(scratch, "peft"), model];

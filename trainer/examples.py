@@ -37,7 +37,8 @@ def load_tokenizer(base: Path) -> Tokenizer:
     vocabulary = spec["model"]["vocab"]
     for added in spec["added_tokens"]:
         # They are ordinary pieces too. No text can match a piece that starts with a space.
-        vocabulary[added["id"]][0] = " " + added["content"]
+        if added["id"] < len(vocabulary):
+            vocabulary[added["id"]][0] = " " + added["content"]
     spec.update(added_tokens=[], truncation=None, padding=None)
     return Tokenizer.from_str(json.dumps(spec))
 

@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from transformers import AutoConfig
 
+import checker
 import decoder
 import labeller
 import network
@@ -38,6 +39,10 @@ def trainee_for(options: Namespace, device: torch.device, precision: str) -> Tra
             examples, dev = (read_rows(file, labeller.parse_example) for file in files)
             model: Any = labeller.Labeller(base)
             return Trainee(model, labeller.Network(model, device), labeller.OnnxWeights(model), examples, dev)
+        case "deberta-v2":
+            examples, dev = (read_rows(file, checker.example_parser(base)) for file in files)
+            model = checker.load_model(base, *lora)
+            return Trainee(model, checker.Network(model, device, precision), LoraWeights(model), examples, dev)
         case "llama":
             examples, dev = (read_rows(file, decoder.example_parser(base)) for file in files)
             model = decoder.load_model(base, *lora)

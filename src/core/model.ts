@@ -70,5 +70,18 @@ export interface Usage {
   generatedTokens: number;
 }
 
+/** Whether one text follows from another. Pairs that are asked together share a batch. */
+export interface EntailmentModel {
+  /** Null for a pair that is too long to read, which is never cut. */
+  judge(premise: string, hypothesis: string, signal: AbortSignal): Promise<Judgement | null>;
+}
+
+/** Probabilities. What is left of 1 is that the premise leaves the matter open. */
+export interface Judgement {
+  entailment: number;
+  contradiction: number;
+  tokens: number;
+}
+
 export const GPU_SETTINGS = ["auto", "cuda", "vulkan", "metal", "off"] as const;
 export type GpuSetting = (typeof GPU_SETTINGS)[number];

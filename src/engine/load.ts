@@ -1,8 +1,6 @@
-import { writeGguf } from "../models/ggml/gguf-writer.js";
 import { openT5 } from "../models/t5/index.js";
 import type { EngineOptions } from "../core/engine.js";
 import { GraphtellError } from "../core/errors.js";
-import type { MergeLora } from "../core/gguf.js";
 import { quote } from "../core/parse.js";
 import {
   progressOnStderr,
@@ -18,9 +16,6 @@ import { type ChosenModel, nameOf, type Tuning } from "../models/chosen.js";
 import { checkedBy, describeModel, digestOf, manifestOf } from "./describe.js";
 import type { Loaded, Voice } from "./model-engine.js";
 import { withWholeReplies } from "../models/whole-replies.js";
-
-/** Native code reaches this process only on a first run. */
-const mergeLora: MergeLora = async (...args) => (await import("../models/t5/merge.js")).mergeLora(...args);
 
 interface Resolved {
   base: ResolvedModel;
@@ -54,11 +49,11 @@ async function resolve(options: EngineOptions, chosen: ChosenModel): Promise<Res
   const merging = async (base: ResolvedModel, tunings: Tuning[]): Promise<Resolved> => {
     const [only, ...others] = tunings;
     const canMerge = only && "manifest" in only && others.length === 0;
-    return { base, tunings, merged: canMerge ? await resolveMerged(base, only, { mergeLora, onProgress }) : null };
+    return { base, tunings, merged: canMerge ? await resolveMerged(base, only, { onProgress }) : null };
   };
   const base = await chosen.base();
   const tunings = await chosen.tunings(base);
-  const verifier = await resolveVerifier(options, base, () => resolveModel("base", { writeGguf, onProgress }));
+  const verifier = await resolveVerifier(options, base, () => resolveModel("base", { onProgress }));
   return { ...(await merging(base, tunings)), checker: verifier && (await merging(verifier.base, [verifier.adapter])) };
 }
 

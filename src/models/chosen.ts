@@ -1,4 +1,3 @@
-import { writeGguf } from "./ggml/gguf-writer.js";
 import { openDecoder } from "./llama/index.js";
 import type { Backend } from "./process/client.js";
 import { isServerUrl, Server } from "./remote/index.js";
@@ -42,7 +41,7 @@ export class ChosenModel {
     const { onProgress = progressOnStderr() } = this.options;
     return this.bases.of("", async () => {
       if (!this.server)
-        return resolveModel(this.name, { writeGguf, onProgress, signal: this.closing.signal, architecture: "any" });
+        return resolveModel(this.name, { onProgress, signal: this.closing.signal, architecture: "any" });
       const { name, sha256 } = await this.server.describe();
       return {
         name,

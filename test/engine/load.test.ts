@@ -1,7 +1,6 @@
 import { copyFileSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { writeGguf } from "../../src/models/ggml/gguf-writer.js";
 import { diagnose } from "../../src/engine/diagnose.js";
 import { describeModel } from "../../src/engine/describe.js";
 import { resolveModel } from "../../src/models/store/index.js";
@@ -16,7 +15,7 @@ beforeEach(() => {
 });
 afterEach(() => vi.unstubAllEnvs());
 
-const resolve = (name) => resolveModel(name, { writeGguf });
+const resolve = (name) => resolveModel(name);
 const manifestFor = (fingerprint, change = {}) => ({
   format: 1,
   name: "mine",

@@ -74,7 +74,7 @@ async function tinyModel(architecture: string): Promise<string> {
 }
 
 test.each(Object.keys(ARCHITECTURES))("%s goes on from a cached text as it would from a fresh one", async (name) => {
-  const { path, architecture } = await resolveModel(await tinyModel(name), { writeGguf, architecture: "any" });
+  const { path, architecture } = await resolveModel(await tinyModel(name), { architecture: "any" });
   expect(architecture).toBe(name);
   const open = async () => new Network(await testDevice(), path);
   const text = "Maya wanted to bake a cake for her brother, so she";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { openDevice } from "../../src/models/ggml/device.js";
 import { writeGguf } from "../../src/models/ggml/gguf-writer.js";
-import { loadKernels } from "../../src/models/t5/kernels.js";
+import { loadKernels } from "../../src/models/ggml/kernels.js";
 import { Network } from "../../src/models/t5/network.js";
 import { Random } from "../../src/core/random.js";
 import { useMesa } from "../support/mesa.js";

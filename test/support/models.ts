@@ -1,13 +1,12 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { writeGguf } from "../../src/models/ggml/gguf-writer.js";
 import { convertAdapter, fetchSource, resolveModel } from "../../src/models/store/index.js";
 
 export const SMALL_MODEL = "hf:google/flan-t5-small@0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab";
 
 /** The path of flan-t5-small as a GGUF. The first call on a machine downloads and converts it. */
-export const smallModel = async (): Promise<string> => (await resolveModel(SMALL_MODEL, { writeGguf })).path;
+export const smallModel = async (): Promise<string> => (await resolveModel(SMALL_MODEL)).path;
 
 /** The same model as a Hugging Face folder. */
 export const smallSource = (): Promise<string> => fetchSource(SMALL_MODEL);
@@ -20,7 +19,7 @@ export const smallLlamaSource = (): Promise<string> => fetchSource(SMALL_LLAMA, 
 /** The path of the same as a GGUF. The folder comes first, so that a machine downloads the model only once. */
 export async function smallLlama(): Promise<string> {
   await smallLlamaSource();
-  return (await resolveModel(SMALL_LLAMA, { writeGguf, architecture: "llama" })).path;
+  return (await resolveModel(SMALL_LLAMA, { architecture: "llama" })).path;
 }
 
 /** Converts a PEFT folder, and gives the path of a temporary LoRA GGUF. */
@@ -28,6 +27,6 @@ export async function convertPeft(folder: string): Promise<string> {
   const temporary = mkdtempSync(join(tmpdir(), "graphtell-lora-"));
   process.once("exit", () => rmSync(temporary, { recursive: true, force: true }));
   const path = join(temporary, "adapter.gguf");
-  await convertAdapter(folder, path, writeGguf);
+  await convertAdapter(folder, path);
   return path;
 }

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { writeGguf } from "../../models/ggml/gguf-writer.js";
 import { openDecoder } from "../../models/llama/index.js";
 import { openT5 } from "../../models/t5/index.js";
 import type { LanguageModel } from "../../core/model.js";
@@ -20,7 +19,7 @@ export interface Trainable extends ResolvedModel {
 export async function fetchTrainable(name: string, options: FetchOptions): Promise<Trainable> {
   const source = await fetchSource(name, { ...options, architecture: "any" });
   const architecture = await architectureOf(join(source, CONFIG), "any");
-  return { ...(await resolveModel(name, { ...options, writeGguf, architecture })), architecture, source };
+  return { ...(await resolveModel(name, { ...options, architecture })), architecture, source };
 }
 
 /** Opens a model for a question or two, such as what it can spell. */

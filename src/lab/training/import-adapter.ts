@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { readdir, rm } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { z } from "zod";
-import { writeGguf } from "../../models/ggml/gguf-writer.js";
 import type { AdapterManifest } from "../../core/adapter.js";
 import { GraphtellError, messageOf } from "../../core/errors.js";
 import { hashFile, readJson, systemCodeOf } from "../../models/store/files.js";
@@ -51,13 +50,13 @@ export async function importAdapter(peft: string, settings: ImportSettings): Pro
   await requireEmpty(out);
 
   const fetching = { onProgress: progressOnStderr(), architecture: "any" } as const;
-  const base = await resolveModel(model, { ...fetching, writeGguf });
+  const base = await resolveModel(model, fetching);
   const { name, revision, fingerprint } = base;
   const isT5 = base.architecture === "t5";
   const source = isT5 ? undefined : await fetchSource(model, fetching);
   const weights = join(out, WEIGHTS);
   try {
-    await convertAdapter(peft, weights, writeGguf, 1, source);
+    await convertAdapter(peft, weights, 1, source);
     await requireFit(base, weights, `${peft} does not fit ${name}`);
     const manifest: AdapterManifest = {
       format: 1,

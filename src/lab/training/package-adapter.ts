@@ -1,6 +1,5 @@
 import { readFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import { writeGguf } from "../../models/ggml/gguf-writer.js";
 import type { AdapterManifest } from "../../core/adapter.js";
 import { GraphtellError, messageOf } from "../../core/errors.js";
 import type { HouseStyle } from "../../facts/fact.js";
@@ -62,7 +61,7 @@ export async function packageAdapter(packaging: Packaging): Promise<AdapterManif
   const gain = strength !== 1 && { gain: 1 / strength };
   const verifier = new Templates(templates).canRead ? { stated, added, ...gain, ...(hasStyle && { style }) } : null;
   const effort = await readEffort(run, parent?.manifest.training);
-  await convertAdapter(join(run, "peft"), join(out, WEIGHTS), writeGguf, strength, base.source);
+  await convertAdapter(join(run, "peft"), join(out, WEIGHTS), strength, base.source);
 
   // Part of the list would make an evaluation report no overlap where there may be some.
   const graphKeys = parent?.graphKeys === null ? null : distinct(parent?.graphKeys, data.graphKeys).sort();

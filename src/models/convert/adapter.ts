@@ -4,7 +4,9 @@ import { mkdir, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { GraphtellError } from "../../core/errors.js";
-import type { GgufTensor, WriteGguf } from "../../core/gguf.js";
+import type { GgufTensor } from "../ggml/gguf.js";
+import { writeGguf } from "../ggml/gguf-writer.js";
+import { debertaModuleName } from "./deberta-layout.js";
 import type { Architecture } from "./families.js";
 import { readJson } from "../store/files.js";
 import { CONFIG, type LayoutTensor } from "./layout.js";
@@ -48,7 +50,6 @@ const ADVICE = "Train a plain LoRA, of one rank, on the attention and feed-forwa
 export async function convertAdapter(
   peftFolder: string,
   outFile: string,
-  writeGguf: WriteGguf,
   strength = 1,
   baseFolder?: string,
 ): Promise<void> {
@@ -56,7 +57,9 @@ export async function convertAdapter(
   const path = join(peftFolder, "adapter_model.safetensors");
   const stored = await listTensors(path, "invalid_adapter");
   const isLlama = [...stored.keys()].some((name) => name.startsWith("base_model.model.model.layers."));
-  const base = isLlama ? await llamaBase(path, baseFolder ?? config.base_model_name_or_path) : T5_BASE;
+  const isDeberta = [...stored.keys()].some((name) => name.startsWith("base_model.model.deberta."));
+  const known = isDeberta ? DEBERTA_BASE : T5_BASE;
+  const base = isLlama ? await llamaBase(path, baseFolder ?? config.base_model_name_or_path) : known;
   const tensors = loraTensors(path, stored, base, config.r);
   // llama.cpp always scales by alpha / r, where rank-stabilised LoRA scales by alpha / √r.
   const alpha = strength * config.lora_alpha * (config.use_rslora ? Math.sqrt(config.r) : 1);
@@ -87,6 +90,14 @@ const T5_BASE: Base = {
   weightsOf(module) {
     const name = blockTensorName(module);
     return name ? { name } : undefined;
+  },
+};
+
+const DEBERTA_BASE: Base = {
+  architecture: "bert",
+  weightsOf(module) {
+    const name = debertaModuleName(module);
+    return name ? { name: `${name}.weight` } : undefined;
   },
 };
 

@@ -1,4 +1,4 @@
-import type { GgufTensor, GgufValue } from "../../core/gguf.js";
+import type { GgufTensor, GgufValue } from "../ggml/gguf.js";
 
 export type Metadata = Record<string, GgufValue>;
 
@@ -8,6 +8,8 @@ export interface LayoutTensor {
   /** Its name in GGUF. */
   name: string;
   shape: number[];
+  /** Where it must not be quantised. */
+  type?: GgufTensor["type"];
   /** The size of a head, if its rows feed rotary positions, which llama.cpp wants in another order. */
   rotaryHead?: number;
 }

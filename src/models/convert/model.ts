@@ -1,5 +1,6 @@
 import { GraphtellError } from "../../core/errors.js";
-import type { GgufTensor, WriteGguf } from "../../core/gguf.js";
+import type { GgufTensor, WriteGguf } from "../ggml/gguf.js";
+import { writeGguf } from "../ggml/gguf-writer.js";
 import { FAMILIES } from "./families.js";
 import type { FetchOptions } from "../store/files.js";
 import { CONFIG, type Layout, type Metadata } from "./layout.js";
@@ -8,7 +9,8 @@ import { listTensors, type SourceTensor } from "./safetensors.js";
 import type { Source } from "../store/source.js";
 
 export interface ConvertOptions extends FetchOptions {
-  writeGguf: WriteGguf;
+  /** In place of the usual writer, to store the tensors in another type. */
+  writeGguf?: WriteGguf;
 }
 
 const Q8_0_BLOCK = 32;
@@ -34,7 +36,7 @@ export async function convertModel(source: Source, outFile: string, options: Con
       options.onProgress?.({ stage: "convert", what: source.name, done, total });
     }
   }
-  await options.writeGguf(outFile, {
+  await (options.writeGguf ?? writeGguf)(outFile, {
     metadata: { ...describe(source), ...layout.metadata, ...vocabulary },
     tensors: tensors.map((tensor) => ({ ...tensor, read: () => readWithProgress(tensor) })),
   });
@@ -50,10 +52,10 @@ async function matchTensors({ name: model, architecture, files }: Source, layout
       stored.set(name.replace(/^(en|de)coder\.embed_tokens\./, "shared."), tensor);
     }
   }
-  return layout.tensors.map(({ source, name, shape, rotaryHead }) => {
+  return layout.tensors.map(({ source, name, shape, type, rotaryHead }) => {
     const tensor = stored.get(source);
     if (tensor?.shape.join() === shape.join())
-      return { name, shape, type: typeOf(name, shape), read: inRotaryOrder(tensor, rotaryHead) };
+      return { name, shape, type: type ?? typeOf(name, shape), read: inRotaryOrder(tensor, rotaryHead) };
     const problem = tensor ? `is ${tensor.shape.join("×")}, not ${shape.join("×")}` : "is missing";
     throw new GraphtellError(
       "model_unavailable",

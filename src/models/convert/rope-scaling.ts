@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { GgufTensor } from "../../core/gguf.js";
+import type { GgufTensor } from "../ggml/gguf.js";
 import type { Metadata } from "./layout.js";
 
 const Positive = z.number().positive();

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { GraphtellError } from "../../core/errors.js";
 import { readJson } from "../store/files.js";
 import type { Metadata } from "./layout.js";
-import type { T5Config } from "./t5-layout.js";
 
 export const AddedTokens = z.array(z.object({ id: z.int().nonnegative(), content: z.string(), special: z.boolean() }));
 
@@ -37,8 +36,11 @@ export function tokenTable(
   return { tokens, types };
 }
 
-/** T5's `tokenizer.json` as GGUF metadata, padded to the rows of the embedding matrix. */
-export async function readUnigramVocabulary(path: string, config: T5Config): Promise<Metadata> {
+/** A SentencePiece `tokenizer.json` as GGUF metadata, padded to the rows of the embedding matrix. */
+export async function readUnigramVocabulary(
+  path: string,
+  config: Record<"vocab_size" | "pad_token_id" | "eos_token_id", number>,
+): Promise<Metadata> {
   const { model, normalizer, added_tokens } = await readJson(path, Tokenizer, "model_unavailable", ADVICE);
   const pieces = new Map(model.vocab.map(([piece], id) => [id, piece]));
   const { tokens, types } = tokenTable(path, config.vocab_size, pieces, added_tokens);

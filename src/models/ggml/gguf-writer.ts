@@ -1,6 +1,6 @@
 import { open } from "node:fs/promises";
 import type { LibraryHandle } from "koffi";
-import type { GgufContents, GgufTensor, GgufValue, WriteGguf } from "../../core/gguf.js";
+import type { GgufContents, GgufTensor, GgufValue, WriteGguf } from "./gguf.js";
 
 const TENSOR_TYPES = { F32: 0, F16: 1, Q8_0: 8 };
 const ARRAY_TYPES = { uint8: 0, int32: 5, float32: 6 };

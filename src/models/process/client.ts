@@ -27,19 +27,33 @@ export interface Backend extends DeviceReport {
   close(): Promise<void>;
 }
 
-/** Starts a model in a process that runs `script`. */
-export async function openBackend(
+/** Some real work, which throws if the device cannot do it. */
+type Trial = (child: ModelProcess) => Promise<void>;
+
+/** Starts a model in a process that runs `script`, and keeps it running. */
+export async function supervise(
   script: URL,
   { path, threads = availableParallelism(), gpu = "auto" }: BackendOptions,
-): Promise<Backend> {
+  trial: Trial,
+): Promise<{ supervisor: Supervisor; report: DeviceReport }> {
   if (!Number.isInteger(threads) || threads < 1) {
     throw new GraphtellError("invalid_request", `Cannot run on ${threads} threads. Give a whole number from 1.`);
   }
-  const started = await start(script, { path: resolve(path), threads: Math.min(threads, availableParallelism()), gpu });
-  const supervisor = new Supervisor(started.child);
+  const settings = { path: resolve(path), threads: Math.min(threads, availableParallelism()), gpu };
+  const { child, report } = await start(script, settings, trial);
+  return { supervisor: new Supervisor(child), report };
+}
+
+/** The same for a model that writes. */
+export async function openBackend(script: URL, options: BackendOptions): Promise<Backend> {
+  const { supervisor, report } = await supervise(script, options, async (child) => {
+    const reading = { id: -1, source: "Is this device working?", adapter: null };
+    await child.call("write", reading, "It is", { maxTokens: 2, stop: [] });
+    await child.call("close", reading.id);
+  });
   let readings = 0;
   return {
-    ...started.report,
+    ...report,
     close: () => supervisor.close(),
     async withAdapter(loraGgufPath, examples, scale = 1) {
       const adapter = loraGgufPath === null ? null : resolve(loraGgufPath);
@@ -52,24 +66,24 @@ export async function openBackend(
   };
 }
 
-/** Loads the model. A GPU must also write a few tokens; if it cannot, "auto" starts again on the CPU. */
-async function start(script: URL, settings: Settings): Promise<{ child: ModelProcess; report: DeviceReport }> {
+/** Loads the model. A GPU must also pass the trial; if it cannot, "auto" starts again on the CPU. */
+async function start(
+  script: URL,
+  settings: Settings,
+  trial: Trial,
+): Promise<{ child: ModelProcess; report: DeviceReport }> {
   const child = new ModelProcess(script, settings);
   let report: DeviceReport | undefined;
   const onCpu = () => report?.device.startsWith("cpu");
   try {
     report = await child.call("describe");
     await child.call("load", null);
-    if (!onCpu()) {
-      const trial = { id: -1, source: "Is this device working?", adapter: null };
-      await child.call("write", trial, "It is", { maxTokens: 2, stop: [] });
-      await child.call("close", trial.id);
-    }
+    if (!onCpu()) await trial(child);
     return { child, report };
   } catch (error) {
     await child.stop();
     if (settings.gpu !== "auto" || onCpu()) throw error;
-    const fallback = await start(script, { ...settings, gpu: "off" });
+    const fallback = await start(script, { ...settings, gpu: "off" }, trial);
     const reason = `${report?.device ?? "gpu"}: ${messageOf(error)}`;
     fallback.report.reasons.push(reason);
     // `doctor` loads no model, so it would still name the GPU.

@@ -5,20 +5,19 @@ import { availableParallelism } from "node:os";
 import { extname } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { GraphtellError } from "../../core/errors.js";
-import type { Controls, Methods, Reply, Request, Settings } from "./protocol.js";
+import type { Calls, Reply, Request, Settings } from "./protocol.js";
 import { Turns, type TurnTaker } from "./turns.js";
 
 const EXTENSION = extname(fileURLToPath(import.meta.url));
 const STDERR_KEPT = 500;
 
-type Calls = Methods & Controls;
 interface Pending {
   method: keyof Calls;
   resolve(result: unknown): void;
   reject(error: unknown): void;
 }
 
-const isWork = (method: keyof Calls) => method === "write" || method === "choose";
+const isWork = (method: keyof Calls) => method === "write" || method === "choose" || method === "judge";
 const turns = new Turns();
 
 /** The `child` module beside the module at `url`. */

@@ -1,5 +1,14 @@
 import type { ErrorCode } from "../../core/errors.js";
-import type { Candidate, Choice, Exchange, GpuSetting, Inspection, Question, WriteOptions } from "../../core/model.js";
+import type {
+  Candidate,
+  Choice,
+  Exchange,
+  GpuSetting,
+  Inspection,
+  Judgement,
+  Question,
+  WriteOptions,
+} from "../../core/model.js";
 import type { Generated } from "../decoding.js";
 import type { DeviceReport } from "../ggml/device.js";
 
@@ -26,7 +35,14 @@ export interface Methods {
   close(id: number): void;
 }
 
-/** Stops and starts the steps of `write` and `choose`. A process reads its messages only between two steps. */
+/** What the checker's process does instead. `close` withdraws a pair. */
+export interface CheckerMethods extends Pick<Methods, "describe" | "load" | "close"> {
+  judge(id: number, premise: string, hypothesis: string): Promise<Judgement | null>;
+}
+
+export type Calls = Methods & CheckerMethods & Controls;
+
+/** Stops and starts the steps of `write`, `choose` and `judge`. A process reads its messages only between two steps. */
 export interface Controls {
   pause(): void;
   resume(): void;
@@ -45,7 +61,7 @@ export interface Settings {
 /** Both travel in arrays, so that calls made together arrive together and share a batch. */
 export interface Request {
   id: number;
-  method: keyof (Methods & Controls);
+  method: keyof Calls;
   args: unknown[];
 }
 export interface Reply {

@@ -2,12 +2,12 @@ import koffi from "koffi";
 import { GraphtellError, messageOf } from "../../core/errors.js";
 import { ignoreStopSignals } from "../../system/signals.js";
 import { type Device, openDevice } from "../ggml/device.js";
-import type { Controls, Defer, Methods, Reply, Request, Settings } from "./protocol.js";
+import type { Calls, CheckerMethods, Controls, Defer, Methods, Reply, Request, Settings } from "./protocol.js";
 
 const [PR_SET_PDEATHSIG, SIGKILL] = [1, 9];
 
 /** Makes this process a model's, so that a failed native assertion aborts it rather than the caller. */
-export function serve(createMethods: (device: Device, path: string, defer: Defer) => Methods): void {
+export function serve(createMethods: (device: Device, path: string, defer: Defer) => Methods | CheckerMethods): void {
   ignoreStopSignals();
   // The channel closes however the parent ends.
   process.on("disconnect", () => process.exit());
@@ -47,9 +47,9 @@ function pausable({ isCpu }: Device): Controls & { defer: Defer } {
   };
 }
 
-async function answer(methods: Promise<Methods & Controls>, { id, method, args }: Request): Promise<Reply> {
+async function answer(methods: Promise<Partial<Calls>>, { id, method, args }: Request): Promise<Reply> {
   try {
-    return { id, result: await Reflect.apply((await methods)[method], undefined, args) };
+    return { id, result: await Reflect.apply((await methods)[method]!, undefined, args) };
   } catch (error) {
     if (error instanceof GraphtellError) {
       return { id, error: { code: error.code, message: error.message, details: error.details } };

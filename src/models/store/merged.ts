@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdir, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { z } from "zod";
-import type { MergeLora } from "../../core/gguf.js";
+import type { MergeLora } from "../ggml/gguf.js";
 import type { ResolvedAdapter } from "./adapters.js";
 import { mergedFolder, modelsFolder, workFolder } from "./cache.js";
 import { type FetchOptions, hashFile, readJson } from "./files.js";
@@ -15,6 +15,13 @@ const MergedRecord = z.object({ format: z.literal(1), sha256: z.string() });
 export const readMergedRecord = (path: string): Promise<z.infer<typeof MergedRecord> | null> =>
   readJson(`${path}.json`, MergedRecord, "model_unavailable", "").catch(() => null);
 
+type Mergeable = Pick<ResolvedAdapter, "shipped" | "weightsPath"> & {
+  manifest: Pick<ResolvedAdapter["manifest"], "name" | "weights">;
+};
+
+/** Native code reaches this process only on a first run. */
+const mergeNatively: MergeLora = async (...args) => (await import("../ggml/merge.js")).mergeLora(...args);
+
 /**
  * A cached copy of the model with the adapter in its weights, which saves the adapter's products at every step.
  * Any model that we converted gets one: a preset, a folder or an `hf:` model. Null for a user's own GGUF file or
@@ -22,8 +29,8 @@ export const readMergedRecord = (path: string): Promise<z.infer<typeof MergedRec
  */
 export async function resolveMerged(
   model: ResolvedModel,
-  adapter: ResolvedAdapter,
-  { mergeLora, ...options }: FetchOptions & { mergeLora: MergeLora },
+  adapter: Mergeable,
+  { mergeLora = mergeNatively, ...options }: FetchOptions & { mergeLora?: MergeLora },
 ): Promise<string | null> {
   if (!adapter.shipped || dirname(model.path) !== modelsFolder()) return null;
   const key = `${adapter.manifest.name}+${basename(model.path, ".gguf")}`;

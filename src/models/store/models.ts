@@ -45,7 +45,7 @@ const TRAINER_FILES = ["tokenizer_config.json", "special_tokens_map.json", "adde
 /** Turns a model's name into a GGUF file, downloading and converting on first use. Later calls only read. */
 export async function resolveModel(
   name: string,
-  { architecture = "t5", ...options }: ConvertOptions & ArchitectureOption,
+  { architecture = "t5", ...options }: ConvertOptions & ArchitectureOption = {},
 ): Promise<ResolvedModel> {
   const model = await parseModelName(name);
   if (model.kind === "gguf") return ggufModel(model.path, architecture);

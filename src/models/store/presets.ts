@@ -66,5 +66,17 @@ const SMOLLM2: Snapshot = {
   ],
 };
 
+/** The base of the checker. */
+export const DEBERTA: Snapshot = {
+  repo: "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+  revision: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+  license: "mit",
+  files: [
+    file("config.json", 1090, "a6c616d6dabeacf90fd0e776c741d3f0f30a05533ccf0bd3b5b62e94cfaa8d57"),
+    file("tokenizer.json", 8_656_646, "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202"),
+    file("model.safetensors", 368_877_646, "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707"),
+  ],
+};
+
 /** Without a revision, each of these repositories means this commit. */
-export const PINNED: readonly Snapshot[] = [...PRESETS.values(), SMOLLM2];
+export const PINNED: readonly Snapshot[] = [...PRESETS.values(), SMOLLM2, DEBERTA];

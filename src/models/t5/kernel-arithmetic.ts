@@ -1,30 +1,29 @@
 import { TYPE, type Tensor } from "../ggml/api.js";
 import type { Graph } from "../ggml/graph.js";
+import { BLOCK, KernelOperations } from "../ggml/kernel-operations.js";
 import type { Arithmetic, Attention, Ranking, Span } from "./arithmetic.js";
-import type { Kernels } from "./kernels.js";
+import type { Kernels } from "../ggml/kernels.js";
 import { paddedCells } from "./key-value-cache.js";
 import { readFloats } from "./prediction.js";
 import type { Sizes, Weights } from "./weights.js";
 
-/** The sizes that `native/` assumes. A quantised block of inputs takes the room of ten floats. */
-const [BLOCK, BLOCK_FLOATS, HEAD_WIDTH] = [32, 10, 64];
-const ALL_THREADS = -1;
+/** As `native/` assumes. */
+const HEAD_WIDTH = 64;
 
 /** Every Flan-T5 in Q8_0 does. */
 export const suitsKernels = ({ sizes, types }: Weights): boolean =>
   sizes.headWidth === HEAD_WIDTH && sizes.vocabulary % BLOCK === 0 && types.every((type) => type === TYPE.q8_0);
 
 /** Our own operations for the CPU, on packed matrices. A pass takes as many of them for one sequence as for many. */
-export class KernelArithmetic implements Arithmetic {
+export class KernelArithmetic extends KernelOperations implements Arithmetic {
   private readonly epsilon: Tensor;
-  /** An adapter multiplies the same rows as the base. */
-  private readonly quantised = new Map<Tensor, Tensor>();
 
   constructor(
-    private readonly graph: Graph,
+    graph: Graph,
     private readonly sizes: Sizes,
-    private readonly kernels: Kernels,
+    kernels: Kernels,
   ) {
+    super(graph, kernels);
     this.epsilon = graph.input(Float32Array.of(sizes.epsilon));
   }
 
@@ -35,14 +34,6 @@ export class KernelArithmetic implements Arithmetic {
 
   norm(x: Tensor, scale: Tensor): Tensor {
     return this.apply("normalise", this.sizes.width, x, [x, scale, this.epsilon]);
-  }
-
-  product(matrix: Tensor, x: Tensor, added?: Tensor): Tensor {
-    if (!this.quantised.has(x)) {
-      this.quantised.set(x, this.apply("quantise", (this.widthOf(x) / BLOCK) * BLOCK_FLOATS, x, [x]));
-    }
-    const sources = [matrix, this.quantised.get(x)!, ...(added ? [added] : [])];
-    return this.apply("multiply", this.graph.ggml.nrows(matrix), x, sources);
   }
 
   gate(x: Tensor): Tensor {
@@ -75,17 +66,5 @@ export class KernelArithmetic implements Arithmetic {
     const ranked = this.graph.output(this.apply("rank", most + 1, logits, [logits, bans]));
     const read = (row: number) => readFloats(this.graph, ranked, row * (most + 1), most + 1);
     return { best: (row) => [...read(row).subarray(0, most)], normaliser: (row) => read(row)[most]! };
-  }
-
-  private widthOf(x: Tensor): number {
-    return this.graph.ggml.nelements(x) / this.graph.ggml.nrows(x);
-  }
-
-  /** The result has as many rows as `like`. */
-  private apply(name: keyof Kernels["operations"], width: number, like: Tensor, sources: Tensor[], layer = 0): Tensor {
-    const { ggml, context } = this.graph;
-    const shape = [width, ggml.nrows(like), 1, 1] as const;
-    const operation = [this.kernels.operations[name], ALL_THREADS, layer] as const;
-    return ggml.custom_4d(context, TYPE.f32, ...shape, BigUint64Array.from(sources), sources.length, ...operation);
   }
 }

@@ -2,7 +2,7 @@ import { checkLength } from "../decoding.js";
 import type { Device } from "../ggml/device.js";
 import type { Defer, Methods, ReadingKey } from "../process/protocol.js";
 import { choose } from "./choose.js";
-import { loadKernels } from "./kernels.js";
+import { loadKernels } from "../ggml/kernels.js";
 import { SOURCE_LIMIT } from "./limits.js";
 import type { Lora } from "./lora.js";
 import { Network } from "./network.js";

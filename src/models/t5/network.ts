@@ -7,7 +7,7 @@ import type { Arithmetic, Span } from "./arithmetic.js";
 import { CachePool } from "./cache-pool.js";
 import { GgmlArithmetic } from "./ggml-arithmetic.js";
 import { KernelArithmetic, suitsKernels } from "./kernel-arithmetic.js";
-import { loadKernels, type Kernels } from "./kernels.js";
+import { loadKernels, type Kernels } from "../ggml/kernels.js";
 import { paddedCells, type KeyValueCache } from "./key-value-cache.js";
 import { loadLora, type Lora } from "./lora.js";
 import { Pass } from "./pass.js";

@@ -1,4 +1,3 @@
-import { writeGguf } from "../../models/ggml/gguf-writer.js";
 import { openLlama } from "../../models/llama/index.js";
 import { StoredVocabulary, Vocabulary } from "../../models/onnx/vocabulary.js";
 import { type LoraManifest, SMALL_REALISER } from "../../core/domain.js";
@@ -163,7 +162,7 @@ export class StoredDomains implements Domains {
   }
 
   private async baseOf(folder: string, wanted: LoraManifest["base"]): Promise<ResolvedModel> {
-    const base = await resolveModel(wanted.model, { ...this.fetching(), writeGguf, architecture: "llama" });
+    const base = await resolveModel(wanted.model, { ...this.fetching(), architecture: "llama" });
     requireFit(folder, wanted, base);
     return base;
   }

@@ -3,7 +3,6 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileS
 import { dirname, join } from "node:path";
 import { strToU8, zipSync } from "fflate";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { writeGguf } from "../../../src/models/ggml/gguf-writer.js";
 import { convertAdapter } from "../../../src/models/store/index.js";
 import { listTensors } from "../../../src/models/convert/safetensors.js";
 import { unpackAdapter } from "../../../src/models/convert/unpack-adapter.js";
@@ -83,7 +82,7 @@ describe("the output folder", () => {
 test.each([1, 4])("a LoRA of rank %i comes back from GGUF with its names, shapes, values and scale", async (rank) => {
   const folder = folderOf({ "config.json": JSON.stringify(CONFIG) });
   const [first, peft, second] = ["first.gguf", "peft", "second.gguf"].map((name) => join(folder, name));
-  await convertAdapter(join(trainerOutput(rank), "peft"), first, writeGguf);
+  await convertAdapter(join(trainerOutput(rank), "peft"), first);
   await unpackAdapter(first, folder, peft);
 
   const unpacked = {};
@@ -93,7 +92,7 @@ test.each([1, 4])("a LoRA of rank %i comes back from GGUF with its names, shapes
   expect(unpacked).toEqual(factors(rank));
   const config = JSON.parse(readFileSync(join(peft, "adapter_config.json"), "utf8"));
   expect(config).toMatchObject({ r: rank, lora_alpha: 6, target_modules: MODULES });
-  await convertAdapter(peft, second, writeGguf);
+  await convertAdapter(peft, second);
   expect(readFileSync(second).equals(readFileSync(first))).toBe(true);
 });
 

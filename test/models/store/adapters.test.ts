@@ -2,7 +2,6 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gguf } from "@huggingface/gguf";
 import { beforeEach, describe, expect, test, vi } from "vitest";
-import { writeGguf } from "../../../src/models/ggml/gguf-writer.js";
 import { convertAdapter, resolveAdapter, resolveModel } from "../../../src/models/store/index.js";
 import { sha256 } from "./mock-hub.js";
 import { folderOf, safetensors, tensor } from "./tiny-t5.js";
@@ -77,7 +76,7 @@ describe("converting", () => {
       "adapter_config.json": JSON.stringify(config),
       "adapter_model.safetensors": safetensors(tensors),
     });
-    await convertAdapter(peft, join(out, "lora.gguf"), writeGguf, strength);
+    await convertAdapter(peft, join(out, "lora.gguf"), strength);
     return { path: join(out, "lora.gguf"), ...(await gguf(join(out, "lora.gguf"), { allowLocalFile: true })) };
   }
 
@@ -90,7 +89,7 @@ describe("converting", () => {
     ]);
     const data = readFileSync(path).subarray(Number(tensorDataOffset));
     expect([data.readUInt16LE(0), data.readUInt16LE(32)]).toEqual([0x3c00, 0xc000]);
-    await expect(resolveModel(path, { writeGguf })).rejects.toThrow(/an adapter, not a model/);
+    await expect(resolveModel(path)).rejects.toThrow(/an adapter, not a model/);
   });
 
   test("a strength scales alpha", async () => {

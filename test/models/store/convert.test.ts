@@ -11,7 +11,7 @@ import { isolate } from "./mock-hub.js";
 import { CONFIG, folderOf, pack, shardedFiles, tinyFiles, tinyTensors, TOKENIZER } from "./tiny-t5.js";
 
 beforeEach(() => void isolate());
-const resolve = (name: string) => resolveModel(name, { writeGguf });
+const resolve = (name: string) => resolveModel(name);
 const convert = (files = tinyFiles()) => resolve(folderOf(files));
 const half = (bits: number) =>
   (bits >> 15 ? -1 : 1) *

@@ -22,7 +22,7 @@ import { CONFIG, folderOf, shardedFiles, tinyFiles } from "./tiny-t5.js";
 
 const NAME = "hf:acme/tiny";
 const KEY = "acme--tiny@main";
-const resolve = (options = {}, name = NAME) => resolveModel(name, { writeGguf, ...options });
+const resolve = (options = {}, name = NAME) => resolveModel(name, options);
 const filesIn = (folder: string) =>
   readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())

@@ -1,7 +1,6 @@
 import { readFileSync, truncateSync } from "node:fs";
 import { basename } from "node:path";
 import { expect, test, vi } from "vitest";
-import { writeGguf } from "../../../src/models/ggml/gguf-writer.js";
 import { findModel, inspectCache, resolveAdapterOrLora, resolveModel } from "../../../src/models/store/index.js";
 import { failure, ggufWith } from "../support.js";
 import { COMMIT, mockHub, sha256 } from "./mock-hub.js";
@@ -12,7 +11,7 @@ const hubOf = async (...names: string[]) => {
   const files = names.map(async (name) => [name, readFileSync(await gguf({ "general.name": name }))]);
   return mockHub(Object.fromEntries(await Promise.all(files)));
 };
-const resolve = (selector = "") => resolveModel(`hf:acme/tiny${selector}`, { writeGguf, architecture: "any" });
+const resolve = (selector = "") => resolveModel(`hf:acme/tiny${selector}`, { architecture: "any" });
 const downloads = (hub) => hub.requests.filter((url) => url.includes("/resolve/")).map((url) => basename(url));
 
 test("a repository of GGUFs gives its Q4_K_M, once, and then needs no network", async () => {
@@ -62,9 +61,9 @@ test("weights are converted where there are any, and another architecture's are 
 
 test("a LoRA GGUF is an adapter for its own architecture, and is not mistaken for a model or the reverse", async () => {
   const lora = await gguf({ "general.type": "adapter", "adapter.type": "lora" });
-  const model = await resolveModel(await gguf(), { writeGguf, architecture: "any" });
+  const model = await resolveModel(await gguf(), { architecture: "any" });
   expect(await resolveAdapterOrLora(lora, model)).toMatchObject({ name: "file", sha256: sha256(readFileSync(lora)) });
   await expect(resolveAdapterOrLora(lora, { ...model, architecture: "llama" })).rejects.toThrow(/for a qwen2 model/);
   await expect(resolveAdapterOrLora(model.path, model)).rejects.toThrow(/not a LoRA/);
-  await expect(resolveModel(lora, { writeGguf, architecture: "any" })).rejects.toThrow(/Give it with --adapter/);
+  await expect(resolveModel(lora, { architecture: "any" })).rejects.toThrow(/Give it with --adapter/);
 });

@@ -2,7 +2,6 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gguf } from "@huggingface/gguf";
 import { beforeEach, describe, expect, test } from "vitest";
-import { writeGguf } from "../../../src/models/ggml/gguf-writer.js";
 import { diagnose } from "../../../src/engine/diagnose.js";
 import { convertAdapter, fetchSource, findModel, inspectCache, resolveModel } from "../../../src/models/store/index.js";
 import { isolate, mockHub } from "./mock-hub.js";
@@ -47,7 +46,7 @@ const llamaFiles = (config = {}, tokenizer = {}) => ({
     Object.fromEntries(Object.entries(SHAPES).map(([name, shape], i) => [`model.${name}.weight`, tensor(shape, i)])),
   ),
 });
-const LLAMA = { writeGguf, architecture: "llama" } as const;
+const LLAMA = { architecture: "llama" } as const;
 const header = (path: string) => gguf(path, { allowLocalFile: true });
 
 beforeEach(() => void isolate());
@@ -69,13 +68,13 @@ test("a Llama's sizes, vocabulary and chat template are carried over", async () 
 
 test("a model of the other architecture is refused, as a folder, on the hub, in the cache or as a GGUF", async () => {
   const hub = await mockHub(llamaFiles());
-  await expect(resolveModel("hf:acme/tiny", { writeGguf })).rejects.toThrow(/Only Flan-T5/);
+  await expect(resolveModel("hf:acme/tiny")).rejects.toThrow(/Only Flan-T5/);
   expect(hub.ranges).toEqual([]);
   const folder = await fetchSource("hf:acme/tiny", LLAMA);
   const model = await resolveModel("hf:acme/tiny", LLAMA);
   expect(await findModel("hf:acme/tiny", LLAMA)).toEqual(model);
   for (const name of ["hf:acme/tiny", folder, model.path]) {
-    await expect(resolveModel(name, { writeGguf })).rejects.toThrow(/Only Flan-T5/);
+    await expect(resolveModel(name)).rejects.toThrow(/Only Flan-T5/);
     await expect(findModel(name)).rejects.toThrow(/Only Flan-T5/);
   }
   await expect(fetchSource("hf:acme/tiny")).rejects.toThrow(/Only Flan-T5/);
@@ -111,7 +110,7 @@ test("the story model's name means its pinned commit, without asking the hub whi
 
 test("a cached model whose record names no architecture is a T5", async () => {
   const folder = folderOf(tinyFiles());
-  const model = await resolveModel(folder, { writeGguf });
+  const model = await resolveModel(folder);
   const record = JSON.parse(readFileSync(`${model.path}.json`, "utf8"));
   delete record.architecture;
   writeFileSync(`${model.path}.json`, JSON.stringify(record));
@@ -138,7 +137,7 @@ describe("a Llama's LoRA", () => {
       }),
     });
     const path = join(peft, "adapter.gguf");
-    await convertAdapter(peft, path, writeGguf, 1, base);
+    await convertAdapter(peft, path, 1, base);
     const { tensorInfos, tensorDataOffset } = await header(path);
     const data = readFileSync(path).subarray(Number(tensorDataOffset));
     return [tensorInfos[0].name, Array.from({ length: rows }, (_, i) => (data.readUInt16LE(2 * i) >> 10) - 15)];

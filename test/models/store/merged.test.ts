@@ -2,8 +2,7 @@ import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "
 import { join } from "node:path";
 import { gguf } from "@huggingface/gguf";
 import { afterEach, expect, test, vi } from "vitest";
-import { writeGguf } from "../../../src/models/ggml/gguf-writer.js";
-import { mergeLora } from "../../../src/models/t5/merge.js";
+import { mergeLora } from "../../../src/models/ggml/merge.js";
 import { convertAdapter, inspectCache, resolveMerged, resolveModel } from "../../../src/models/store/index.js";
 import { folderOf, safetensors, tinyFiles, tinyTensors } from "./tiny-t5.js";
 
@@ -15,7 +14,7 @@ async function setUp() {
   const cache = folderOf();
   vi.stubEnv("GRAPHTELL_CACHE", cache);
   const source = folderOf(tinyFiles());
-  const model = await resolveModel(source, { writeGguf });
+  const model = await resolveModel(source);
   const module = "base_model.model.decoder.block.1.layer.1.EncDecAttention.q";
   const peft = folderOf({
     "adapter_config.json": JSON.stringify({ peft_type: "LORA", r: 2, lora_alpha: 4 }),
@@ -28,7 +27,7 @@ async function setUp() {
     }),
   });
   const weightsPath = join(peft, "adapter.gguf");
-  await convertAdapter(peft, weightsPath, writeGguf);
+  await convertAdapter(peft, weightsPath);
   const spy = vi.fn(mergeLora);
   const merge = (sha256 = "aaaa", shipped = true, base = model) =>
     resolveMerged(base, { weightsPath, shipped, manifest: { name: "tiny", weights: { sha256 } } } as never, {
@@ -73,7 +72,7 @@ test("a copy is made once, made again if cut short, and replaced when the adapte
 test("a model that is converted again, to other weights, is merged again", async () => {
   const { source, merge } = await setUp();
   const before = readFileSync((await merge())!);
-  const model = await resolveModel(folderOf(tinyFiles(tinyTensors(1)), source), { writeGguf });
+  const model = await resolveModel(folderOf(tinyFiles(tinyTensors(1)), source));
   expect(readFileSync((await merge("aaaa", true, model))!).equals(before)).toBe(false);
 });
 

@@ -1,4 +1,3 @@
-import { writeGguf } from "../../../models/ggml/gguf-writer.js";
 import type { LoraManifest } from "../../../core/domain.js";
 import { GraphtellError } from "../../../core/errors.js";
 import { DEFAULT_DOMAIN, requireFit, resolveDomain } from "../../../story/domain/folders.js";
@@ -26,7 +25,7 @@ export async function fetchRealiser(
   const parent = from === "none" ? undefined : await parentIn(from);
   const wanted = model ?? parent?.manifest.base.model ?? DEFAULT_MODEL;
   const source = await fetchSource(wanted, { ...fetching, architecture: "llama" });
-  const resolved = await resolveModel(wanted, { ...fetching, writeGguf, architecture: "llama" });
+  const resolved = await resolveModel(wanted, { ...fetching, architecture: "llama" });
   if (parent) requireFit(parent.folder, parent.manifest.base, resolved);
   const { name, revision, fingerprint } = resolved;
   const named = await parseModelName(wanted);

@@ -1,6 +1,5 @@
 import { copyFile, mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { writeGguf } from "../../../models/ggml/gguf-writer.js";
 import { StoredVocabulary, Vocabulary } from "../../../models/onnx/vocabulary.js";
 import { type DomainManifest, SMALL_REALISER } from "../../../core/domain.js";
 import type { Labeller } from "../../../core/labeller.js";
@@ -63,7 +62,7 @@ export const loraCourse = ({ base, source, license, parent }: RealiserBase, text
   async pack(run, templates, place, isKept) {
     const peft = join(run, RUN.realiser, "peft");
     const realiser = await place("realiser.gguf", (path) =>
-      isKept && parent ? copyFile(parent.weights, path) : convertAdapter(peft, path, writeGguf, 1, source),
+      isKept && parent ? copyFile(parent.weights, path) : convertAdapter(peft, path, 1, source),
     );
     // At a cautious three bytes a token.
     const tokens = 8 + Math.ceil(longestSentence(texts, (sentence) => Buffer.byteLength(sentence)) / 3);

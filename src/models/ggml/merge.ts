@@ -1,9 +1,9 @@
 import { constants } from "node:fs";
 import { copyFile, open } from "node:fs/promises";
-import type { MergeLora } from "../../core/gguf.js";
-import { bindNative, TYPE } from "../ggml/api.js";
-import { GgufReader } from "../ggml/gguf-reader.js";
-import { loadGgml } from "../ggml/libraries.js";
+import type { MergeLora } from "./gguf.js";
+import { bindNative, TYPE } from "./api.js";
+import { GgufReader } from "./gguf-reader.js";
+import { loadGgml } from "./libraries.js";
 
 /** `W + B A` is as large as `W` in Q8_0, so each tensor is rewritten where it lies in a copy of the base. */
 export const mergeLora: MergeLora = async (basePath, loraPath, outPath, report) => {

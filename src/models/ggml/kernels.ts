@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import koffi, { type LibraryHandle } from "koffi";
 import { GraphtellError } from "../../core/errors.js";
 import { packagePath } from "../../core/package.js";
-import type { Pointer, Tensor } from "../ggml/api.js";
+import type { Pointer, Tensor } from "./api.js";
 
 const BUILDS = ["avx512", "avx2"];
 const OPERATIONS = ["quantise", "multiply", "store", "attend", "normalise", "gate", "rank"] as const;

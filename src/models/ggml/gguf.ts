@@ -22,7 +22,7 @@ export interface GgufContents {
   tensors: readonly GgufTensor[];
 }
 
-/** Quantises each tensor to its type and writes the file. It takes native code, so the store is handed it. */
+/** Quantises each tensor to its type and writes the file. */
 export type WriteGguf = (path: string, contents: GgufContents) => Promise<void>;
 
 /** Writes a copy of a Q8_0 model with a LoRA added into its weights. `report` is told the share that is done. */

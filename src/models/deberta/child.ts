@@ -1,0 +1,4 @@
+import { serve } from "../process/serve.js";
+import { createMethods } from "./methods.js";
+
+serve(createMethods);

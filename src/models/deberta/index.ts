@@ -1,0 +1,26 @@
+import { setMaxListeners } from "node:events";
+import type { EntailmentModel } from "../../core/model.js";
+import { type BackendOptions, supervise } from "../process/client.js";
+import { childScript } from "../process/model-process.js";
+
+/** Runs a DeBERTa GGUF in a process of its own. */
+export async function openDeberta(options: BackendOptions): Promise<EntailmentModel & { close(): Promise<void> }> {
+  const { supervisor } = await supervise(childScript(import.meta.url), options, async (child) => {
+    const judgement = await child.call("judge", -1, "Oslo, which lies on a fjord, is in Norway.", "Oslo is in Norway.");
+    if (!judgement || judgement.entailment < 0.5) throw new Error("it failed a simple question");
+  });
+  let pairs = 0;
+  return {
+    close: () => supervisor.close(),
+    judge: (premise, hypothesis, signal) =>
+      new Promise((resolve, reject) => {
+        signal.throwIfAborted();
+        const id = pairs++;
+        const judging = supervisor.live().call("judge", id, premise, hypothesis);
+        const abort = (): void => (reject(signal.reason), supervisor.release(id));
+        setMaxListeners(0, signal);
+        signal.addEventListener("abort", abort);
+        void judging.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+      }),
+  };
+}
