@@ -1,15 +1,23 @@
-/** A triple in words, as the writer and the verifier see it. */
+import { isProse } from "./text/prose.js";
+
+/** A triple in words, as the writer and the verifier see it. Each value is as its reading tells it. */
 export interface Fact {
   subject: string;
   predicate: string;
   object: string;
   qualifiers?: readonly { predicate: string; object: string }[];
-  /** The glossary's wording, with `{subject}` and `{object}` still in it. */
+  /** The reading as a template, with no final stop: `{subject}`, `{object}` unless it is a flag, and `{0}` for the first qualifier. */
+  frame?: string;
+  /** Both ends are things, and it is not known to hold both ways. */
+  reversible?: boolean;
+  /** The frame, if it is from the user's glossary. */
   wording?: string;
   /** Names are Wikipedia titles, so a text may leave out the bracket in `Mercury (planet)`. */
   wiki?: boolean;
   style?: HouseStyle[string];
 }
+
+export type FramedFact = Fact & Required<Pick<Fact, "frame" | "reversible">>;
 
 /** By predicate, how a user's texts tell it, and what they nearly always add though no triple holds it. */
 export type HouseStyle = Record<
@@ -58,10 +66,21 @@ export function mapValues(fact: Fact, change: (value: string) => string): Fact {
   return { ...fact, subject: change(fact.subject), object: change(fact.object), ...(qualifiers && { qualifiers }) };
 }
 
+/** What the fact says, as one plain sentence. Free text is quoted. */
+export function readingOf(fact: Fact): string {
+  const frame = fact.frame ?? fact.wording ?? `The ${fact.predicate} of {subject} is {object}`;
+  const reading = frame.replace(/\{(subject|object|\d+)\}/g, (slot, name: string, at: number) => {
+    if (name === "subject") return fact.subject;
+    const value = name === "object" ? fact.object : (fact.qualifiers?.[Number(name)]?.object ?? slot);
+    return isProse(value) && !/["“]/.test(frame.charAt(at - 1)) && !/^"[^"]*"$/.test(value) ? `"${value}"` : value;
+  });
+  return /\.$|[.!?]["”]$/.test(reading) || /[!?]$/.test(frame) ? reading : `${reading}.`;
+}
+
 /** The words, values aside, that say what the fact is. */
 export const relationWords = (fact: Fact): string =>
   [
     fact.predicate,
-    fact.wording?.replace(/\{(subject|object)\}/g, " ") ?? "",
+    fact.wording?.replace(/\{\w+\}/g, " ") ?? "",
     ...(fact.qualifiers ?? []).map((qualifier) => qualifier.predicate),
   ].join(" ");

@@ -31,10 +31,12 @@ export const looksWiki = (value: string): boolean =>
   !isAddress(value) && /(?:^|[_"(-])\p{Lu}\p{Ll}+[,.:]?_[\p{L}\p{N}(]|[\p{L}\p{N}.,]_\(?\p{Lu}\p{Ll}/u.test(value);
 
 /** A DBpedia value as prose has it: a date in words, and `17.28 (centimetres)` without its brackets. */
-export function spoken(value: string): string {
+export const spoken = (value: string): string => dateInWords(unbracketed(value));
+
+export function unbracketed(value: string): string {
   const [, number, bracketed = ""] = /^"?(-?[\d.]+)"? ?\((\p{Ll}[\p{L} ]*)\)$/u.exec(value) ?? [];
   const unit = predicateWords(bracketed);
-  return unit.split(" ").some(unitOf) ? `${number} ${unit}` : dateInWords(value);
+  return unit.split(" ").some(unitOf) ? `${number} ${unit}` : value;
 }
 
 /** Wikidata's `P31`, and an ontology's `RO:0002213`. */

@@ -1,6 +1,7 @@
 import { mapValues, relationWords, valuesOf, type Fact } from "../fact.js";
 import { fold, holdsWords, replaceWords } from "../../core/language/fold.js";
 import { Mentions } from "./mentions.js";
+import { isProse } from "./prose.js";
 
 /** Short made-up names that the adapter was trained to copy. Neighbours differ in both letters. */
 export const STAND_INS = Array.from({ length: 77 }, (_, n) => "QZVJWYG".charAt(n % 7) + "xqzjvfckbdp".charAt(n % 11));
@@ -13,9 +14,6 @@ const FRAGILE = /[[\]|_@=+*#"“”]|:\/\/|\d{11}|\p{L}-$|[!?] \p{L}|[^\S ]| {2}
 
 /** It keeps its small letter at the start of a sentence, as `npm` and `billing-api` must. */
 const IDENTIFIER = /^(?:[a-z][a-z\d]*(?:[-./][a-z\d]+)+|[b-df-hj-np-tv-xz]{2,})$/;
-
-/** Free text, as against a name: it is put in quotation marks so that it cannot be read as the text's own words. */
-export const isProse = (value: string): boolean => (value.match(/\s\p{Ll}/gu)?.length ?? 0) >= 6 || /\n/.test(value);
 
 export interface DisguiseOptions {
   /** The characters that the model cannot write. */

@@ -1,13 +1,18 @@
 import { GraphtellError } from "../../core/errors.js";
-import { isFalse, isFlag, type Fact } from "../fact.js";
 import { quote } from "../../core/parse.js";
 import type { Triple, Warning } from "../../core/schemas.js";
 import { isPredicateCode, predicateWords } from "../../core/language/labels.js";
+import { wordsOf } from "./fact-of.js";
+import type { Kind } from "./values.js";
 
 /** A longer key is an address, which is pasted rather than typed. */
 const LONGEST_TYPED = 60;
 
-const AUXILIARY = /^\{subject\} (?:is|are|was|were|can|must|will)\b(?! not| never|['’]t)/;
+/** JSON has no comments, so a key that starts thus stands for one. */
+export const NOTE = "//";
+
+/** An entry under such a key serves only that kind of value. */
+export const keyForKind = (key: string, kind: Kind): string => `${key} [${kind}]`;
 
 const refusal = (key: string): GraphtellError =>
   new GraphtellError(
@@ -17,12 +22,12 @@ const refusal = (key: string): GraphtellError =>
 
 /** A user's wordings. An entry also serves its key's words, so that `indicatedFor` serves `indicated_for`. */
 export class Glossary {
-  private readonly keyOf: Map<string | undefined, string>;
+  private readonly keyOf: Map<string, string>;
   private readonly unused: Set<string>;
   private readonly unworded = new Set<string>();
 
   constructor(private readonly entries: Record<string, string>) {
-    const keys = Object.keys(entries);
+    const keys = Object.keys(entries).filter((key) => !key.startsWith(NOTE));
     for (const key of keys) if (!entries[key]?.includes("{subject}")) throw refusal(key);
     this.keyOf = new Map([
       ...keys.map((key) => [predicateWords(key), key] as const),
@@ -31,20 +36,24 @@ export class Glossary {
     this.unused = new Set(keys);
   }
 
-  /** The fact with its entry, if it has one. A false flag whose entry has no object becomes the entry's denial. */
-  apply(fact: Fact, { predicate, predicateId }: Triple): Fact {
-    const key = [predicateId, predicate, fact.predicate].map((name) => this.keyOf.get(name)).find(Boolean);
-    if (key === undefined) {
-      this.unworded.add(fact.predicate);
-      return fact;
-    }
+  /** The entry for a triple whose value is of that kind. */
+  entryFor(triple: Triple, kind: Kind): { key: string; entry: string } | undefined {
+    if (this.keyOf.size === 0) return;
+    const words = wordsOf(triple);
+    const names = [triple.predicateId ?? [], triple.predicate, words].flat();
+    const key = names
+      .flatMap((name) => [keyForKind(name, kind), name])
+      .map((name) => this.keyOf.get(name))
+      .find(Boolean);
+    if (key === undefined) return void this.unworded.add(words);
     this.unused.delete(key);
-    const wording = this.entries[key] as string;
-    if (wording.includes("{object}")) return { ...fact, wording };
-    if (!isFlag(fact)) throw refusal(key);
-    if (!isFalse(fact)) return { ...fact, wording };
-    const denial = AUXILIARY.test(wording) ? wording.replace(AUXILIARY, "$& not") : `It is not true that ${wording}`;
-    return { ...fact, wording: denial, object: "true" };
+    const entry = this.entries[key] as string;
+    if (!entry.includes("{object}") && kind !== "flag" && !/^[01YN]$/.test(triple.object.trim())) throw refusal(key);
+    return { key, entry };
+  }
+
+  get keys(): string[] {
+    return [...new Set(this.keyOf.values())];
   }
 
   /** One glossary may serve many graphs, so an unused key is worth a warning only if it is one slip from a predicate. */

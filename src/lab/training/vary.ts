@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { isFlag, mapValues, valuesOf, type Fact } from "../../facts/fact.js";
 import { holdsWords, replaceWords } from "../../core/language/fold.js";
-import { Disguise, isProse, STAND_INS } from "../../facts/text/stand-ins.js";
+import { isProse } from "../../facts/text/prose.js";
+import { Disguise, STAND_INS } from "../../facts/text/stand-ins.js";
 import { INVENT } from "./invent.js";
 import type { Random } from "../../core/random.js";
 import { isFaithful, type Sample } from "./samples.js";

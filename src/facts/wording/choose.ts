@@ -1,0 +1,62 @@
+import { isPredicateCode } from "../../core/language/labels.js";
+import type { Frame, Triple } from "../../core/schemas.js";
+import { grammarFrame } from "./grammar.js";
+import { fits, termsWithWords, termWithId } from "./lexicon.js";
+import { phraseOf, type Phrase } from "./phrase.js";
+import type { Kind } from "./values.js";
+
+/** A predicate's frame, before it is fitted to a value. */
+export type Choice = Pick<Frame, "frame" | "source" | "doubtful">;
+
+/** What is known of a predicate, glossaries aside. */
+export interface Meaning extends Phrase {
+  /** A vocabulary's words for an id such as P31. */
+  label?: string;
+  /** It is an id that no vocabulary here has. */
+  opaque: boolean;
+  symmetric: boolean;
+  frameFor(kind: Kind): Choice;
+}
+
+const MOST_REMEMBERED = 5_000;
+const meanings = new Map<string, Meaning>();
+
+const MUTUAL =
+  "sibling|spouse|partner|friend|colleague|co-?worker|neighbou?r|relative|cousin|twin|ally|rival|competitor|peer|teammate|classmate|roommate|synonym|antonym|opposite|inverse|paralog|ortholog|homolog|co-?author|collaborator";
+/** "With" is mutual after most words, but not where it brings a means or a part. */
+const ONE_WAY =
+  /\b(?:diagnos|treat|mad|ma[kd]e|buil|writ|stuff|fill|top|equip|fit|c[oa]me|ship|charg|infect|present|compl|credit|regist|insur|cover|coat|season|flavo|garnish|serve|start|begin|end|replac|paint|creat|develop|test|measur|pa[iy]|bank|fil|award|tag|label|mark|sign|secur|encrypt|suppl|provid|load|clean|help|assist|deal|list|book)\w* with$/;
+const BOTH_WAYS = new RegExp(
+  `(?:^|\\s)(?:with|(?:${MUTUAL})s?(?: of| to)?|(?:married|related|similar|adjacent|equal|equivalent|identical|next|close|connected|linked|parallel|engaged) to|same .*as|same as|(?:different|differs|distinct) from|borders|adjoins|near|married|resembles|overlaps|met)$`,
+);
+
+/** Decided once for each predicate and kind of value. */
+export function meaningOf({ predicate, predicateId }: Pick<Triple, "predicate" | "predicateId">): Meaning {
+  const key = `${predicateId ?? ""}\n${predicate}`;
+  const known = meanings.get(key);
+  if (known) return known;
+  if (meanings.size >= MOST_REMEMBERED) meanings.clear();
+
+  const identified = termWithId(predicateId, predicate);
+  const isCode = isPredicateCode(predicate) || (identified !== undefined && /[/:#_](?:P\d+|\d{6,})>?$/.test(predicate));
+  const label = isCode ? identified?.label : undefined;
+  const phrase = phraseOf(label ?? predicate);
+  const words = phrase.words.join(" ");
+  const terms = identified ? [identified] : termsWithWords(words);
+  const choices = new Map<Kind, Choice>();
+  const choose = (kind: Kind): Choice => {
+    const term = terms.find((candidate) => fits(candidate, kind, candidate === identified));
+    return term
+      ? { frame: term.frame, source: "vocabulary", doubtful: false }
+      : { ...grammarFrame(phrase, kind), source: "grammar" };
+  };
+  const meaning: Meaning = {
+    ...phrase,
+    label,
+    opaque: isCode && !identified,
+    symmetric: terms.some((term) => term.symmetric) || (BOTH_WAYS.test(words) && !ONE_WAY.test(words)),
+    frameFor: (kind) => choices.get(kind) ?? (choices.set(kind, choose(kind)).get(kind) as Choice),
+  };
+  meanings.set(key, meaning);
+  return meaning;
+}

@@ -1,0 +1,331 @@
+import { weightAs, wordSet } from "./dictionary.js";
+import { flagFrame } from "./flags.js";
+import { isGerund, pastOf, presentBase, singularOf, withS, type Past } from "./inflect.js";
+import { measureIn } from "./measures.js";
+import { apposed, isOpaque, nounFrame, possessionFrame, role, sure, unsure, type Guess } from "./nouns.js";
+import type { Phrase } from "./phrase.js";
+import { isDated, isNumeric, isThing, type Kind } from "./values.js";
+import { denied, happensBySelf, isActiveBefore, passiveAuxiliary } from "./verbs.js";
+import {
+  BE,
+  DETERMINERS,
+  HAVE,
+  isAdjective,
+  isAdverb,
+  isComparative,
+  isParticiple,
+  isPerson,
+  MODALS,
+  PARTICLES,
+  PREPOSITIONS,
+  withArticle,
+} from "./words.js";
+
+interface Clause extends Phrase {
+  kind: Kind;
+  hasUnit: boolean;
+}
+
+/** Plurals that head a column far more often than they are verbs. */
+const COLUMNS = wordSet(`tags notes colors colours sizes authors awards comments labels names titles parents skills
+  interests categories types genres languages materials options details results reviews ratings pages dimensions
+  coordinates benefits sports sales operations systems parts arts records services accounts communications relations
+  games goods works toppings sides finishes flavors flavours images remarks subjects terms positions roles credits
+  directors editors partners friends contacts classes courses grades projects products specials symptoms risks tools`);
+/** With a number, these are verbs. Other words in -s then count things. */
+const MEASURING = wordSet(
+  "weighs costs holds seats sleeps serves measures lasts takes spans employs carries earns pays charges yields covers",
+);
+/** Participles that describe the noun after them: "preferred language", but "attended school". */
+const ATTRIBUTIVE =
+  wordSet(`associated related preferred recommended required estimated expected assigned affected intended
+  supported allowed approved planned scheduled suggested proposed linked connected registered licensed designated named
+  known spoken written featured included accepted authorized authorised certified listed reported suspected confirmed
+  installed measured rated fixed shared combined limited protected restricted targeted derived given chosen selected`);
+/** Alone, these say what is done to the subject. */
+const PASSIVE_ALONE = new Map(
+  Object.entries({
+    located: "is located in",
+    based: "is based in",
+    headquartered: "is headquartered in",
+    situated: "is situated in",
+    born: "was born in",
+    buried: "is buried in",
+    related: "is related to",
+    connected: "is connected to",
+    linked: "is linked to",
+    associated: "is associated with",
+    affiliated: "is affiliated with",
+    called: "is called",
+    named: "is named",
+    titled: "is titled",
+    nicknamed: "is nicknamed",
+    rated: "is rated",
+    ranked: "is ranked",
+    priced: "is priced at",
+    valued: "is valued at",
+    aged: "is aged",
+  }),
+);
+
+const isLink = (word = ""): boolean => PREPOSITIONS.has(word) || PARTICLES.has(word);
+const join = (...parts: (string | readonly string[])[]): string => parts.flat().filter(Boolean).join(" ");
+
+/** The frame that a predicate's own words give, for one kind of value. */
+export function grammarFrame(phrase: Phrase, kind: Kind): Guess {
+  if (kind === "flag") return flagFrame(phrase.words);
+  const measure = isNumeric(kind) ? measureIn(phrase.words) : undefined;
+  const words = measure?.words ?? phrase.words;
+  const { frame, doubtful } = clauseFrame({
+    words,
+    style: phrase.style,
+    kind,
+    hasUnit: Boolean(measure) || kind === "amount",
+  });
+  return { frame: frame.replace("{object}", () => measure?.slot ?? "{object}"), doubtful };
+}
+
+function clauseFrame(clause: Clause): Guess {
+  const { words, kind, hasUnit } = clause;
+  const phrase = words.join(" ");
+  if (isThing(kind) && /^(?:type|an?|isa|is an?|instance of)$/.test(phrase)) return sure("{subject} is a {object}");
+  const [, denial, denies] = /^(not|no longer) (.+)$/.exec(phrase) ?? [];
+  if (denies) {
+    const { frame, doubtful } = clauseFrame({ ...clause, words: denies.split(" ") });
+    const ended = frame.replace(
+      /\{subject\} (?:(is|are|was) )?/,
+      (_, verb) => `{subject} ${verb ? "is " : ""}no longer `,
+    );
+    return { frame: denial === "not" ? denied(frame) : ended, doubtful };
+  }
+  const at = Math.max(
+    words.findIndex((word) => !isAdverb(word)),
+    0,
+  );
+  const [adverbs, verb = "", rest] = [words.slice(0, at), words[at], words.slice(at + 1)];
+  if (BE.has(verb)) return beFrame(join(adverbs, verb), rest, clause);
+  if (HAVE.has(verb)) return haveFrame(join(adverbs, verb === "have" ? "has" : verb), rest, clause);
+  if (MODALS.has(verb) && rest.length > 0) {
+    const main = rest.findIndex((word) => !isAdverb(word) && word !== "be") + 1;
+    return sure(join("{subject}", adverbs, verb, rest.slice(0, main), complement(rest.slice(main), kind)));
+  }
+  const past = pastOf(verb);
+  return (
+    presentFrame(adverbs, verb, rest, clause) ??
+    (past && pastFrame(adverbs, verb, past, rest, clause)) ??
+    verblessFrame(clause) ??
+    nounFrame(words, kind, hasUnit)
+  );
+}
+
+/** What follows a verb, with the object in its place: "power to" as "power to {object}". */
+function complement(words: readonly string[], kind: Kind): string {
+  const link = words.findLastIndex(isLink);
+  if (link === words.length - 1) {
+    const first = words.findIndex(isLink);
+    const noun = words.slice(0, Math.max(first, 0));
+    const isPlain =
+      noun.length === 0 ||
+      noun.some(isAdverb) ||
+      (isAdjective(noun.at(-1) ?? "") && !weightAs("noun", noun.at(-1) ?? "")) ||
+      isComparative(noun[0] ?? "") ||
+      words[first] === "than";
+    const object = isPlain
+      ? noun
+      : words[first] === "of" && !DETERMINERS.has(noun[0] ?? "") && !isNumeric(kind)
+        ? ["the", ...noun]
+        : withArticle(noun);
+    return join(object, dated(words.slice(noun.length), kind), "{object}");
+  }
+  if (words.every(isAdverb)) return join("{object}", words);
+  if (words[link] === "to" && weightAs("verb", words[link + 1] ?? "") > weightAs("noun", words[link + 1] ?? ""))
+    return join(words.slice(0, link + 2), apposed(words.slice(link + 2), kind));
+  if (words[link] === "per") return join(apposed(words.slice(0, link), kind), words.slice(link));
+  return join(words.slice(0, link + 1), apposed(words.slice(link + 1), kind));
+}
+
+/** `created at` a date is "created on" it. */
+const dated = (links: readonly string[], kind: Kind): readonly string[] =>
+  isDated(kind) && links.at(-1) === "at" ? links.with(-1, "on") : links;
+
+const isDescribing = (word: string): boolean =>
+  isParticiple(word) ||
+  isAdjective(word) ||
+  isComparative(word) ||
+  isAdverb(word) ||
+  /^(?:(?:north|south)?(?:east|west)?|upstream|downstream|left|right|ahead|next|due|native|equivalent|opposite|adjacent|close|safe|short|fluent|kin)$/.test(
+    word,
+  );
+
+function beFrame(be: string, words: readonly string[], clause: Clause): Guess {
+  const at = words.findIndex((word) => !isAdverb(word) && !/^(?:being|no|longer)$/.test(word));
+  const [opening, rest] = [
+    join("{subject}", be, words.slice(0, at < 0 ? words.length : at)),
+    at < 0 ? [] : words.slice(at),
+  ];
+  const link = rest.findIndex(isLink);
+  const last = rest[(link < 0 ? rest.length : link) - 1] ?? "";
+  if (rest.length === 0 || /^an?$/.test(rest.join(" "))) return sure(join(opening, rest.length ? "a" : "", "{object}"));
+  if (link < 0 && isDated(clause.kind)) return sure(join(opening, rest, "on {object}"));
+  if (link < 0 && (isParticiple(last) || isGerund(last) || last === "worth"))
+    return sure(join(opening, rest, "{object}"));
+  if (link < 0)
+    return unsure(
+      isDescribing(last) ? join(opening, rest, "to {object}") : join(opening, role([...rest, "of"]), "{object}"),
+    );
+  const isVerbal =
+    (isGerund(rest[0] ?? "") && link === 1) || (isParticiple(rest[0] ?? "") && !ATTRIBUTIVE.has(rest[0] ?? ""));
+  const isPlain =
+    link === 0 || isVerbal || rest.includes("than") || (isDescribing(last) && !(rest[link] === "of" && isPerson(last)));
+  const end = rest.findLastIndex(isLink) + 1;
+  const lead = dated(rest.slice(0, end), clause.kind);
+  const isInfinitive = rest[end - 1] === "to" && end < rest.length;
+  const tail = isInfinitive
+    ? complement(rest.slice(end - 1), clause.kind).slice("to ".length)
+    : apposed(rest.slice(end), clause.kind);
+  return sure(join(opening, isPlain ? lead : role(lead), tail));
+}
+
+function haveFrame(has: string, words: readonly string[], clause: Clause): Guess {
+  const { kind, hasUnit } = clause;
+  const at = Math.max(
+    words.findIndex((word) => !isAdverb(word)),
+    0,
+  );
+  const [first = "", next] = words.slice(at);
+  if (first === "been") return beFrame(join(has, words.slice(0, at + 1)), words.slice(at + 1), clause);
+  if (isParticiple(first) && (next === undefined || isLink(next) || (isThing(kind) && !ATTRIBUTIVE.has(first))))
+    return sure(join("{subject}", has, words.slice(0, at + 1), complement(words.slice(at + 1), kind)));
+  if (words.length === 0) return sure(`{subject} ${has} {object}`);
+  if (isLink(words.at(-1))) return sure(join("{subject}", has, withArticle(words), "{object}"));
+  if (/^(?:no|not)$/.test(words[0] ?? "")) return sure(`{subject} does not have ${apposed(words.slice(1), kind)}`);
+  const { frame, doubtful } = possessionFrame(words, kind, hasUnit);
+  return { frame: has === "has" ? frame : `{subject} ${has} ${apposed(words, kind)}`, doubtful };
+}
+
+function presentFrame(
+  adverbs: string[],
+  word: string,
+  rest: string[],
+  { kind, style, hasUnit }: Clause,
+): Guess | undefined {
+  const base = presentBase(word);
+  const [asVerb, asNoun] = [weightAs("verb", base ?? word), weightAs("noun", base ?? word)];
+  const endsInLink = isLink(rest.at(-1));
+  if (!base) {
+    const isBareVerb =
+      asVerb > 0 &&
+      !pastOf(word) &&
+      !isAdjective(word) &&
+      rest[0] !== "of" &&
+      (asNoun === 0 ||
+        (asVerb > 2 * asNoun &&
+          (isLink(rest[0])
+            ? endsInLink && rest.at(-1) !== "by" && !isDated(kind)
+            : style === "edge" && rest.length === 0)));
+    if (!isBareVerb || (asNoun === 0 && rest.length > 0 && !endsInLink && style !== "edge")) return;
+    return { frame: join("{subject}", adverbs, withS(word), complement(rest, kind)), doubtful: asNoun > 0 };
+  }
+  const last = rest.at(-1) ?? "";
+  const isNoun =
+    asNoun > 0 &&
+    adverbs.every((adverb) => /^(?:first|last|best)$/.test(adverb)) &&
+    ((rest[0] === "of" && asNoun > asVerb) ||
+      (isParticiple(rest[0] ?? "") && (rest.length === 1 || isLink(rest[1]))) ||
+      (endsInLink
+        ? false
+        : isNumeric(kind)
+          ? !MEASURING.has(word) && !(asVerb > 3 * asNoun && (hasUnit || rest.length > 0) && !isLink(rest[0]))
+          : isDated(kind)
+            ? rest.length > 0 && asNoun > asVerb
+            : style !== "edge" &&
+              !isLink(rest[0]) &&
+              (COLUMNS.has(word) || (asNoun > asVerb && (style === "heading" || isPerson(last))))));
+  if (isNoun) return;
+  const tail = isDated(kind) && rest.length === 0 ? "on {object}" : complement(rest, kind);
+  return {
+    frame: join("{subject}", adverbs, word, tail),
+    doubtful: rest.length === 0 && style !== "edge" && asNoun > 2 * asVerb,
+  };
+}
+
+function pastFrame(
+  adverbs: string[],
+  word: string,
+  past: Past,
+  given: string[],
+  { kind, style }: Clause,
+): Guess | undefined {
+  const rest =
+    isDated(kind) && /^(?:(?:on |in |at )?(?:date|year|time|datetime|timestamp))?$/.test(given.join(" "))
+      ? ["on"]
+      : given;
+  const [next = "", endsInLink] = [rest[0], isLink(rest.at(-1))];
+  const active = join("{subject}", adverbs, word, complement(rest, kind));
+  const passive = join("{subject}", passiveAuxiliary(past.base, isDated(kind)), adverbs, word, complement(rest, kind));
+  // "cost", "set" and "cast" are nouns unless a preposition shows otherwise.
+  if (
+    past.base === word &&
+    !(isLink(next) && next !== "of" && endsInLink) &&
+    !(rest.length === 0 && isThing(kind) && weightAs("verb", word) > 2 * weightAs("noun", word))
+  )
+    return;
+  if (rest.length === 0) {
+    const alone = PASSIVE_ALONE.get(word);
+    if (alone)
+      return sure(join("{subject}", alone.replace(" ", ` ${join(adverbs, "")} `).replace(/ +/g, " "), "{object}"));
+    return past.active ? { frame: active, doubtful: !isThing(kind) || ATTRIBUTIVE.has(word) } : unsure(passive);
+  }
+  if (!past.passive) return sure(active);
+  if (isLink(next)) {
+    if (!past.active || rest.at(-1) === "by") return sure(passive);
+    if (isDated(kind)) return sure(happensBySelf(past.base) ? active : passive);
+    const isActive = isActiveBefore(past.base, rest.find((link) => !PARTICLES.has(link)) ?? next);
+    return { frame: isActive ? active : passive, doubtful: isActive === undefined };
+  }
+  if (endsInLink) {
+    if (rest.at(-1) === "of" && !DETERMINERS.has(next) && ATTRIBUTIVE.has(word)) return;
+    return sure(past.active && rest.at(-1) !== "by" ? active : passive);
+  }
+  const describes = !isThing(kind) || !past.active || ATTRIBUTIVE.has(word) || style === "heading";
+  return describes ? undefined : { frame: active, doubtful: style !== "edge" };
+}
+
+/** A phrase that opens or ends with a preposition: "north of", "owner of", "in album", "music by". */
+function verblessFrame(clause: Clause): Guess | undefined {
+  const { words, kind } = clause;
+  const [first = "", last = ""] = [words[0], words.at(-1)];
+  if (!PREPOSITIONS.has(last)) {
+    const isPlace =
+      /^(?:in|on|at|by|from|under|near|within|inside|for|with)$/.test(first) && !isNumeric(kind) && !isDated(kind);
+    if (isPlace && words.length === 2) return beFrame("is", words, clause);
+    if (words.length === 1 && isDated(kind) && /^(?:due|effective|available|valid)$/.test(first))
+      return beFrame("is", words, clause);
+    const link = words.findIndex(isLink);
+    return link > 0 &&
+      isAdjective(words[link - 1] ?? "") &&
+      words[link] !== "of" &&
+      words[link] !== "per" &&
+      isThing(kind)
+      ? beFrame("is", words, clause)
+      : undefined;
+  }
+  const link = words.findIndex(isLink);
+  const before = words[link - 1] ?? "";
+  if (first === "no" && link > 0) return sure(join("{subject} has", words, "{object}"));
+  if (last === "than" && link > 1 && !isDescribing(before))
+    return sure(join("{subject} has", /^(?:more|less|fewer)$/.test(first) ? words : withArticle(words), "{object}"));
+  if (first === "same") return sure(join(link > 1 ? "{subject} has the" : "{subject} is the", words, "{object}"));
+  const owner = words.slice(0, isParticiple(before) ? link - 1 : link);
+  const isOwned =
+    owner.length > 0 &&
+    !isDescribing(owner.at(-1) ?? "") &&
+    (isParticiple(before) || last === "by" || (!isThing(kind) && !isPerson(before)));
+  if (isOwned) {
+    const be = isParticiple(before) ? passiveAuxiliary(pastOf(before)?.base ?? "", isDated(kind)) : "is";
+    const agreed = singularOf(owner.at(-1) ?? "") ? { is: "are", was: "were" }[be] : be;
+    return unsure(join("The", owner, "of {subject}", agreed, dated(words.slice(owner.length), kind), "{object}"));
+  }
+  const { frame } = beFrame(last === "since" ? "has been" : "is", words, clause);
+  return { frame, doubtful: link === 0 && words.length === 1 ? true : words.some(isOpaque) };
+}

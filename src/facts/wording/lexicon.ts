@@ -1,0 +1,71 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { predicateWords } from "../../core/language/labels.js";
+import { packagePath } from "../../core/package.js";
+import { pastOf, singularOf } from "./inflect.js";
+import { isDated, isNumeric, type Kind } from "./values.js";
+
+/** A term of a published vocabulary. */
+export interface Term {
+  label: string;
+  frame: string;
+  symmetric: boolean;
+}
+
+interface Lexicon {
+  /** By IRI, by CURIE, and by the id alone where that is opaque. */
+  byId: Map<string, Term>;
+  byWords: Map<string, Term[]>;
+}
+
+const FOLDER = packagePath("datasets/lexicon");
+let loaded: Lexicon | undefined;
+
+const keyOf = (words: string): string => predicateWords(words).toLowerCase();
+
+function load(): Lexicon {
+  const lexicon: Lexicon = { byId: new Map(), byWords: new Map() };
+  for (const name of readdirSync(FOLDER)
+    .filter((file) => file.endsWith(".tsv"))
+    .sort()) {
+    const [[, ...namespaces] = [], ...rows] = readFileSync(`${FOLDER}/${name}`, "utf8")
+      .split(/\r?\n/)
+      .map((line) => line.split("\t"));
+    for (const [id = "", label, frame, flags = ""] of rows) {
+      if (!frame) continue;
+      const term = { label: label || predicateWords(id), frame, symmetric: flags.includes("symmetric") };
+      const bare = /^P\d+$|\d{6}$/.test(id) ? [id, id.replace("_", ":")] : [];
+      for (const key of [...namespaces.map((namespace) => namespace + id), ...bare]) lexicon.byId.set(key, term);
+      const words = term.label.toLowerCase();
+      if (!flags.includes("strict")) lexicon.byWords.set(words, [...(lexicon.byWords.get(words) ?? []), term]);
+    }
+  }
+  return lexicon;
+}
+
+/** The term that one of these identifies. */
+export const termWithId = (...ids: (string | undefined)[]): Term | undefined =>
+  ids.map((id) => (loaded ??= load()).byId.get(id?.replace(/^<|>$/g, "") ?? "")).find(Boolean);
+
+/** The terms that any predicate with these words may take. */
+export const termsWithWords = (words: string): Term[] => (loaded ??= load()).byWords.get(keyOf(words)) ?? [];
+
+/** Whether the frame suits that kind of value. A term known only by its words must show that it does. */
+export function fits({ frame, label }: Term, kind: Kind, isIdentified: boolean): boolean {
+  if ((kind === "flag") === frame.includes("{object}")) return false;
+  if (kind === "flag") return true;
+  const counts = Boolean(singularOf(/\{object\} (\p{Ll}+)/u.exec(frame)?.[1] ?? "")) && !frame.startsWith("{object}");
+  if (counts) return kind === "number";
+  const isPast = frame.split(" ").some((word) => pastOf(word));
+  const wantsDate =
+    / on \{object\}$/.test(frame) &&
+    !/\bon\b/.test(label) &&
+    /date|time|year|inception|created|modified|issued/.test(label);
+  if (kind === "late date" && isPast) return false;
+  if (wantsDate) return isDated(kind);
+  const isNeutral = /^The .* (?:is|are) \{object\}$/.test(frame);
+  if (isNeutral) return kind !== "several";
+  if (isDated(kind)) return isIdentified || / on \{object\}$/.test(frame);
+  const wantsNumber = / has (?:an? )?[^{]+ of \{object\}$/.test(frame) && !/ of$/.test(label);
+  if (isNumeric(kind)) return isIdentified || wantsNumber || / has the [^{]+ \{object\}$/.test(frame);
+  return isIdentified || !wantsNumber;
+}

@@ -1,0 +1,162 @@
+import { wordSet } from "./dictionary.js";
+import { singularOf } from "./inflect.js";
+
+export const CURRENCY_SIGNS = new Map(Object.entries({ USD: "$", EUR: "€", GBP: "£", JPY: "¥", INR: "₹" }));
+const CURRENCIES = "CHF CAD AUD NZD CNY SEK NOK DKK PLN CZK BRL MXN ZAR KRW SGD HKD AED KES NGN HUF ILS THB IDR";
+
+/** Each row is a unit as it is told, then the other ways in which a predicate spells it. */
+const SPELLINGS = `
+  % pct percent percentage perc | $ usd dollars | € eur euro euros | £ gbp | ¥ jpy yen | ₹ inr rupees
+  kg kgs kilograms kilos | g grams gram | mg milligrams | µg ug mcg μg | ng | lb lbs | oz ounces | tonnes t tonne | tons | kt
+  km kilometres kilometers | m metres meters | cm centimetres centimeters | mm millimetres millimeters | µm um μm microns
+  nm | miles mi | ft feet | inches inch | yards yd | nmi | light-years ly | au | km² km2 sqkm | m² m2 sqm | cm² cm2
+  mm² mm2 | sq_ft sqft ft2 | sq_mi sqmi | ha hectares | acres | m³ m3 | cm³ cm3 | cc | l litres liters litre liter | ml | cl | dl | gallons gal
+  ms millis milliseconds | ns | seconds s sec secs | minutes min mins | hours h hr hrs | days | weeks wks | months | years yrs yr
+  km/h kmh kph kmph | mph | m/s mps | knots kn kts | rpm | bpm | fps | mpg | m³/s m3s | l/min lpm | g/m² gsm | mg/dl mgdl
+  °C c celsius degc °c | °F f fahrenheit degf °f | K kelvin | degrees deg | mmHg | kPa | MPa | GPa | hPa | Pa | psi | bar
+  W watts | kW | MW | GW | Wh | kWh | MWh | GWh | TWh | V volts | kV | mV | kVA | MVA | amps | mA | mAh | Ah | ohms ohm | hp | kN
+  Hz | kHz | MHz | GHz | dB | dBA | dBm | lumens lm | lux | nits | kcal | kJ | MJ | keV | kDa | Da | bp | ppm | ppb | IU | mmol | mol
+  bytes | KB | MB | GB | TB | KiB | MiB | GiB | kbps | Mbps | Gbps | px | dpi | ppi | MP | TEU | carats ct | cents | pence | bps
+  ${CURRENCIES.replaceAll(" ", " | ")}`;
+
+const UNITS = new Map(
+  SPELLINGS.trim()
+    .split(/[|\n]/)
+    .map((row) => row.trim().split(" "))
+    .flatMap((row) => row.map((spelling) => [spelling.toLowerCase(), (row[0] as string).replace("_", " ")] as const)),
+);
+const TOLD = new Set(UNITS.values());
+
+/** These spell a unit only at the end of some predicates, which must name what it measures. */
+const ONLY_AFTER = new Map(
+  Object.entries({
+    min: /time|duration|length|delay|wait|interval|prep|cook|life|pace|lap/,
+    in: /length|width|height|depth|size|diameter|thickness|rainfall|wheelbase/,
+    k: /temp|point/,
+    c: /temp|point|heat|storage|oven/,
+    f: /temp|point|heat|storage|oven/,
+    a: /current|amperage/,
+    bp: /length|size/,
+    ct: /weight/,
+  }),
+);
+const OTHERWISE = new Map(Object.entries({ in: "inches", k: "K", a: "A" }));
+const SCALES = new Map(
+  Object.entries({
+    k: "thousand",
+    thousands: "thousand",
+    m: "million",
+    mn: "million",
+    million: "million",
+    millions: "million",
+    bn: "billion",
+    billion: "billion",
+    billions: "billion",
+  }),
+);
+const MONEY =
+  /revenue|budget|sales|cap\b|valuation|funding|profit|income|cost|price|gross|assets|turnover|population|gdp|office/;
+const PERIODS = wordSet("second minute hour day week month year night");
+
+export interface Measure {
+  /** The predicate without its unit. */
+  words: string[];
+  /** `{object}` with the unit, such as `€{object}` or `{object} kg`. */
+  slot: string;
+}
+
+const isMoney = (unit = ""): boolean => /^\p{Sc}$/u.test(unit) || CURRENCIES.split(" ").includes(unit);
+
+/** Case tells mW from MW, so a symbol that has capitals is kept as it is written. */
+const unitSpelt = (word: string): string | undefined =>
+  /^(?:m[WJ]h?|[kMG]b|Nm|[mnµ]M)$/.test(word) ? word : UNITS.get(word.toLowerCase());
+
+function slotFor(unit: string, scale?: string): string {
+  const number = scale ? `{object} ${scale}` : "{object}";
+  return /^\p{Sc}$/u.test(unit) ? unit + number : unit === "%" ? `${number}%` : `${number} ${unit}`.trim();
+}
+
+/** Takes the unit out of `weight kg`, `Weight (kg)`, `height in metres` or `price usd per night`. */
+export function measureIn(given: readonly string[]): Measure | undefined {
+  const phrase = given
+    .join(" ")
+    .replace(
+      /\b(?:sq|square) (km|m|ft|mi|feet|miles|met(?:re|er)s)\b/,
+      (_, unit: string) => `sq${unit.replace(/feet/, "ft").replace(/miles/, "mi").replace(/met.*/, "m")}`,
+    )
+    .replace(/\b(?:deg|degrees) (c|f|celsius|fahrenheit)\b/i, "deg$1")
+    .replace(/deg(celsius|fahrenheit)/i, "$1")
+    .replace(/\b(?:mm hg|k wh|m ah|k pa|km h)\b/i, (unit) => unit.replace(" ", ""));
+  const [, outside = phrase, bracketed] = /^(.+?) ?[([](?:in )?([^()[\]]+)[)\]]$/.exec(phrase) ?? [];
+  const words = outside.split(" ");
+  if (bracketed === undefined) return unitAmong(words);
+  const [, sign = "", scale = ""] = /^(\p{Sc}|[A-Z]{3})? ?(\p{L}*)$/u.exec(bracketed) ?? [];
+  if ((sign || MONEY.test(outside)) && SCALES.has(scale.toLowerCase()))
+    return { words, slot: slotFor(unitSpelt(sign) ?? sign, SCALES.get(scale.toLowerCase())) };
+  const isTemperature = /temp/.test(outside) && /^[cfk]$/i.test(bracketed);
+  const unit =
+    bracketed === "nm" && /torque/.test(outside)
+      ? "Nm"
+      : (unitSpelt(bracketed) ?? OTHERWISE.get(bracketed.toLowerCase()));
+  if (unit || isTemperature) return { words, slot: slotFor(unit ?? "K") };
+  return /^\S+\/\S+$/.test(bracketed) && !/\p{Sc}/u.test(bracketed) ? { words, slot: slotFor(bracketed) } : undefined;
+}
+
+function unitAmong(words: string[]): Measure | undefined {
+  const unitAt = (at: number): string | undefined => {
+    const [word, before] = [words[at] ?? "", words.slice(0, at).join(" ")];
+    const needs = ONLY_AFTER.get(word.toLowerCase());
+    if (needs && !(needs.test(before) && (at === words.length - 1 || words[at + 1] === "per"))) return;
+    if (word.toLowerCase() === "nm" && /torque/.test(before)) return "Nm";
+    return (needs && OTHERWISE.get(word.toLowerCase())) || unitSpelt(word);
+  };
+  const isPlaced = (at: number): boolean =>
+    words[at - 1] !== "per" &&
+    !/^\d/.test(words[at - 1] ?? "") &&
+    (at === words.length - 1 ||
+      /^(?:per|max|min|maximum|minimum|average|\d{4})$/.test(words[at + 1] ?? "") ||
+      isMoney(unitAt(at)) ||
+      (at > 0 && Boolean(unitAt(at + 1))));
+  const at = words.findIndex((_, index) => index > 0 && unitAt(index) && isPlaced(index));
+  if (at < 0) {
+    const scale = SCALES.get(words.at(-1) ?? "");
+    if (scale && words.length > 1 && MONEY.test(words.join(" ")))
+      return { words: without(words, words.length - 1, 1), slot: slotFor("", scale) };
+    const first = unitAt(0);
+    if (first === "%" && words.length > 1) return { words: ["percentage", ...words.slice(1)], slot: slotFor(first) };
+    return first && isMoney(first) && words.length > 1 && words[1] !== "per"
+      ? { words: words.slice(1), slot: slotFor(first) }
+      : undefined;
+  }
+  const [unit, next] = [unitAt(at) as string, words[at + 1] ?? ""];
+  if (unit === "m" && MONEY.test(words.join(" "))) {
+    const money = isMoney(unitAt(at + 1)) ? unitAt(at + 1) : undefined;
+    return { words: without(words, at, money ? 2 : 1), slot: slotFor(money ?? "", "million") };
+  }
+  if (isMoney(unit) && SCALES.has(next)) return { words: without(words, at, 2), slot: slotFor(unit, SCALES.get(next)) };
+  if (isMoney(unit) && at > 1 && SCALES.has(words[at - 1] as string))
+    return { words: without(words, at - 1, 2), slot: slotFor(unit, SCALES.get(words[at - 1] as string)) };
+  const below = next === "per" ? at + 2 : at + 1;
+  const divisor = below === words.length - 1 && !PERIODS.has(words[below] as string) ? unitAt(below) : undefined;
+  if (!divisor || isMoney(unit)) return { words: without(words, at, 1), slot: slotFor(unit) };
+  const short = /^(?:seconds|hours|minutes)$/.test(divisor) ? (words[below] as string) : divisor;
+  return { words: without(words, at, below - at + 1), slot: slotFor(`${unit}/${short}`) };
+}
+
+/** Leaves out the "in" of "height in metres" too. */
+const without = (words: string[], at: number, count: number): string[] => [
+  ...words.slice(0, at > 1 && words[at - 1] === "in" ? at - 1 : at),
+  ...words.slice(at + count),
+];
+
+/** The unit that these words open with, as a frame tells it. */
+export function leadingUnit(words: string): string | undefined {
+  const [, scale = "", two = "", one = ""] =
+    /^((?: (?:thousand|million|billion)\b)?)(?: (([^\s,;.)]+)(?: ft\b| mi\b)?))?/.exec(words) ?? [];
+  const unit = TOLD.has(two) ? two : TOLD.has(one) || one.split("/").every(unitSpelt) || /^[AK]$/.test(one) ? one : "";
+  return scale + (unit && ` ${unit}`) || undefined;
+}
+
+/** "1 hour", not "1 hours". */
+export const forOne = (word: string): string =>
+  word.length > 3 && /^\p{Ll}+$/u.test(word) && !/bps$/.test(word) ? (singularOf(word) ?? word) : word;

@@ -1,0 +1,51 @@
+import { predicateWords } from "../../core/language/labels.js";
+import { BE, DETERMINERS, HAVE, PREPOSITIONS } from "./words.js";
+
+/** Only those that have one meaning in a predicate. */
+const ABBREVIATIONS = new Map(
+  `qty:quantity max:maximum avg:average amt:amount dept:department addr:address desc:description mfr:manufacturer
+  mgr:manager approx:approximate num:number nbr:number cnt:count pkg:package dob:date_of_birth url:URL id:ID sku:SKU
+  isbn:ISBN ceo:CEO cfo:CFO cto:CTO coo:COO gdp:GDP cpu:CPU gpu:GPU api:API bmi:BMI doi:DOI vat:VAT usb:USB gps:GPS
+  os:OS ip:IP msrp:MSRP abv:ABV vin:VIN ean:EAN iata:IATA icao:ICAO iso:ISO iucn:IUCN sla:SLA eta:ETA ph:pH
+  isnt:is_not doesnt:does_not didnt:did_not wasnt:was_not hasnt:has_not cant:cannot wont:will_not vs:versus`
+    .split(/\s+/)
+    .map((pair) => pair.split(":") as [string, string]),
+);
+
+/** A predicate, as its frame is worked out from. */
+export interface Phrase {
+  words: string[];
+  /** `MENTORS` is nearly always a verb, and the heading `Mentors` a noun. */
+  style: "edge" | "heading" | "plain";
+}
+
+/** What follows a namespace, as in `biolink:treats` or `http://example.org/terms#knows`. */
+export const localName = (predicate: string): string =>
+  predicate.replace(/^<?[a-z][\w+.-]*:\/\/\S*[/#](?=[^/#\s]+$)|^[a-z][\w-]*:(?=\p{L}\S*$)|^:|>$/gu, "");
+
+const joinsWords = (word: string): boolean => [PREPOSITIONS, BE, HAVE, DETERMINERS].some((set) => set.has(word));
+
+export function phraseOf(predicate: string): Phrase {
+  const local = localName(predicate.trim());
+  const parts = local.split("-");
+  const isKebab =
+    !/[\s_]/.test(local) && [parts[0], parts.at(-1)].some((part) => joinsWords(part?.toLowerCase() ?? ""));
+  const spaced = (isKebab ? parts.join(" ") : local)
+    .replace(/[{}]|[?:]+$/g, "")
+    .replace(/(?<=\p{L}{2})\.(?=\p{L}{2})|(?<=\S)(?=\()/gu, " ");
+  // A unit in brackets keeps its case.
+  const [, outside = spaced, bracket] = /^(.+) (\([^()]{1,8}\))$/.exec(spaced) ?? [];
+  const words = predicateWords(
+    outside.replace(/(?<=_|\b)(?:kWh|MWh|GWh|mAh|kPa|MPa|mmHg|[kMG]Hz)$/, (unit) => unit.toLowerCase()),
+  )
+    .replace(/^(?:#|no\.?|nr|nb|n) of |^(?:#|num|nb|n) (?!of )(?=\p{L}{3})/u, "number of ")
+    .replace(/ (?:no\.?|nr|#)$/, " number")
+    .replace(/^min (?=\S)/, "minimum ")
+    .replace(/(?<=\S )temp\b|^temp(?= (?:c|f|min|max|range)\b|$)/i, "temperature")
+    .replace(/\bis A\b/, "is a")
+    .split(" ")
+    .map((word) => (/^\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)+$/u.test(word) ? word.toLowerCase() : word))
+    .flatMap((word) => ABBREVIATIONS.get(word.toLowerCase().replace(/['’.]/g, ""))?.split("_") ?? word);
+  const style = !/\p{Ll}/u.test(local) ? "edge" : /^\p{Lu}\p{Ll}/u.test(local) ? "heading" : "plain";
+  return { words: bracket ? [...words, bracket] : words, style };
+}

@@ -1,0 +1,50 @@
+import { weightAs } from "./dictionary.js";
+import { articleFor, singularOf } from "./inflect.js";
+import { forOne, leadingUnit } from "./measures.js";
+import { isDated, isNumeric, YEAR, type Kind } from "./values.js";
+import { isAdjective, PREPOSITIONS } from "./words.js";
+
+/** Their "on" or "in" is not one of time. */
+const FIXED = /\b(?:depend|rel[iy]|base|focus|report|comment|result|interest|speciali)\w* (?:on|in) $/;
+
+/** Fits a frame to the value in one slot: a or an, on or in, and a sign or unit, which joins the value. */
+export function settle(frame: string, slot: string, given: string, kind: Kind): { frame: string; value: string } {
+  const at = frame.indexOf(slot);
+  if (at < 0) return { frame, value: given };
+  let [before, value, after] = [frame.slice(0, at), given, frame.slice(at + slot.length)];
+
+  if (isNumeric(kind)) {
+    const sign = /(?:\b[A-Z]{1,2})?\p{Sc}$|[#§]$/u.exec(before)?.[0] ?? "";
+    const unit = /^(?:[%‰]|°[CF]?|\p{Sc}(?!\{))/u.exec(after)?.[0] ?? leadingUnit(after) ?? "";
+    [before, after] = [before.slice(0, before.length - sign.length), after.slice(unit.length)];
+    // An amount has its own unit, which the predicate's must not double or contradict.
+    const hasSign = /\p{Sc}|[A-Z]{3}$/u.test(value);
+    const hasUnit = /[^\d.,\s]$/.test(value.replace(/ (?:million|billion|trillion)$/, ""));
+    const isOne = value === "1";
+    value =
+      ((hasSign ? "" : sign) + value).replace(/^(\p{Sc})-/u, "-$1") +
+      (hasUnit ? "" : isOne ? unit.replace(/\S+$/, forOne) : unit);
+    if (isOne && !unit) after = singularAfterOne(after);
+  }
+  if (isDated(kind) && !FIXED.test(before)) {
+    const isDay = !YEAR.test(value) && !/^\p{L}+\.?,? \d{4}$|^\d{4}-\d\d$/u.test(value);
+    before = before.replace(/(?<= )(?:on|in) $/, isDay ? "on " : "in ");
+  }
+  if (/(?:^| )an? $/.test(before))
+    before = before.replace(/an? $/, takesArticle(value, after) ? `${articleFor(value)} ` : "");
+  if (/^the /i.test(value)) before = before.replace(/(?<= )the $/, "");
+  return { frame: before + slot + after, value };
+}
+
+function singularAfterOne(after: string): string {
+  const words = after.split(" ");
+  const end = words.findIndex((word) => PREPOSITIONS.has(word) || word.includes("{"));
+  const at = words.slice(0, end < 0 ? undefined : end).findLastIndex((word) => singularOf(word));
+  return at < 0 ? after : words.with(at, forOne(words[at] as string)).join(" ");
+}
+
+function takesArticle(value: string, after: string): boolean {
+  if (/^(?:an?|the) /i.test(value)) return false;
+  const last = value.split(" ").at(-1) ?? "";
+  return /^ \p{L}/u.test(after) || !(isAdjective(last) && weightAs("adj", last) > 0 && weightAs("noun", last) === 0);
+}

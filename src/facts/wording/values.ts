@@ -1,0 +1,144 @@
+import { DATE, dateInWords, momentInWords } from "../../core/language/dates.js";
+import { isProse } from "../text/prose.js";
+import { isCommonWord, nounIs, wordSet } from "./dictionary.js";
+import { pastOf, singularOf } from "./inflect.js";
+import { CURRENCY_SIGNS, measureIn } from "./measures.js";
+import { BE, HAVE, headOf, MODALS, PREPOSITIONS } from "./words.js";
+
+/**
+ * What a frame is chosen by. An `amount` has a unit of its own. A `late date` may be still to come. `several` is a
+ * thing that is one of a subject's many.
+ */
+export const KINDS = ["flag", "date", "late date", "number", "amount", "text", "thing", "several"] as const;
+export type Kind = (typeof KINDS)[number];
+
+export const isDated = (kind: Kind): boolean => kind === "date" || kind === "late date";
+export const isNumeric = (kind: Kind): boolean => kind === "number" || kind === "amount";
+export const isThing = (kind: Kind): boolean => kind === "thing" || kind === "several";
+
+/** A date up to this year is past whenever it is read, so no reading depends on the clock. */
+const LAST_PAST_YEAR = 2025;
+
+const NUMBER = /^[-+−]?(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?(?:e[-+]?\d+)?$/i;
+const AMOUNT =
+  /^(?:[~<>≤≥] ?|about )?[-+−]?\p{Sc}?\d[\d,.]*(?: ?[-–] ?\d[\d,.]*)?(?: ?[%°]\p{L}?|(?: ?(?!st\b|nd\b|rd\b|th\b)[\p{Ll}µ][\p{L}/²³\d]*| [A-Z]{1,3}[a-z]{0,2}){0,3})$/u;
+const WHOLE_DATE = new RegExp(`^${DATE}(?: at .*)?$|^\\d{1,2}[./]\\d{1,2}[./]\\d{4}$`, "iu");
+export const YEAR = /^(?:1\d|2[01])\d\d$|^\d{1,4} (?:BCE?|AD|CE)$/;
+
+const CODES =
+  wordSet(`id ids identifier code version sku ref reference isbn issn ean upc gtin mpn zip postcode zipcode pin
+  phone telephone fax mobile number no serial port key hash model revision build release barcode variable constant name`);
+const TIMES = wordSet(
+  "date year time day month since until deadline inception birthday dob expiry start end timestamp vintage",
+);
+const QUANTITIES =
+  wordSet(`population price cost revenue salary budget amount total count quantity capacity attendance area
+  elevation altitude length height width depth weight mass distance volume income profit fee rent balance value valuation
+  mileage enrollment enrolment circulation turnover funding stock headcount size limit payload range output yield
+  premium deductible wage pay fine loss debt tonnage membership audience readership workforce staff score spend`);
+const CATEGORIES = wordSet(`category subcategory type kind class colour color material fabric finish status state genre
+  gender sex occupation profession condition shape pattern priority severity size flavour flavor texture form format
+  industry sector role level stage tier frequency diet habitat difficulty mode method medium style availability`);
+
+const isCode = (words: readonly string[]): boolean =>
+  CODES.has((words.at(-1) ?? "").toLowerCase()) && words.join(" ") !== "release";
+
+function isQuantity(words: readonly string[]): boolean {
+  if (measureIn(words) || (words[0] === "number" && words.length > 1) || words.includes("per")) return true;
+  if (isCode(words) || TIMES.has(words.at(-1) ?? "") || words[0] === "year") return false;
+  const head = headOf(words);
+  return (
+    words.some((word) => QUANTITIES.has(word)) || Boolean(singularOf(head)) || nounIs(head, "possession", "quantity")
+  );
+}
+
+/** `words` are the predicate's. */
+export function kindOf(value: string, words: readonly string[]): Kind {
+  const [first = "", last = ""] = [words[0], words.at(-1)];
+  if (/^(?:true|false|yes|no)$/i.test(value)) return "flag";
+  const asks = (BE.has(first) || MODALS.has(first) || HAVE.has(first)) && words.length > 1 && !PREPOSITIONS.has(last);
+  if (
+    /^[01YN]$/.test(value) &&
+    (last === "flag" || (asks && !(HAVE.has(first) && /\d/.test(value) && isMeasured(words))))
+  )
+    return "flag";
+  if (isProse(value)) return "text";
+  const isYear =
+    YEAR.test(value) &&
+    (!isQuantity(words) || /^(?:in|on|since|until|from)$/.test(last)) &&
+    words.some(
+      (word) =>
+        TIMES.has(word) ||
+        PREPOSITIONS.has(word) ||
+        pastOf(word) ||
+        /^(?:open|close|expire|start|end|begin|mature)s$|^due$/.test(word),
+    );
+  const date = isCode(words) ? value : toldDate(value, words);
+  if (!isCode(words) && (isYear || WHOLE_DATE.test(date)))
+    return Number(/\d{4}(?! BC)/.exec(date)?.[0] ?? 0) > LAST_PAST_YEAR ? "late date" : "date";
+  return NUMBER.test(value) ? "number" : AMOUNT.test(value) ? "amount" : "thing";
+}
+
+const isMeasured = (words: readonly string[]): boolean =>
+  /^(?:count|number|rank|version|level|score|rating|value|quantity|priority|position|index|age|id)$/.test(
+    words.at(-1) ?? "",
+  ) || Boolean(measureIn(words));
+
+/** `2011-12` may be a season, so it is a month only where the predicate names a date. */
+function toldDate(value: string, words: readonly string[]): string {
+  const [, year, month] = /^(\d{4})-(0[1-9]|1[0-2])$/.exec(value) ?? [];
+  if (!year) return momentInWords(value);
+  const maySpan =
+    (Number(year) + 1) % 100 === Number(month) &&
+    !words.some((word) => word !== "year" && (TIMES.has(word) || pastOf(word)));
+  return maySpan ? value : dateInWords(`${value}-01`).replace(" 1,", "");
+}
+
+/** "48,200" and "35 million". No digit is lost. */
+function grouped(number: string): string {
+  const [, sign, whole, fraction = ""] = /^(-?)([1-9]\d{3,})(\.\d+)?$/.exec(number) ?? [];
+  if (!whole) return number;
+  const scale = Math.floor((whole.length - 1) / 3);
+  const name = [, , "million", "billion", "trillion"][scale];
+  if (name && /^(?:\.0+)?$/.test(fraction) && /^0+$/.test(whole.slice(2 - scale * 3)))
+    return `${sign}${Number(whole) / 1000 ** scale} ${name}`;
+  return sign + whole.replace(/\B(?=(?:\d{3})+$)/g, ",") + fraction;
+}
+
+function toldAmount(value: string): string {
+  const [, sign = "", number = "", unit = ""] =
+    /^(\p{Sc}?)(-?[\d.]+)(?: (?:in (?=[A-Z]{3}$))?(.+))?$/u.exec(value) ?? [];
+  if (!number || (YEAR.test(number) && !sign && !measureIn(["amount", unit.split(" ")[0] ?? ""]) && !singularOf(unit)))
+    return value;
+  const [, scale = "", code = ""] = /^((?:million|billion) )?([A-Z]{3})$/.exec(unit) ?? [];
+  const currency = sign ? undefined : CURRENCY_SIGNS.get(code);
+  const told = currency ? `${currency}${grouped(number)} ${scale}` : `${sign}${grouped(number)} ${unit}`;
+  return told.trim().replace(/^(\p{Sc})-/u, "-$1");
+}
+
+const isCommon = (word: string): boolean =>
+  /^(?:and|or|&|not|non|the|a)$/.test(word) ||
+  PREPOSITIONS.has(word) ||
+  (word.length > 2 && [word, singularOf(word), pastOf(word)?.base].some((form) => form && isCommonWord(form)));
+
+/** "sage green" for `Sage Green`, and "out of stock" for `OUT_OF_STOCK`. */
+function withoutCapitals(value: string, words: readonly string[]): string {
+  const isEnum = /^[A-Z]+(?:_[A-Z]+)+$/.test(value);
+  const head = headOf(words);
+  const isCategory =
+    (CATEGORIES.has(singularOf(head) ?? head) && words.join(" ") !== "state") ||
+    /^(?:instance of|is an?|made (?:of|from))$/.test(words.join(" "));
+  const isPlain = /^(?:\p{Lu}?\p{Ll}+|&|[ ,/-])+$|^[A-Z]{4,}(?: [A-Z]+)*$/u;
+  if (value.length > 60 || !(isEnum || (isCategory && isPlain.test(value.replace(/\p{Ll}+/gu, "a"))))) return value;
+  const lower = value.toLowerCase().replaceAll("_", " ");
+  return lower.split(/[ ,/-]+/).every(isCommon) ? lower : value;
+}
+
+/** The value as a reading has it, before its frame adds a unit. */
+export function toldValue(value: string, kind: Kind, words: readonly string[]): string {
+  if (isDated(kind)) return toldDate(value, words);
+  if (isCode(words)) return value;
+  if (kind === "number") return isQuantity(words) ? grouped(value) : value;
+  if (kind === "amount") return toldAmount(value);
+  return isThing(kind) ? withoutCapitals(value, words) : value;
+}

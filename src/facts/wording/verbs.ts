@@ -1,0 +1,114 @@
+import { intransitivity, weightAs, wordSet } from "./dictionary.js";
+import { inPast, pastOf, presentBase } from "./inflect.js";
+import { BE, HAVE, isAdverb, MODALS } from "./words.js";
+
+/** Verbs that can take an object, with the prepositions before which the subject is nearly always the doer. */
+const ACTIVE_BEFORE = new Map(
+  Object.entries({
+    "*": `act appear apply argue arrive collaborate compete consult contribute debut depart die enrol enroll escape evolve
+      fail fight flee graduate invest lecture live lobby lose migrate originate participate play qualify race report resign
+      respond retire run sail speak star stay study testify travel visit volunteer vote win work campaign intern tour bid
+      crash land premiere defect withdraw`,
+    in: "serve perform result specialize specialise train settle succeed begin end start finish enlist",
+    at: "serve perform train teach stop call begin end start finish peak",
+    on: "serve perform comment agree advise operate focus rule sing",
+    as: "serve start begin",
+    under: "serve train",
+    for: "write serve drive ride sign pay vouch cover search call sing",
+    to: "move lead return relocate switch donate object agree belong refer subscribe react appeal reply surrender expand",
+    from: "move return recover benefit suffer borrow buy order purchase learn result split separate hear",
+    with: "merge partner meet sign train perform agree trade negotiate clash side tie draw communicate share sing",
+    against: "rule protest appeal draw defend score rebel",
+    into: "merge move expand grow turn",
+    about: "write complain ask talk",
+  }).map(([preposition, verbs]) => [preposition, wordSet(verbs)]),
+);
+
+/** Their participles name a state, though the verbs often have no object. */
+const STATES =
+  wordSet(`ally associate connect correlate marry relate link engage affiliate align pair integrate register
+  list base situate locate head centre center attach mix blend combine compare match conserve express develop grow make
+  feature record publish film stream cook bake serve mate nest park dock moor anchor schedule concern involve interest`);
+
+/** With a date, the subject does these itself. */
+const HAPPENINGS = wordSet(`arrive begin close commence debut depart die end expire fail finish graduate join leave
+  occur open premiere resign retire start stop sink erupt air move enrol enroll lapse hatch happen land return`);
+
+/** Things that are done once, so that their passive is past: "was founded by", but "is owned by". */
+const EVENTS = wordSet(`abolish absorb accept acquire adapt add admit adopt annex announce appoint approve arrest
+  assassinate assemble assess attack author award baptise baptize bear beat beget breed bring build bury buy cancel
+  capture carve catch choose clone coin collect commission complete compose conquer construct convert convict create
+  crown damage defeat delete demolish deport design destroy develop devise diagnose direct discharge discover dismiss
+  dissolve donate draft draw edit educate elect endorse engrave establish excavate execute exile file film fire forge fork
+  form found hire identify illustrate injure inspect inspire interview introduce invade invent invite issue kill launch
+  merge modify murder nominate open overthrow overturn paint patent perform photograph pioneer place plant popularize
+  popularise present print produce promote propose publish purchase raise ratify rebuild receive record recruit refer
+  reject release remix rename renovate repair repeal replace report rescue resolve restore review revise sculpt sentence
+  shoot sign spin steal submit succeed supersede take train transfer translate unveil update win withdraw wound write
+  sire foal hatch harvest detect observe examine adjudicate decide enact amend introduce influence precede arrange`);
+
+const PLANS = wordSet(
+  "schedule plan expect estimate project forecast anticipate book require need set slate target date",
+);
+
+/** Whether "S signed with O" is meant, or "S is signed with O". Undefined where either may be. */
+export function isActiveBefore(verb: string, preposition: string): boolean | undefined {
+  if (preposition === "by") return false;
+  if (ACTIVE_BEFORE.get(preposition)?.has(verb) || ACTIVE_BEFORE.get("*")?.has(verb)) return true;
+  if (STATES.has(verb) || EVENTS.has(verb)) return false;
+  const share = intransitivity(verb);
+  return share > 0.75 ? true : share < 0.4 ? false : undefined;
+}
+
+export const happensBySelf = (verb: string): boolean => HAPPENINGS.has(verb) || intransitivity(verb) > 0.85;
+
+export const passiveAuxiliary = (verb: string, isDated: boolean): "is" | "was" =>
+  EVENTS.has(verb) || (isDated && !PLANS.has(verb)) ? "was" : "is";
+
+/** Changes a frame's first verb, which follows its subject and any adverbs. Undefined if that cannot be found. */
+function atVerb(
+  frame: string,
+  change: (verb: string, adverbs: string, rest: string[]) => string[] | undefined,
+): string | undefined {
+  const [, opening, clause = ""] = /^((?:\{object\}|(?:The |One )?[^{]*\{subject\})) (.+)$/.exec(frame) ?? [];
+  const words = clause.split(" ");
+  const at = words.findIndex((word) => !isAdverb(word));
+  const changed = opening && at >= 0 && change(words[at] as string, words.slice(0, at).join(" "), words.slice(at + 1));
+  return changed ? [opening, ...changed].filter(Boolean).join(" ") : undefined;
+}
+
+const isPerfect = (verb: string, [next = "", after]: string[]): boolean =>
+  HAVE.has(verb) &&
+  (next === "been" || (Boolean(pastOf(next)?.passive) && !weightAs("noun", after ?? "") && !weightAs("noun", next)));
+
+const baseOf = (verb: string): string | undefined => presentBase(verb) ?? (verb === "have" ? verb : undefined);
+
+/** "does not float" for "floats". What already holds a denial is denied as a whole. */
+export function denied(frame: string): string {
+  const plainly = atVerb(frame, (verb, adverbs, rest) => {
+    if (/\b(?:not|never|no|cannot)\b|n['’]t/.test(frame)) return;
+    if (verb === "can") return [adverbs, "cannot", ...rest];
+    if (/^(?:must|may|might|should)$/.test(verb)) return;
+    if (BE.has(verb) || MODALS.has(verb) || isPerfect(verb, rest)) return [verb, "not", adverbs, ...rest];
+    const [present, past] = [baseOf(verb), pastOf(verb)?.base];
+    if (present) return ["does not", adverbs, present, ...rest];
+    return past ? ["did not", adverbs, verb.replace(/[^-]+$/, past), ...rest] : undefined;
+  });
+  return plainly ?? `It is not true that ${frame.replace(/^(?:The|One) /, (word) => word.toLowerCase())}`;
+}
+
+/** A present frame as "worked" or as "has worked". Any other stays. */
+export function inTense(frame: string, tense: "past" | "perfect"): string {
+  const changed = atVerb(frame, (verb, adverbs, rest) => {
+    if (isPerfect(verb, rest))
+      return tense === "past" && rest[0] === "been" ? [adverbs, "was", ...rest.slice(1)] : undefined;
+    if (rest[0] === "not" || MODALS.has(verb)) return;
+    if (verb === "is") return [adverbs, tense === "past" ? "was" : "has been", ...rest];
+    const base = verb.includes("-") ? undefined : presentBase(verb);
+    if (!base || BE.has(verb)) return;
+    return tense === "past"
+      ? [adverbs, inPast(base, "past"), ...rest]
+      : ["has", adverbs, inPast(base, "participle"), ...rest];
+  });
+  return changed ?? frame;
+}
