@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import PQueue from "p-queue";
 import type { Engine } from "../core/engine.js";
-import { GraphtellError, messageOf } from "../core/errors.js";
+import { type ErrorCode, GraphtellError, messageOf } from "../core/errors.js";
 import type { JobResultLine, TaskName } from "../core/jobs.js";
 import { type BatchRecord, type Digests, type Entry, recordOf } from "./records.js";
 import { TASKS } from "./tasks.js";
@@ -47,7 +47,13 @@ export function workAnswerer(
   return async ({ task, defaults, entry, starts }, signal) => {
     const read = (digests: Digests) => recordOf(entry, { task, defaults, digests, name: "The job" });
     let record: BatchRecord | undefined;
-    const attempt = async () => answer((record ??= await read(engine)), task, engine, signal);
+    const once = async () => answer((record ??= await read(engine)), task, engine, signal);
+    // The first stall may have been the machine's doing.
+    let stalls = 0;
+    const attempt = (): Promise<JobResultLine> =>
+      once().catch((error: unknown) =>
+        hasCode(error, "timed_out") && ++stalls < 2 ? attempt() : Promise.reject(error),
+      );
     const retry = async (failure: unknown) => {
       for (const milliseconds of RETRY_DELAYS_MS) {
         await delay(Math.max(milliseconds, restartWaitMs(failure)), undefined, { signal });
@@ -78,7 +84,8 @@ export function workAnswerer(
   };
 }
 
-const isModelDown = (error: unknown) => error instanceof GraphtellError && error.code === "model_unavailable";
+const hasCode = (error: unknown, code: ErrorCode) => error instanceof GraphtellError && error.code === code;
+const isModelDown = (error: unknown) => hasCode(error, "model_unavailable");
 
 /** A model that keeps stopping refuses all work for a while, and says for how long. */
 const restartWaitMs = (error: unknown) =>

@@ -7,6 +7,10 @@ export type CreateEngine = (options: EngineOptions) => Promise<Engine>;
 export const createEngineLazily: CreateEngine = async (options) =>
   (await import("../engine/index.js")).createEngine(options);
 
+/** For a command that serves many callers, none of whom may stall the others. */
+export const createEngineApart: CreateEngine = async (options) =>
+  (await import("../engine/apart.js")).createEngineApart(options);
+
 export type CreateStoryteller = (options: EngineOptions) => Promise<Storyteller>;
 
 export const createStorytellerLazily: CreateStoryteller = async (options) =>

@@ -12,6 +12,7 @@ const STATUSES: Record<ErrorCode, number> = {
   invalid_adapter: EXIT.badInput,
   not_verified: EXIT.notVerified,
   model_unavailable: EXIT.failed,
+  timed_out: EXIT.failed,
   output_failed: EXIT.failed,
   jobs_unavailable: EXIT.failed,
   training_failed: EXIT.failed,

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { packagePath } from "../core/package.js";
 import { batchCommand } from "./batch.js";
-import { type CreateEngine, createEngineLazily, createStorytellerLazily } from "./engine.js";
+import { type CreateEngine, createEngineApart, createEngineLazily, createStorytellerLazily } from "./engine.js";
 import { evalCommand } from "./eval.js";
 import { EXIT, reportError } from "./exit.js";
 import { importAdapterCommand } from "./import-adapter.js";
@@ -24,6 +24,8 @@ export async function run(args: string[], createEngine?: CreateEngine): Promise<
   for (const [name, value] of Object.entries(process.env)) {
     if (name.startsWith("GRAPHTELL_") && value === "") delete process.env[name];
   }
+  // Kubernetes sets this to an address in every pod beside a service that is called graphtell.
+  if (/^[a-z]+:\/\//.test(process.env.GRAPHTELL_PORT ?? "")) delete process.env.GRAPHTELL_PORT;
   try {
     await program(createEngine).parseAsync(args, { from: "user" });
   } catch (error) {
@@ -51,9 +53,9 @@ function program(given?: CreateEngine): Command {
     storyCommand(createStoryteller),
     triplesCommand(),
     batchCommand(createEngine, createStoryteller),
-    serveCommand(given),
-    workerCommand(createEngine),
-    mcpCommand(createEngine, createStoryteller),
+    serveCommand(given ?? createEngineApart),
+    workerCommand(given ?? createEngineApart),
+    mcpCommand(given ?? createEngineApart, createStoryteller),
     scoreCommand(),
     evalCommand(createEngine),
     trainCommand(),

@@ -24,10 +24,7 @@ type Flags = ModelFlags &
 
 const DAY_SECONDS = 86_400;
 
-const createEngineApart: CreateEngine = async (options) =>
-  (await import("../http/engine-apart.js")).createEngineApart(options);
-
-export function serveCommand(createEngine: CreateEngine = createEngineApart): Command {
+export function serveCommand(createEngine: CreateEngine): Command {
   const limit = (flags: string, description: string, min: number, max?: number) => {
     const option = setting(flags, description).argParser(wholeNumber(min, max));
     return option.default(SERVICE_DEFAULTS[option.attributeName() as keyof typeof SERVICE_DEFAULTS]);

@@ -64,6 +64,12 @@ export interface Storyteller {
   close(): Promise<void>;
 }
 
+/** An engine in a process of its own, which is replaced when it dies or stalls. */
+export interface EngineApart extends Engine {
+  /** False while it, or one of its models, is stalled or waits to be replaced. */
+  isAnswering(): boolean;
+}
+
 /** Requests are validated here, and concurrent ones share batches. */
 export interface Engine extends Storyteller {
   /** What writes when a request names no adapter. */

@@ -11,6 +11,8 @@ export type ErrorCode =
   | "invalid_adapter"
   /** The model cannot be fetched, converted or loaded, or its process has stopped. */
   | "model_unavailable"
+  /** The work overran its limit, and was ended. */
+  | "timed_out"
   /** A results file is locked, or its disk is full. */
   | "output_failed"
   /** The jobs' folder or Redis cannot be used. */

@@ -1,4 +1,5 @@
 import PQueue from "p-queue";
+import { GraphtellError } from "../core/errors.js";
 import { Refusal } from "./errors.js";
 
 export interface LaneOptions {
@@ -75,7 +76,7 @@ export class Lane {
 }
 
 const timedOut = (seconds: number) =>
-  new Refusal(
+  new GraphtellError(
     "timed_out",
     `The request did not finish within the limit of ${seconds} seconds. Send less at a time, or send it to /jobs.`,
   );

@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import type { Logger } from "pino";
-import type { Engine } from "../core/engine.js";
+import type { Engine, EngineApart } from "../core/engine.js";
 import { ModelInfo } from "../core/schemas.js";
 import { type Access, accessGuards } from "./access.js";
 import { docsRoutes } from "./docs.js";
@@ -14,7 +14,8 @@ import { type RouteOptions, workRoutes } from "./routes.js";
 
 const RETRY_AFTER_SECONDS = 2;
 
-export type ServiceState = { status: "loading" | "draining" } | { status: "ready"; engine: Engine };
+export type ServiceState =
+  { status: "loading" | "draining" } | { status: "ready"; engine: Engine & Partial<EngineApart> };
 
 export interface AppOptions extends Access, Limits, RouteOptions {
   state(): ServiceState;
@@ -28,6 +29,7 @@ export interface AppOptions extends Access, Limits, RouteOptions {
 
 export const NOT_READY = {
   loading: "The model is still loading. Try again once /health answers 200.",
+  stalled: "The engine or a model is not answering, and will be replaced if that lasts. Try again shortly.",
   draining: "The service is shutting down. Try again when it has restarted.",
 };
 
@@ -45,7 +47,8 @@ export function createApp(options: AppOptions): Hono<Env> {
 
   app.get("/livez", (c) => c.json({ status: "alive" }));
   app.get("/health", (c) => {
-    const { model, adapters } = readyEngine();
+    const { model, adapters, isAnswering } = readyEngine();
+    if (isAnswering?.() === false) throw new Refusal("not_ready", NOT_READY.stalled);
     return c.json({ status: "ready", model: ModelInfo.parse(model), adapters });
   });
   app.get("/metrics", async (c) =>

@@ -15,8 +15,7 @@ export type RefusalCode =
   | "key_reused"
   | "overloaded"
   | "internal"
-  | "not_ready"
-  | "timed_out";
+  | "not_ready";
 
 const STATUSES: Record<ErrorCode | RefusalCode, ContentfulStatusCode> = {
   invalid_request: 400,
@@ -44,6 +43,8 @@ const STATUSES: Record<ErrorCode | RefusalCode, ContentfulStatusCode> = {
 
 /** A request that the service itself turns away. */
 export class Refusal extends Error {
+  override readonly name = "Refusal";
+
   constructor(
     readonly code: RefusalCode,
     message: string,

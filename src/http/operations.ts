@@ -35,7 +35,7 @@ export const STATUS_MEANINGS: Record<number, string> = {
   415: "The route does not read that Content-Type.",
   422: "The request is well formed but unusable, or past a limit.",
   429: "The queue is full. Wait for Retry-After seconds.",
-  503: "The service is loading or draining, or what it relies on has stopped.",
+  503: "The service is loading or draining, or what it relies on has stopped or stalled.",
   504: "The time limit passed.",
 };
 
@@ -167,7 +167,7 @@ export const OPERATIONS: Record<string, Operation> = {
   "GET /health": {
     id: "health",
     summary: "Readiness",
-    reply: { description: "The model is loaded.", content: [[JSON_TYPE, "Health"]] },
+    reply: { description: "The model is loaded, and answering.", content: [[JSON_TYPE, "Health"]] },
     errors: [503],
   },
   "GET /livez": {

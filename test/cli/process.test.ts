@@ -39,6 +39,9 @@ test("a reader that stops reading causes no complaint", async () => {
 });
 
 test("serve answers, and ends cleanly on SIGTERM", async () => {
+  // As Kubernetes sets it beside a service called graphtell.
+  vi.stubEnv("GRAPHTELL_PORT", "tcp://10.0.0.11:8080");
+  onTestFinished(() => void vi.unstubAllEnvs());
   const run = start("serve", "--port", "0");
   await vi.waitFor(() => expect(run.stderr).toContain("Ready"), 60_000);
   const [url] = /http:\/\/127\.0\.0\.1:\d+/.exec(run.stderr);

@@ -8,11 +8,11 @@ vi.mock("../../src/models/process/model-process.js", () => ({
       _script: URL,
       readonly settings: { gpu: string },
     ) {}
-    async call(method: string) {
+    setUp = async (method: string) => {
       const onCpu = this.settings.gpu === "off";
       if (method === "describe") return { device: onCpu ? "cpu (Any)" : "cuda (Tiny)", reasons: [] };
       if (!onCpu) throw new Error("out of memory");
-    }
+    };
     async stop() {}
   },
 }));

@@ -6,6 +6,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { describeDevice, openT5, type T5 } from "../../src/models/t5/index.js";
 import type { LanguageModel } from "../../src/core/model.js";
 import { smallModel } from "../support/models.js";
+import { isRunning } from "../support/processes.js";
 import { tempFile } from "../support/temp-file.js";
 import { failure, ggufWith, PLAIN, SOURCES, YES_OR_NO } from "./support.js";
 
@@ -146,13 +147,3 @@ describe.skipIf(process.platform === "win32")("the model's process", () => {
     await expect.poll(() => isRunning(pid), { timeout: 60_000 }).toBe(false);
   });
 });
-
-/** In a container, an orphan that has exited may never be reaped. */
-function isRunning(pid: number) {
-  try {
-    if (process.platform === "linux") return !readFileSync(`/proc/${pid}/stat`, "utf8").includes(") Z ");
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}

@@ -17,7 +17,7 @@ export async function openDeberta(options: BackendOptions): Promise<EntailmentMo
         signal.throwIfAborted();
         const id = pairs++;
         const judging = supervisor.live().call("judge", id, premise, hypothesis);
-        const abort = (): void => (reject(signal.reason), supervisor.release(id));
+        const abort = (): void => (reject(signal.reason), supervisor.current.release(id));
         setMaxListeners(0, signal);
         signal.addEventListener("abort", abort);
         void judging.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));

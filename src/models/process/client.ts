@@ -3,11 +3,11 @@ import { availableParallelism } from "node:os";
 import { basename, resolve } from "node:path";
 import { GraphtellError, messageOf } from "../../core/errors.js";
 import type { Exchange, GpuSetting, LanguageModel, Reading } from "../../core/model.js";
+import { Supervisor } from "../../system/child/supervisor.js";
 import type { Generated } from "../decoding.js";
 import type { DeviceReport } from "../ggml/device.js";
 import { ModelProcess } from "./model-process.js";
 import type { ReadingKey, Settings } from "./protocol.js";
-import { Supervisor } from "./supervisor.js";
 
 export interface BackendOptions {
   /** A GGUF file. */
@@ -28,20 +28,19 @@ export interface Backend extends DeviceReport {
 }
 
 /** Some real work, which throws if the device cannot do it. */
-type Trial = (child: ModelProcess) => Promise<void>;
+type Trial = (child: Pick<ModelProcess, "call">) => Promise<void>;
 
 /** Starts a model in a process that runs `script`, and keeps it running. */
 export async function supervise(
   script: URL,
   { path, threads = availableParallelism(), gpu = "auto" }: BackendOptions,
   trial: Trial,
-): Promise<{ supervisor: Supervisor; report: DeviceReport }> {
+): Promise<{ supervisor: Supervisor<ModelProcess>; report: DeviceReport }> {
   if (!Number.isInteger(threads) || threads < 1) {
     throw new GraphtellError("invalid_request", `Cannot run on ${threads} threads. Give a whole number from 1.`);
   }
   const settings = { path: resolve(path), threads: Math.min(threads, availableParallelism()), gpu };
-  const { child, report } = await start(script, settings, trial);
-  return { supervisor: new Supervisor(child), report };
+  return start(script, settings, trial);
 }
 
 /** The same for a model that writes. */
@@ -57,7 +56,7 @@ export async function openBackend(script: URL, options: BackendOptions): Promise
     close: () => supervisor.close(),
     async withAdapter(loraGgufPath, examples, scale = 1) {
       const adapter = loraGgufPath === null ? null : resolve(loraGgufPath);
-      await supervisor.live().call("load", adapter, scale);
+      await supervisor.live().setUp("load", adapter, scale);
       return {
         inspect: async (text) => supervisor.live().call("inspect", text, examples),
         read: (source, signal) => openReading({ id: readings++, source, adapter, scale, examples }, signal, supervisor),
@@ -71,15 +70,15 @@ async function start(
   script: URL,
   settings: Settings,
   trial: Trial,
-): Promise<{ child: ModelProcess; report: DeviceReport }> {
+): Promise<{ supervisor: Supervisor<ModelProcess>; report: DeviceReport }> {
   const child = new ModelProcess(script, settings);
   let report: DeviceReport | undefined;
   const onCpu = () => report?.device.startsWith("cpu");
   try {
-    report = await child.call("describe");
-    await child.call("load", null);
-    if (!onCpu()) await trial(child);
-    return { child, report };
+    report = await child.setUp("describe");
+    await child.setUp("load", null);
+    if (!onCpu()) await trial({ call: child.setUp });
+    return { supervisor: new Supervisor(child, () => new ModelProcess(script, settings)), report };
   } catch (error) {
     await child.stop();
     if (settings.gpu !== "auto" || onCpu()) throw error;
@@ -92,7 +91,11 @@ async function start(
   }
 }
 
-async function openReading(key: ReadingKey, signal: AbortSignal, supervisor: Supervisor): Promise<Reading> {
+async function openReading(
+  key: ReadingKey,
+  signal: AbortSignal,
+  supervisor: Supervisor<ModelProcess>,
+): Promise<Reading> {
   signal.throwIfAborted();
   // Many readings share a caller's signal, and Node warns of a leak at the eleventh listener.
   setMaxListeners(0, signal);
@@ -101,7 +104,7 @@ async function openReading(key: ReadingKey, signal: AbortSignal, supervisor: Sup
   let closed = false;
 
   const close = () => {
-    if (!closed) supervisor.release(key.id);
+    if (!closed) supervisor.current.release(key.id);
     closed = true;
     signal.removeEventListener("abort", abort);
   };

@@ -1,4 +1,3 @@
-import type { ErrorCode } from "../../core/errors.js";
 import type {
   Candidate,
   Choice,
@@ -56,16 +55,4 @@ export interface Settings {
   path: string;
   threads: number;
   gpu: GpuSetting;
-}
-
-/** Both travel in arrays, so that calls made together arrive together and share a batch. */
-export interface Request {
-  id: number;
-  method: keyof Calls;
-  args: unknown[];
-}
-export interface Reply {
-  id: number;
-  result?: unknown;
-  error?: { code: ErrorCode; message: string; details?: unknown };
 }

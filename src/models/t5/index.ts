@@ -14,7 +14,7 @@ export const openT5 = (options: BackendOptions): Promise<Backend> => openBackend
 export async function describeDevice(gpu: GpuSetting): Promise<DeviceReport> {
   const child = new ModelProcess(SCRIPT, { path: "", threads: 1, gpu });
   try {
-    return await child.call("describe");
+    return await child.setUp("describe");
   } finally {
     await child.stop();
   }

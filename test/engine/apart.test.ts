@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { createEngineApart } from "../../src/http/engine-apart.js";
+import { createEngineApart } from "../../src/engine/apart.js";
 import { fakeEngine } from "../support/engine.js";
-import { eventually, triples } from "./support.js";
+import { eventually, triples } from "../http/support.js";
 
 const about = (subject) => ({ triples: [[subject, "colour", "red"]] });
 const told = [];
@@ -10,7 +10,7 @@ let engine;
 beforeAll(async () => {
   engine = await createEngineApart(
     { onProgress: ({ what }) => told.push(what) },
-    "../../test/http/fake-engine-process",
+    { script: new URL("fake-child.ts", import.meta.url) },
   );
 });
 afterAll(() => engine.close());
@@ -34,21 +34,21 @@ test("errors keep their codes and details, and faults their codes and stacks", a
   });
   await expect(engine.kgToText(about("Fail"))).rejects.toMatchObject({
     code: "EMFILE",
-    stack: expect.stringMatching(/^RangeError.*fake-engine-process/s),
+    stack: expect.stringMatching(/^RangeError.*fake-child/s),
   });
 });
 
 test("an abort reaches the work", async () => {
   const client = new AbortController();
-  const result = engine.kgToText(about("Stall"), { signal: client.signal });
-  await eventually(() => expect(told).toEqual(["stalled"]));
+  const result = engine.kgToText(about("Wait"), { signal: client.signal });
+  await eventually(() => expect(told).toEqual(["waiting"]));
   client.abort("left");
   await expect(result).rejects.toBe("left");
-  await eventually(() => expect(told).toEqual(["stalled", "aborted"]));
+  await eventually(() => expect(told).toEqual(["waiting", "aborted"]));
 });
 
 test("when the process dies, its requests fail clearly, and the next one starts another", async () => {
-  const failures = ["Stall", "Die"].map((subject) => engine.kgToText(about(subject)).catch((error) => error));
+  const failures = ["Wait", "Die"].map((subject) => engine.kgToText(about(subject)).catch((error) => error));
   const failure = { code: "model_unavailable", message: expect.stringContaining("SIGKILL") };
   expect(await Promise.all(failures)).toMatchObject([failure, failure]);
   expect((await engine.kgToText(about("Oslo"))).text).toBe("Oslo has colour red.");
