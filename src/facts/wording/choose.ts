@@ -2,6 +2,7 @@ import { isPredicateCode } from "../../core/language/labels.js";
 import type { Frame, Triple } from "../../core/schemas.js";
 import { grammarFrame } from "./grammar.js";
 import { fits, termsWithWords, termWithId } from "./lexicon.js";
+import { isUnique } from "./nouns.js";
 import { phraseOf, type Phrase } from "./phrase.js";
 import type { Kind } from "./values.js";
 
@@ -30,6 +31,12 @@ const BOTH_WAYS = new RegExp(
   `(?:^|\\s)(?:with|(?:${MUTUAL})s?(?: of| to)?|(?:married|related|similar|adjacent|equal|equivalent|identical|next|close|connected|linked|parallel|engaged) to|same .*as|same as|(?:different|differs|distinct) from|borders|adjoins|near|married|resembles|overlaps|met)$`,
 );
 
+/** Where only one is given, "a mayor of" is "the mayor of". */
+const definite = (frame: string): string =>
+  frame.replace(/(?<=^\{object\} (?:is|was) )an? (.+ of)(?= \{subject\}$)/, (whole, role: string) =>
+    isUnique(role.split(" ")) ? `the ${role}` : whole,
+  );
+
 /** Decided once for each predicate and kind of value. */
 export function meaningOf({ predicate, predicateId }: Pick<Triple, "predicate" | "predicateId">): Meaning {
   const key = `${predicateId ?? ""}\n${predicate}`;
@@ -47,7 +54,7 @@ export function meaningOf({ predicate, predicateId }: Pick<Triple, "predicate" |
   const choose = (kind: Kind): Choice => {
     const term = terms.find((candidate) => fits(candidate, kind, candidate === identified));
     return term
-      ? { frame: term.frame, source: "vocabulary", doubtful: false }
+      ? { frame: kind === "several" ? term.frame : definite(term.frame), source: "vocabulary", doubtful: false }
       : { ...grammarFrame(phrase, kind), source: "grammar" };
   };
   const meaning: Meaning = {

@@ -1,7 +1,9 @@
-import { weightAs } from "./dictionary.js";
-import { articleFor, isGerund, pastOf, presentBase, singularOf } from "./inflect.js";
-import { isOpaque, sure, unsure, type Guess } from "./nouns.js";
-import { happensBySelf, passiveAuxiliary } from "./verbs.js";
+import { isCountable, withArticle, withArticles } from "./articles.js";
+import { nounIs, weightAs } from "./dictionary.js";
+import { articleFor, isGerund, isPlural, pastOf, presentBase, singularOf, withS } from "./inflect.js";
+import { sure, unsure, type Guess } from "./nouns.js";
+import { isOpaque } from "./spelling.js";
+import { finiteVerbAt, happensBySelf, isDoneBySubject, passiveAuxiliary } from "./verbs.js";
 import {
   BE,
   DETERMINERS,
@@ -9,87 +11,172 @@ import {
   headOf,
   isAdjective,
   isAdverb,
+  isLink,
   isParticiple,
   isPerson,
+  join,
   MODALS,
-  PREPOSITIONS,
-  withArticle,
 } from "./words.js";
 
 /** "Yes" or "NO" is then the value itself. */
 const TAKES_A_WORD =
-  /^(?:answer|response|reply|vote|result|value|decision|verdict|status|country|code|symbol|name|title|default|outcome|language)$/;
-/** They make an adjective of the noun before them, as in "gluten free". */
-const CLOSES_ADJECTIVE =
-  /^(?:free|safe|proof|friendly|ready|only|resistant|compliant|eligible|positive|negative|native|vegan|vegetarian|organic|kosher|halal|public|private|remote|online|offline|live|premium|default|waterproof|flammable|stock|source|time)$/;
-const SAID_OF_A_NOUN =
-  /^(?:required|needed|included|allowed|permitted|available|enabled|disabled|provided|supported|accepted|offered|present|given|obtained|received|paid|signed|completed|verified|confirmed|detected|installed|fitted|applied|filed|passed|granted|met)$/;
+  /^(?:answer|response|reply|vote|result|value|decision|verdict|status|country|code|symbol|name|title|outcome|language)$/;
+/** They make one adjective with the word before them, as in "gluten free" and "FDA approved". */
+const CLOSES_ADJECTIVE = new RegExp(
+  `(?:^| )(?:${`free safe proof friendly ready only resistant tolerant repellent compliant compatible eligible positive negative
+    neutral sensitive dependent specific critical hardy accessible adjustable native vegan vegetarian organic kosher halal public
+    private remote online offline live premium waterproof flammable facing bearing forming winning coding approved
+    certified sealed treated validated powered operated based made tested rated owned funded backed listed reviewed controlled
+    coated cooled grown crafted painted woven trained chipped assisted (?:full|part|real)_time open_source all_star`
+    .replace(/\s+/g, "|")
+    .replaceAll("_", " ")})$`,
+);
+/** The subject does these to the noun before them: "pets allowed". */
+const SUBJECT_DOES = /^(?:require|need|include|allow|permit|provide|support|accept|offer|use|cover|prohibit)$/;
+/** The subject has the noun before them in that state: "backup enabled". */
+const HAS_IT_SO =
+  /^(?:available|enabled|disabled|installed|fitted|attached|present|applied|configured|pending|outstanding)$/;
+/** Said of a noun that is no part of the subject: "pilotage compulsory". */
+const HOLDS_FOR =
+  /^(?:compulsory|mandatory|optional|necessary|possible|requested|reported|detected|found|observed|issued|given|obtained|granted|filed|sent|lost|recommended|performed)$/;
 
-const describes = (word: string): boolean => isAdjective(word) || isParticiple(word) || CLOSES_ADJECTIVE.test(word);
+const isDescriptive = (word: string): boolean => isAdjective(word) || isParticiple(word);
 
 /** "a smoker", but "dishwasher safe", "protein coding" and "in stock". */
 function afterBe(words: readonly string[]): string {
   const [first = "", head] = [words[0], headOf(words)];
+  if (isLink(first) || (isDescriptive(first) && isLink(words[1]))) return withArticles(words, true);
   const isPlain =
-    PREPOSITIONS.has(first) ||
     DETERMINERS.has(first) ||
     first === "not" ||
-    describes(head) ||
-    describes(words.at(-1) ?? "") ||
+    CLOSES_ADJECTIVE.test(join(words)) ||
+    isDescriptive(head) ||
+    isDescriptive(words.at(-1) ?? "") ||
     isGerund(head) ||
+    (isGerund(first) && isPlural(head)) ||
     !weightAs("noun", head) ||
-    singularOf(head);
-  return [...(isPlain ? [] : [articleFor(first)]), ...words].join(" ");
+    isPlural(head) ||
+    (words.length === 1 && weightAs("adj", head) > 0 && !isPerson(head));
+  return join(isPlain ? "" : articleFor(first), words);
 }
 
-function afterVerb(words: readonly string[]): string {
-  const isPlain =
-    PREPOSITIONS.has(words[0] ?? "") ||
-    words[0] === "been" ||
-    isAdverb(words[0] ?? "") ||
-    describes(words.at(-1) ?? "");
-  return isPlain ? words.join(" ") : withArticle(words);
-}
+const afterVerb = (words: readonly string[]): string =>
+  words[0] === "been" || isDescriptive(words.at(-1) ?? "") ? join(words) : withArticles(words, isLink(words[0]));
 
 /** What a true flag says. A false one is its denial. */
 export function flagFrame(given: readonly string[]): Guess {
-  const words = given.length > 1 && /^(?:flag|indicator)$/.test(given.at(-1) ?? "") ? given.slice(0, -1) : given;
-  const [first = "", ...rest] = words;
-  const [phrase, last] = [words.join(" "), words.at(-1) ?? ""];
-  const said = (...parts: string[]): Guess => ({
-    frame: ["{subject}", ...parts].join(" ").trim(),
-    doubtful: words.slice(1).some(isOpaque),
-  });
-  if (BE.has(first) && rest.length > 0) return said(first, afterBe(rest));
-  if (HAVE.has(first) && rest.length > 0) return said(first === "have" ? "has" : first, afterVerb(rest));
-  if (MODALS.has(first) && rest.length > 0) return said(phrase);
-  if (TAKES_A_WORD.test(last) && !presentBase(first)) return unsure(`The ${phrase} of {subject} is {object}`);
-  if (rest.length > 0 && SAID_OF_A_NOUN.test(last) && !isAdverb(words.at(-2) ?? "") && !PREPOSITIONS.has(first)) {
-    const noun = words.slice(0, -1);
-    if (/^(?:required|needed)$/.test(last))
-      return said(last.replace(/e?d$/, last === "needed" ? "s" : "es"), withArticle(noun));
-    return sure(`{subject} has ${withArticle(noun)} ${last}`);
-  }
-  const base = presentBase(first);
-  if (
-    base &&
-    !(
-      rest.length > 0 &&
-      CLOSES_ADJECTIVE.test(last) &&
+  const named = given.length > 1 && /^(?:flag|indicator)$/.test(given.at(-1) ?? "") ? given.slice(0, -1) : given;
+  const words = join(named)
+    .replace(/^(built|plug|walk|drop) in (?=\p{Ll})/u, "$1-in ")
+    .split(" ");
+  const { frame, doubtful } = verbFirst(words) ?? nounFirst(words);
+  return { frame, doubtful: doubtful || words.some(isOpaque) };
+}
+
+const said = (...parts: (string | readonly string[])[]): Guess => sure(join("{subject}", ...parts));
+
+function verbFirst(words: readonly string[]): Guess | undefined {
+  const at = Math.max(
+    words.findIndex((word) => !isAdverb(word)),
+    0,
+  );
+  const [adverbs, verb = "", rest] = [words.slice(0, at), words[at], words.slice(at + 1)];
+  const [next = "", last = ""] = [rest[0], words.at(-1)];
+  if (rest.length > 0) {
+    if (BE.has(verb)) return said(adverbs, verb, afterBe(rest));
+    if (HAVE.has(verb)) return said(adverbs, verb === "have" ? "has" : verb, afterVerb(rest));
+    if (MODALS.has(verb)) return said(adverbs, verb, next, next === "be" ? rest.slice(1) : afterVerb(rest.slice(1)));
+    if (/^(?:allow|accept|require|enable|include|use|send|show|receive)$/.test(verb) && !isDescriptive(last))
+      return said(withS(verb), afterVerb(rest));
+    if (
       rest.length === 1 &&
-      weightAs("noun", base) > weightAs("verb", base)
-    ) &&
-    (rest.length > 0 || weightAs("verb", base) >= weightAs("noun", base) / 2)
+      isDescriptive(last) &&
+      !(presentBase(verb) && weightAs("adv", last) > 0) &&
+      (isPlural(verb) || !pastOf(verb))
+    )
+      return;
+  }
+  const base = presentBase(verb);
+  if (base) {
+    const noun = singularOf(verb) ?? verb;
+    const isNoun =
+      rest.length === 0
+        ? weightAs("verb", base) < weightAs("noun", noun) / 2 || nounIs(noun, "artifact")
+        : isParticiple(last) && isPlural(verb) && weightAs("noun", noun) > weightAs("verb", base);
+    return isNoun ? undefined : said(adverbs, verb, afterVerb(rest));
+  }
+  const past = isParticiple(verb) || pastOf(verb)?.passive === false ? pastOf(verb) : undefined;
+  if (!past) return;
+  if (adverbs[0] === "ever") return said(happensBySelf(past.base) ? "has" : "has been", verb, rest);
+  const isActive =
+    !past.passive ||
+    (rest.length === 0
+      ? happensBySelf(past.base) && !weightAs("adj", verb)
+      : DETERMINERS.has(next) ||
+        (!isLink(next) &&
+          past.active &&
+          !isDescriptive(last) &&
+          (isDoneBySubject(past.base) || !weightAs("adj", verb))));
+  if (isActive) return said(adverbs, verb, afterVerb(rest));
+  if (rest.length === 0 || isLink(next))
+    return said(
+      rest.length === 0 && weightAs("adj", verb) > 0 ? "is" : passiveAuxiliary(past.base, false),
+      adverbs,
+      verb,
+      withArticles(rest, true),
+    );
+  return past.active ? undefined : unsure(join("{subject} was", words));
+}
+
+function nounFirst(words: readonly string[]): Guess {
+  const [phrase, first = "", last = ""] = [join(words), words[0], words.at(-1)];
+  if (TAKES_A_WORD.test(last)) return unsure(`The ${phrase} of {subject} is {object}`);
+  if (isLink(first) || CLOSES_ADJECTIVE.test(phrase)) return said("is", afterBe(words));
+  const verbAt = finiteVerbAt(words);
+  if (verbAt > 0) return sure(join("The", words.slice(0, verbAt), "of {subject}", words.slice(verbAt)));
+  const state = /(?<= )(?:up to date|on file|in place|in stock)$/.exec(phrase)?.[0] ?? last;
+  const noun = words.slice(0, -state.split(" ").length);
+  const head = noun.at(-1) ?? "";
+  if (
+    noun.length > 0 &&
+    (state !== last || isDescriptive(last)) &&
+    !noun.some(isLink) &&
+    !isAdverb(head) &&
+    !isParticiple(head)
   )
-    return said(first, afterVerb(rest));
-  const past = isParticiple(first) || pastOf(first)?.passive === false ? pastOf(first) : undefined;
-  if (past && (!past.passive || (rest.length === 0 && happensBySelf(past.base) && !weightAs("adj", first))))
-    return said(first, afterVerb(rest));
-  if (past && rest.length > 0 && !PREPOSITIONS.has(rest[0] ?? "") && !describes(last) && !weightAs("adj", first))
-    return unsure(`{subject} ${first} ${afterVerb(rest)}`);
-  if (past && (rest.length === 0 || PREPOSITIONS.has(rest[0] ?? "")))
-    return said(passiveAuxiliary(past.base, false), phrase);
-  if (PREPOSITIONS.has(first) || describes(headOf(words)) || describes(last) || isPerson(last))
-    return said("is", afterBe(words));
-  return unsure(`{subject} has ${withArticle(words)}`);
+    return nounInState(noun, state);
+  const isOwn =
+    isDescriptive(last) ||
+    (isDescriptive(first) && (isLink(words[1]) || DETERMINERS.has(words[1] ?? ""))) ||
+    isPerson(last) ||
+    phrase === "default" ||
+    (words.length === 1 && weightAs("adj", last) > 0 && !nounIs(last, "artifact"));
+  return isOwn ? said("is", afterBe(words)) : unsure(`{subject} has ${withArticle(words)}`);
+}
+
+/** `disk encrypted`, `pets allowed`, `cover washable`. */
+function nounInState(noun: readonly string[], state: string): Guess {
+  const base = pastOf(state)?.base;
+  if (base && SUBJECT_DOES.test(base))
+    return said(
+      withS(base),
+      /^(?:allow|permit|use|prohibit)$/.test(base) && !nounIs(headOf(noun), "artifact", "animal")
+        ? noun
+        : withArticle(noun),
+    );
+  if (HAS_IT_SO.test(state))
+    return said("has", /abled$/.test(state) && noun.length === 1 ? noun : withArticle(noun), state);
+  const isOne = isCountable(headOf(noun));
+  if (base && isDoneBySubject(base)) return said(state, isOne ? ["the", ...noun] : noun);
+  const singular = base && (HOLDS_FOR.test(state) || !weightAs("adj", state)) ? passiveAuxiliary(base, false) : "is";
+  const be = isPlural(headOf(noun)) ? { is: "are", was: "were" }[singular] : singular;
+  if (!HOLDS_FOR.test(state)) return unsure(join("The", noun, "of {subject}", be, state));
+  return sure(
+    join(
+      withArticle(noun).replace(/^./, (letter) => letter.toUpperCase()),
+      be,
+      state,
+      "for {subject}",
+    ),
+  );
 }

@@ -1,11 +1,13 @@
-import { weightAs, wordSet } from "./dictionary.js";
+import { withArticle, withArticles } from "./articles.js";
+import { nounIs, weightAs, wordSet } from "./dictionary.js";
 import { flagFrame } from "./flags.js";
-import { isGerund, pastOf, presentBase, singularOf, withS, type Past } from "./inflect.js";
+import { isGerund, isPlural, pastOf, presentBase, singularOf, withS, type Past } from "./inflect.js";
 import { measureIn } from "./measures.js";
-import { apposed, isOpaque, nounFrame, possessionFrame, role, sure, unsure, type Guess } from "./nouns.js";
+import { apposed, nounFrame, possessionFrame, role, sure, unsure, type Guess } from "./nouns.js";
 import type { Phrase } from "./phrase.js";
+import { isOpaque, respelt } from "./spelling.js";
 import { isDated, isNumeric, isThing, type Kind } from "./values.js";
-import { denied, happensBySelf, isActiveBefore, passiveAuxiliary } from "./verbs.js";
+import { denied, finiteVerbAt, happensBySelf, isActiveBefore, passiveAuxiliary } from "./verbs.js";
 import {
   BE,
   DETERMINERS,
@@ -13,12 +15,14 @@ import {
   isAdjective,
   isAdverb,
   isComparative,
+  isLink,
   isParticiple,
   isPerson,
+  isSuperlative,
+  join,
   MODALS,
   PARTICLES,
   PREPOSITIONS,
-  withArticle,
 } from "./words.js";
 
 interface Clause extends Phrase {
@@ -68,14 +72,11 @@ const PASSIVE_ALONE = new Map(
   }),
 );
 
-const isLink = (word = ""): boolean => PREPOSITIONS.has(word) || PARTICLES.has(word);
-const join = (...parts: (string | readonly string[])[]): string => parts.flat().filter(Boolean).join(" ");
-
 /** The frame that a predicate's own words give, for one kind of value. */
 export function grammarFrame(phrase: Phrase, kind: Kind): Guess {
-  if (kind === "flag") return flagFrame(phrase.words);
+  if (kind === "flag") return flagFrame(phrase.words.map(respelt));
   const measure = isNumeric(kind) ? measureIn(phrase.words) : undefined;
-  const words = measure?.words ?? phrase.words;
+  const words = (measure?.words ?? phrase.words).map(respelt);
   const { frame, doubtful } = clauseFrame({
     words,
     style: phrase.style,
@@ -88,6 +89,7 @@ export function grammarFrame(phrase: Phrase, kind: Kind): Guess {
 function clauseFrame(clause: Clause): Guess {
   const { words, kind, hasUnit } = clause;
   const phrase = words.join(" ");
+  if (/^this \S+ (?:is|has) /.test(phrase)) return clauseFrame({ ...clause, words: words.slice(2) });
   if (isThing(kind) && /^(?:type|an?|isa|is an?|instance of)$/.test(phrase)) return sure("{subject} is a {object}");
   const [, denial, denies] = /^(not|no longer) (.+)$/.exec(phrase) ?? [];
   if (denies) {
@@ -113,6 +115,7 @@ function clauseFrame(clause: Clause): Guess {
   return (
     presentFrame(adverbs, verb, rest, clause) ??
     (past && pastFrame(adverbs, verb, past, rest, clause)) ??
+    ownedVerbFrame(clause) ??
     verblessFrame(clause) ??
     nounFrame(words, kind, hasUnit)
   );
@@ -122,26 +125,21 @@ function clauseFrame(clause: Clause): Guess {
 function complement(words: readonly string[], kind: Kind): string {
   const link = words.findLastIndex(isLink);
   if (link === words.length - 1) {
-    const first = words.findIndex(isLink);
-    const noun = words.slice(0, Math.max(first, 0));
-    const isPlain =
-      noun.length === 0 ||
-      noun.some(isAdverb) ||
-      (isAdjective(noun.at(-1) ?? "") && !weightAs("noun", noun.at(-1) ?? "")) ||
-      isComparative(noun[0] ?? "") ||
-      words[first] === "than";
-    const object = isPlain
-      ? noun
-      : words[first] === "of" && !DETERMINERS.has(noun[0] ?? "") && !isNumeric(kind)
-        ? ["the", ...noun]
-        : withArticle(noun);
-    return join(object, dated(words.slice(noun.length), kind), "{object}");
+    const isMeasure = isNumeric(kind) && words.findIndex(isLink) === link;
+    return join(
+      isMeasure ? join(withArticle(words.slice(0, -1)), words.slice(-1)) : withArticles(dated(words, kind)),
+      "{object}",
+    );
   }
-  if (words.every(isAdverb)) return join("{object}", words);
+  if (words.every((word) => isAdverb(word) || isParticiple(word))) return join("{object}", words);
+  if (words.length === 1 && isGerund(words[0] ?? "") && isThing(kind) && weightAs("noun", words[0] ?? "") < 3)
+    return join(words, "{object}");
+  if (isDated(kind) && link >= 0 && !/^(?:date|year|time|day|month)$/.test(words.at(-1) ?? ""))
+    return join(withArticles(words), "on {object}");
   if (words[link] === "to" && weightAs("verb", words[link + 1] ?? "") > weightAs("noun", words[link + 1] ?? ""))
     return join(words.slice(0, link + 2), apposed(words.slice(link + 2), kind));
   if (words[link] === "per") return join(apposed(words.slice(0, link), kind), words.slice(link));
-  return join(words.slice(0, link + 1), apposed(words.slice(link + 1), kind));
+  return join(withArticles(words.slice(0, link + 1)), apposed(words.slice(link + 1), kind));
 }
 
 /** `created at` a date is "created on" it. */
@@ -158,7 +156,10 @@ const isDescribing = (word: string): boolean =>
   );
 
 function beFrame(be: string, words: readonly string[], clause: Clause): Guess {
-  const at = words.findIndex((word) => !isAdverb(word) && !/^(?:being|no|longer)$/.test(word));
+  const opensNoun = (word: string, next = ""): boolean => isSuperlative(word) && !isDescribing(next) && !isLink(next);
+  const at = words.findIndex(
+    (word, index) => (!isAdverb(word) || opensNoun(word, words[index + 1])) && !/^(?:being|no|longer)$/.test(word),
+  );
   const [opening, rest] = [
     join("{subject}", be, words.slice(0, at < 0 ? words.length : at)),
     at < 0 ? [] : words.slice(at),
@@ -173,8 +174,10 @@ function beFrame(be: string, words: readonly string[], clause: Clause): Guess {
     return unsure(
       isDescribing(last) ? join(opening, rest, "to {object}") : join(opening, role([...rest, "of"]), "{object}"),
     );
+  const [first = "", second = ""] = rest;
   const isVerbal =
-    (isGerund(rest[0] ?? "") && link === 1) || (isParticiple(rest[0] ?? "") && !ATTRIBUTIVE.has(rest[0] ?? ""));
+    (link === 1 && (isGerund(first) || (pastOf(first)?.passive && second !== "of"))) ||
+    (isParticiple(first) && (!ATTRIBUTIVE.has(first) || DETERMINERS.has(second)));
   const isPlain =
     link === 0 || isVerbal || rest.includes("than") || (isDescribing(last) && !(rest[link] === "of" && isPerson(last)));
   const end = rest.findLastIndex(isLink) + 1;
@@ -183,7 +186,9 @@ function beFrame(be: string, words: readonly string[], clause: Clause): Guess {
   const tail = isInfinitive
     ? complement(rest.slice(end - 1), clause.kind).slice("to ".length)
     : apposed(rest.slice(end), clause.kind);
-  return sure(join(opening, isPlain ? lead : role(lead), tail));
+  return sure(
+    join(opening, isPlain ? join(lead.slice(0, link), withArticles(lead.slice(link), link === 0)) : role(lead), tail),
+  );
 }
 
 function haveFrame(has: string, words: readonly string[], clause: Clause): Guess {
@@ -210,11 +215,12 @@ function presentFrame(
   { kind, style, hasUnit }: Clause,
 ): Guess | undefined {
   const base = presentBase(word);
-  const [asVerb, asNoun] = [weightAs("verb", base ?? word), weightAs("noun", base ?? word)];
+  const [asVerb, asNoun] = [weightAs("verb", base ?? word), weightAs("noun", singularOf(word) ?? word)];
   const endsInLink = isLink(rest.at(-1));
   if (!base) {
     const isBareVerb =
       asVerb > 0 &&
+      (isThing(kind) || endsInLink) &&
       !pastOf(word) &&
       !isAdjective(word) &&
       rest[0] !== "of" &&
@@ -229,9 +235,10 @@ function presentFrame(
   const last = rest.at(-1) ?? "";
   const isNoun =
     asNoun > 0 &&
-    adverbs.every((adverb) => /^(?:first|last|best)$/.test(adverb)) &&
+    adverbs.every((adverb) => isSuperlative(adverb)) &&
     ((rest[0] === "of" && asNoun > asVerb) ||
       (isParticiple(rest[0] ?? "") && (rest.length === 1 || isLink(rest[1]))) ||
+      (finiteVerbAt([word, ...rest]) === 1 && asNoun > asVerb) ||
       (endsInLink
         ? false
         : isNumeric(kind)
@@ -240,7 +247,9 @@ function presentFrame(
             ? rest.length > 0 && asNoun > asVerb
             : style !== "edge" &&
               !isLink(rest[0]) &&
-              (COLUMNS.has(word) || (asNoun > asVerb && (style === "heading" || isPerson(last))))));
+              (COLUMNS.has(word) ||
+                (rest.length === 0 && (weightAs("noun", word) > asVerb || (asVerb < 2 && asNoun > 30))) ||
+                (asNoun > asVerb && (style === "heading" || isPerson(last))))));
   if (isNoun) return;
   const tail = isDated(kind) && rest.length === 0 ? "on {object}" : complement(rest, kind);
   return {
@@ -258,15 +267,31 @@ function pastFrame(
 ): Guess | undefined {
   const rest =
     isDated(kind) && /^(?:(?:on |in |at )?(?:date|year|time|datetime|timestamp))?$/.test(given.join(" "))
-      ? ["on"]
+      ? [/^(?:planned|scheduled)$/.test(word) ? "for" : "on"]
       : given;
+  if (word === "dated" && rest.length === 1 && isDated(kind)) return sure("{subject} is dated {object}");
+  const isHabit = adverbs.some((adverb) =>
+    /^(?:often|always|sometimes|seldom|usually|commonly|frequently|typically|currently|normally|mostly|mainly)$/.test(
+      adverb,
+    ),
+  );
   const [next = "", endsInLink] = [rest[0], isLink(rest.at(-1))];
   const active = join("{subject}", adverbs, word, complement(rest, kind));
-  const passive = join("{subject}", passiveAuxiliary(past.base, isDated(kind)), adverbs, word, complement(rest, kind));
+  const passive = join(
+    "{subject}",
+    isHabit ? "is" : passiveAuxiliary(past.base, isDated(kind)),
+    adverbs,
+    word,
+    complement(rest, kind),
+  );
   // "cost", "set" and "cast" are nouns unless a preposition shows otherwise.
   if (
     past.base === word &&
-    !(isLink(next) && next !== "of" && endsInLink) &&
+    !(
+      isLink(next) &&
+      next !== "of" &&
+      (endsInLink || (weightAs("verb", word) > 2 * weightAs("noun", word) && word !== "cost"))
+    ) &&
     !(rest.length === 0 && isThing(kind) && weightAs("verb", word) > 2 * weightAs("noun", word))
   )
     return;
@@ -274,12 +299,15 @@ function pastFrame(
     const alone = PASSIVE_ALONE.get(word);
     if (alone)
       return sure(join("{subject}", alone.replace(" ", ` ${join(adverbs, "")} `).replace(/ +/g, " "), "{object}"));
-    return past.active ? { frame: active, doubtful: !isThing(kind) || ATTRIBUTIVE.has(word) } : unsure(passive);
+    return past.active
+      ? { frame: active, doubtful: !isThing(kind) }
+      : unsure(isNumeric(kind) ? `{subject} has ${join(adverbs, word)} {object}` : passive);
   }
   if (!past.passive) return sure(active);
   if (isLink(next)) {
-    if (!past.active || rest.at(-1) === "by") return sure(passive);
-    if (isDated(kind)) return sure(happensBySelf(past.base) ? active : passive);
+    if (!past.active || rest.includes("by")) return sure(passive);
+    if (isDated(kind) && rest.filter((other) => !PARTICLES.has(other)).length <= 1)
+      return sure(happensBySelf(past.base) ? active : passive);
     const isActive = isActiveBefore(past.base, rest.find((link) => !PARTICLES.has(link)) ?? next);
     return { frame: isActive ? active : passive, doubtful: isActive === undefined };
   }
@@ -287,8 +315,47 @@ function pastFrame(
     if (rest.at(-1) === "of" && !DETERMINERS.has(next) && ATTRIBUTIVE.has(word)) return;
     return sure(past.active && rest.at(-1) !== "by" ? active : passive);
   }
-  const describes = !isThing(kind) || !past.active || ATTRIBUTIVE.has(word) || style === "heading";
+  if (isDated(kind) && rest.length === 1 && past.active && !ATTRIBUTIVE.has(word) && !weightAs("adj", word))
+    return unsure(join("{subject}", adverbs, word, withArticles(rest), "on {object}"));
+  const describes =
+    !isThing(kind) ||
+    (weightAs("adj", word) > 0 && weightAs("verb", past.base) === 0) ||
+    !past.active ||
+    ATTRIBUTIVE.has(word) ||
+    style === "heading";
   return describes ? undefined : { frame: active, doubtful: style !== "edge" };
+}
+
+/** A noun with a verb of its own: `certificate expires`, `payment due`, `seeds dispersed by`. */
+function ownedVerbFrame(clause: Clause): Guess | undefined {
+  const { words, kind } = clause;
+  const link = words.findIndex(isLink);
+  const end = link < 0 ? words.length : link;
+  const isClosed = link < 0 ? isDated(kind) : words.slice(link).every(isLink) && words[link] !== "of";
+  const finite = isClosed || isLink(words.at(-1)) ? finiteVerbAt(words) : -1;
+  const verb = words[end - 1] ?? "";
+  const start = finite > 0 ? finite : words.slice(0, end - 1).findLastIndex((word) => !isAdverb(word)) + 1;
+  const [noun, rest] = [words.slice(0, start), words.slice(start)];
+  if (finite > 0) return sure(join("The", noun, "of {subject}", rest, link < 0 ? "on" : "", "{object}"));
+  if (!isClosed || start === 0 || isDescribing(noun.at(-1) ?? "") || !(isParticiple(verb) || verb === "due")) return;
+  const base = pastOf(verb)?.base;
+  const singular = base ? passiveAuxiliary(base, isDated(kind)) : "is";
+  const be =
+    base && isDated(kind) && happensBySelf(base)
+      ? ""
+      : isPlural(noun.at(-1) ?? "")
+        ? { is: "are", was: "were" }[singular]
+        : singular;
+  const frame = join(
+    "The",
+    noun,
+    "of {subject}",
+    be,
+    dated(rest, kind),
+    link >= 0 ? "" : /^(?:planned|scheduled)$/.test(verb) ? "for" : "on",
+    "{object}",
+  );
+  return { frame, doubtful: !isDated(kind) };
 }
 
 /** A phrase that opens or ends with a preposition: "north of", "owner of", "in album", "music by". */
@@ -296,9 +363,10 @@ function verblessFrame(clause: Clause): Guess | undefined {
   const { words, kind } = clause;
   const [first = "", last = ""] = [words[0], words.at(-1)];
   if (!PREPOSITIONS.has(last)) {
-    const isPlace =
-      /^(?:in|on|at|by|from|under|near|within|inside|for|with)$/.test(first) && !isNumeric(kind) && !isDated(kind);
-    if (isPlace && words.length === 2) return beFrame("is", words, clause);
+    const isPlace = /^(?:in|on|at|by|from|to|under|near|within|inside|for|with)$/.test(first) && isThing(kind);
+    if (isPlace && DETERMINERS.has(words[1] ?? "")) return unsure(join("{subject} has {object}", words));
+    if (isPlace && (words.length === 2 || words.slice(1).some(isLink))) return beFrame("is", words, clause);
+    if (isThing(kind) && /^(?:part|member|subset) of ./.test(join(words))) return beFrame("is", words, clause);
     if (words.length === 1 && isDated(kind) && /^(?:due|effective|available|valid)$/.test(first))
       return beFrame("is", words, clause);
     const link = words.findIndex(isLink);
@@ -316,16 +384,30 @@ function verblessFrame(clause: Clause): Guess | undefined {
   if (last === "than" && link > 1 && !isDescribing(before))
     return sure(join("{subject} has", /^(?:more|less|fewer)$/.test(first) ? words : withArticle(words), "{object}"));
   if (first === "same") return sure(join(link > 1 ? "{subject} has the" : "{subject} is the", words, "{object}"));
-  const owner = words.slice(0, isParticiple(before) ? link - 1 : link);
-  const isOwned =
-    owner.length > 0 &&
-    !isDescribing(owner.at(-1) ?? "") &&
-    (isParticiple(before) || last === "by" || (!isThing(kind) && !isPerson(before)));
-  if (isOwned) {
-    const be = isParticiple(before) ? passiveAuxiliary(pastOf(before)?.base ?? "", isDated(kind)) : "is";
-    const agreed = singularOf(owner.at(-1) ?? "") ? { is: "are", was: "were" }[be] : be;
-    return unsure(join("The", owner, "of {subject}", agreed, dated(words.slice(owner.length), kind), "{object}"));
-  }
+  const isNoun = link > 0 && !isDescribing(before) && !isPerson(before);
+  if (isNoun && kind === "number" && isPlural(before)) return unsure(join("{subject} has {object}", words));
+  if (isNoun && (last === "by" || !isThing(kind)))
+    return unsure(
+      join(
+        "The",
+        words.slice(0, link),
+        "of {subject}",
+        isPlural(before) ? "are" : "is",
+        dated(words.slice(link), kind),
+        "{object}",
+      ),
+    );
+  // "Office in" is the subject's, but "city in" is the subject.
+  if (
+    isNoun &&
+    /^(?:in|at|with|on)$/.test(last) &&
+    (isPlural(before) ||
+      last === "with" ||
+      (isSuperlative(first) && !nounIs(before, "location")) ||
+      nounIs(before, "act", "attribute", "possession", "state") ||
+      /^(?:office|branch|factory|plant|store|headquarters|presence)$/.test(before))
+  )
+    return unsure(join("{subject} has", withArticle(words), "{object}"));
   const { frame } = beFrame(last === "since" ? "has been" : "is", words, clause);
   return { frame, doubtful: link === 0 && words.length === 1 ? true : words.some(isOpaque) };
 }

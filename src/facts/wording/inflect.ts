@@ -1,4 +1,4 @@
-import { irregularForms, weightAs, wordSet } from "./dictionary.js";
+import { irregularBase, weightAs, wordSet } from "./dictionary.js";
 
 /** Base, past, and participle where that differs. WordNet does not tell the last two apart. */
 const STRONG = `arise arose arisen|bear bore born|beat beat beaten|become became become|begin began begun|bind bound
@@ -14,7 +14,7 @@ const STRONG = `arise arose arisen|bear bore born|beat beat beaten|become became
 |spend spent|spin spun|split split|spread spread|stand stood|steal stole stolen|strike struck|swim swam swum
 |take took taken|teach taught|tell told|throw threw thrown|undergo underwent undergone|undertake undertook undertaken
 |underwrite underwrote underwritten|uphold upheld|wear wore worn|weave wove woven|win won|withdraw withdrew withdrawn
-|write wrote written`
+|write wrote written|bleed bled|feel felt|forget forgot forgotten|foresee foresaw foreseen|hurt hurt|shut shut|slay slew slain|stick stuck|swear swore sworn|tear tore torn|think thought|understand understood|withhold withheld`
   .split("|")
   .map((row) => row.trim().split(" "))
   .map(([base = "", past = "", participle = past]) => ({ base, past, participle }));
@@ -47,7 +47,10 @@ export interface Past {
 }
 
 export function pastOf(word: string): Past | undefined {
-  const bare = word.replace(/^\w+-/, "");
+  const bare = word.replace(
+    /^\w+-|^(?:re|un|out|over|mis|co)(?=built|sold|made|written|wrote|won|run|ran|paid|held|grown|grew|bought|drawn|taken)/,
+    "",
+  );
   const strong = STRONG.find(({ past, participle }) => bare === past || bare === participle);
   if (strong) return { base: strong.base, active: bare === strong.past, passive: bare === strong.participle };
   if (
@@ -57,7 +60,7 @@ export function pastOf(word: string): Past | undefined {
   )
     return;
   const guesses = stems(bare, [/ied$/, "y"], [/d$/, ""], [/ed$/, ""], [/(.)\1ed$/, "$1"]);
-  const base = irregularForms("verb")[bare] ?? guesses.find(isVerb);
+  const base = irregularBase("verb", bare) ?? guesses.find(isVerb);
   if (!base && weightAs("noun", bare) > 0) return;
   return { base: base ?? bare.slice(0, -2), active: true, passive: true };
 }
@@ -72,13 +75,13 @@ export function inPast(base: string, form: "past" | "participle"): string {
   const strong = STRONG.find((verb) => verb.base === base);
   if (strong) return strong[form];
   const doubled = `${base}${base.at(-1)}ed`;
-  return irregularForms("verb")[doubled] === base
+  return irregularBase("verb", doubled) === base
     ? doubled
     : `${base.replace(/(?<=[^aeiou])y$/, "i").replace(/e$/, "")}ed`;
 }
 
 const NOT_PLURAL = wordSet(
-  "series species news means gas lens bias alias canvas atlas os diabetes data media headquarters",
+  "series species news means gas lens bias alias canvas atlas os diabetes measles herpes rabies data media headquarters",
 );
 
 /** "exon" for "exons". Undefined if the word is no plural. */
@@ -87,9 +90,14 @@ export function singularOf(word: string): string | undefined {
   if (word === "people") return "person";
   const guesses = withoutS(word);
   const regular = guesses.find((guess) => weightAs("noun", guess) > 0);
-  const irregular = irregularForms("noun")[word];
-  return regular ?? (irregular === word ? undefined : irregular) ?? (weightAs("noun", word) ? undefined : guesses[0]);
+  const irregular = irregularBase("noun", word);
+  const isIrregular = irregular !== undefined && weightAs("noun", irregular) > weightAs("noun", word);
+  return regular ?? (isIrregular ? irregular : weightAs("noun", word) ? undefined : guesses[0]);
 }
+
+/** True also of a plural that has no singular, such as "earnings". */
+export const isPlural = (word: string): boolean =>
+  singularOf(word) !== undefined || (/(?:[^suiac]|[^i]c)s$/.test(word) && !NOT_PLURAL.has(word));
 
 const PLURALS = new Map(
   Object.entries({ child: "children", person: "people", foot: "feet", tooth: "teeth", shelf: "shelves" }),

@@ -8,11 +8,11 @@ const CURRENCIES = "CHF CAD AUD NZD CNY SEK NOK DKK PLN CZK BRL MXN ZAR KRW SGD 
 const SPELLINGS = `
   % pct percent percentage perc | $ usd dollars | € eur euro euros | £ gbp | ¥ jpy yen | ₹ inr rupees
   kg kgs kilograms kilos | g grams gram | mg milligrams | µg ug mcg μg | ng | lb lbs | oz ounces | tonnes t tonne | tons | kt
-  km kilometres kilometers | m metres meters | cm centimetres centimeters | mm millimetres millimeters | µm um μm microns
+  km kilometres kilometers | m metres meters metre meter | cm centimetres centimeters | mm millimetres millimeters | µm um μm microns
   nm | miles mi | ft feet | inches inch | yards yd | nmi | light-years ly | au | km² km2 sqkm | m² m2 sqm | cm² cm2
-  mm² mm2 | sq_ft sqft ft2 | sq_mi sqmi | ha hectares | acres | m³ m3 | cm³ cm3 | cc | l litres liters litre liter | ml | cl | dl | gallons gal
+  mm² mm2 | sq_ft sqft ft2 | sq_mi sqmi | ha hectares | acres | m³ m3 | cm³ cm3 | cc | l litres liters litre liter | ml millilitres milliliters | µl ul μl microlitres microliters | Å angstroms | bits | basis_points | nautical_miles | cl | dl | gallons gal
   ms millis milliseconds | ns | seconds s sec secs | minutes min mins | hours h hr hrs | days | weeks wks | months | years yrs yr
-  km/h kmh kph kmph | mph | m/s mps | knots kn kts | rpm | bpm | fps | mpg | m³/s m3s | l/min lpm | g/m² gsm | mg/dl mgdl
+  km/h kmh kph kmph | mph | m/s mps | knots kn kts | rpm | bpm | fps | mpg | m³/s m3s | l/min lpm lmin | g/m² gsm | mg/dl mgdl
   °C c celsius degc °c | °F f fahrenheit degf °f | K kelvin | degrees deg | mmHg | kPa | MPa | GPa | hPa | Pa | psi | bar
   W watts | kW | MW | GW | Wh | kWh | MWh | GWh | TWh | V volts | kV | mV | kVA | MVA | amps | mA | mAh | Ah | ohms ohm | hp | kN
   Hz | kHz | MHz | GHz | dB | dBA | dBm | lumens lm | lux | nits | kcal | kJ | MJ | keV | kDa | Da | bp | ppm | ppb | IU | mmol | mol
@@ -31,7 +31,7 @@ const TOLD = new Set(UNITS.values());
 const ONLY_AFTER = new Map(
   Object.entries({
     min: /time|duration|length|delay|wait|interval|prep|cook|life|pace|lap/,
-    in: /length|width|height|depth|size|diameter|thickness|rainfall|wheelbase/,
+    in: /screen|display|diagonal|length|width|height|depth|size|diameter|thickness|rainfall|wheelbase/,
     k: /temp|point/,
     c: /temp|point|heat|storage|oven/,
     f: /temp|point|heat|storage|oven/,
@@ -71,6 +71,8 @@ const isMoney = (unit = ""): boolean => /^\p{Sc}$/u.test(unit) || CURRENCIES.spl
 const unitSpelt = (word: string): string | undefined =>
   /^(?:m[WJ]h?|[kMG]b|Nm|[mnµ]M)$/.test(word) ? word : UNITS.get(word.toLowerCase());
 
+export const isUnit = (word: string): boolean => unitSpelt(word) !== undefined;
+
 function slotFor(unit: string, scale?: string): string {
   const number = scale ? `{object} ${scale}` : "{object}";
   return /^\p{Sc}$/u.test(unit) ? unit + number : unit === "%" ? `${number}%` : `${number} ${unit}`.trim();
@@ -86,7 +88,8 @@ export function measureIn(given: readonly string[]): Measure | undefined {
     )
     .replace(/\b(?:deg|degrees) (c|f|celsius|fahrenheit)\b/i, "deg$1")
     .replace(/deg(celsius|fahrenheit)/i, "$1")
-    .replace(/\b(?:mm hg|k wh|m ah|k pa|km h)\b/i, (unit) => unit.replace(" ", ""));
+    .replace(/\b(?:nautical miles|basis points)\b/, (unit) => unit.replace(" ", "_"))
+    .replace(/\b(?:mm hg|k wh|m ah|k pa|km h|(?<= )l min)\b/i, (unit) => unit.replace(" ", ""));
   const [, outside = phrase, bracketed] = /^(.+?) ?[([](?:in )?([^()[\]]+)[)\]]$/.exec(phrase) ?? [];
   const words = outside.split(" ");
   if (bracketed === undefined) return unitAmong(words);
@@ -99,7 +102,14 @@ export function measureIn(given: readonly string[]): Measure | undefined {
       ? "Nm"
       : (unitSpelt(bracketed) ?? OTHERWISE.get(bracketed.toLowerCase()));
   if (unit || isTemperature) return { words, slot: slotFor(unit ?? "K") };
-  return /^\S+\/\S+$/.test(bracketed) && !/\p{Sc}/u.test(bracketed) ? { words, slot: slotFor(bracketed) } : undefined;
+  const [, money = "", period] = /^(\p{Sc}|[A-Z]{3})(?:\/| per )(\p{L}+)$/u.exec(bracketed) ?? [];
+  if (period && isMoney(unitSpelt(money) ?? money))
+    return { words, slot: `${slotFor(unitSpelt(money) ?? money)} per ${period}` };
+  // A bracket that holds no plain word, such as "net", nor a year, holds a unit.
+  const isPlain =
+    /^\d|\p{Sc}/u.test(bracketed) ||
+    (/^[\p{L} .]{3,}$/u.test(bracketed) && !singularOf(bracketed) && !/ per |^\p{Lu}+$/u.test(bracketed));
+  return isPlain ? undefined : { words, slot: slotFor(bracketed) };
 }
 
 function unitAmong(words: string[]): Measure | undefined {
@@ -112,6 +122,7 @@ function unitAmong(words: string[]): Measure | undefined {
   };
   const isPlaced = (at: number): boolean =>
     words[at - 1] !== "per" &&
+    (isMoney(unitAt(at)) || !/^(?:to|of|the|by)$/.test(words[at - 1] ?? "")) &&
     !/^\d/.test(words[at - 1] ?? "") &&
     (at === words.length - 1 ||
       /^(?:per|max|min|maximum|minimum|average|\d{4})$/.test(words[at + 1] ?? "") ||
@@ -152,7 +163,7 @@ const without = (words: string[], at: number, count: number): string[] => [
 /** The unit that these words open with, as a frame tells it. */
 export function leadingUnit(words: string): string | undefined {
   const [, scale = "", two = "", one = ""] =
-    /^((?: (?:thousand|million|billion)\b)?)(?: (([^\s,;.)]+)(?: ft\b| mi\b)?))?/.exec(words) ?? [];
+    /^((?: (?:thousand|million|billion)\b)?)(?: (([^\s,;.)]+)(?: (?:ft|mi|miles|points)\b)?))?/.exec(words) ?? [];
   const unit = TOLD.has(two) ? two : TOLD.has(one) || one.split("/").every(unitSpelt) || /^[AK]$/.test(one) ? one : "";
   return scale + (unit && ` ${unit}`) || undefined;
 }

@@ -1,15 +1,20 @@
-import { weightAs, wordSet } from "./dictionary.js";
-import { articleFor, pastOf, pluralOf, singularOf } from "./inflect.js";
+import { withArticle, withArticles } from "./articles.js";
+import { nounIs, weightAs, wordSet } from "./dictionary.js";
+import { articleFor, isPlural, pastOf, pluralOf, singularOf } from "./inflect.js";
+import { isUnit } from "./measures.js";
+import { isOpaque } from "./spelling.js";
 import { isDated, isNumeric, isThing, type Kind } from "./values.js";
+import { isDoneBySubject } from "./verbs.js";
 import {
   DETERMINERS,
   headIndex,
   headOf,
   isAdjective,
+  isLink,
   isParticiple,
   isPerson,
-  PREPOSITIONS,
-  withArticle,
+  isSuperlative,
+  join,
 } from "./words.js";
 
 export interface Guess {
@@ -26,7 +31,13 @@ const UNIQUE =
   director manager leader captain coach creator inventor designer developer manufacturer maker publisher operator
   successor predecessor husband wife spouse opposite inverse source cause seat headquarters editor composer architect
   governor king queen winner host landlord employer supervisor guardian subject origin birthplace sire dam basis sequel
-  prequel main primary chief lead principal sole official default first last next previous`);
+  prequel chief lead official widow widower champion chancellor rector dean
+  commander mascot holder`);
+
+export const isUnique = (words: readonly string[]): boolean =>
+  UNIQUE.has(headOf(words)) ||
+  (/^(?:chief|lead|official|head|parent)$/.test(words[0] ?? "") && words.length > 2) ||
+  isSuperlative(words[0] ?? "");
 
 /** Plurals that name a sum or a label, not things to count. */
 const NOT_COUNTED =
@@ -45,8 +56,7 @@ export function role(words: readonly string[]): string {
     /^(?:home|host|prey|party|subject|heir|witness) to$/.test(words.join(" "))
   )
     return words.join(" ");
-  const isUnique = UNIQUE.has(head) || UNIQUE.has(first) || (/est$/.test(first) && words.length > 2);
-  return isUnique
+  return isUnique(words) && !/^(?:former|co|ex)\b/.test(first)
     ? `the ${words.join(" ")}`
     : `${singularOf(head) ? "among the" : articleFor(first)} ${words.join(" ")}`;
 }
@@ -56,12 +66,14 @@ function counted(words: readonly string[]): string[] | undefined {
   if (/^(?:number|count) of ./.test(words.join(" "))) return words.slice(2);
   if (words.length > 1 && words.at(-1) === "count") {
     const noun = words.at(-2) as string;
-    return /^(?:head|blood|cell|thread|stock|inventory|platelet)$/.test(noun) || isAdjective(noun) || isParticiple(noun)
+    return /^(?:head|blood|cell|thread|stock|inventory|platelet|rub)$/.test(noun) ||
+      isAdjective(noun) ||
+      isParticiple(noun)
       ? undefined
       : [...words.slice(0, -2), pluralOf(noun)];
   }
   const head = headOf(words);
-  return singularOf(head) && !NOT_COUNTED.has(head) ? [...words] : undefined;
+  return (singularOf(head) && !NOT_COUNTED.has(head)) || (isUnit(head) && words[1] === "per") ? [...words] : undefined;
 }
 
 function countFrame(words: readonly string[]): Guess | undefined {
@@ -72,14 +84,37 @@ function countFrame(words: readonly string[]): Guess | undefined {
   const phrase = things.join(" ");
   if (statistic)
     return sure(
-      `The ${first} number of ${phrase} ${isParticiple(things.at(-1) ?? "") ? "for" : "of"} {subject} is {object}`,
+      `The ${first} number of ${phrase} ${isParticiple(things.at(-1) ?? "") ? agent(things) : "of"} {subject} is {object}`,
     );
   if (
     /^(?:days|weeks|months|years|hours|minutes) (?!of )/.test(phrase) ||
     (things.length > 1 && isParticiple(things.at(-1) ?? ""))
   )
-    return sure(`The number of ${phrase} for {subject} is {object}`);
-  return sure(`{subject} has {object} ${phrase}`);
+    return sure(`The number of ${phrase} ${agent(things)} {subject} is {object}`);
+  return sure(
+    `{subject} has {object} ${join(things.slice(0, headIndex(things) + 1), withArticles(things.slice(headIndex(things) + 1), true))}`,
+  );
+}
+
+/** "patents held by", but "units reserved for". */
+const agent = (words: readonly string[]): string =>
+  isDoneBySubject(pastOf(words.at(-1) ?? "")?.base ?? "") ? "by" : "for";
+
+/** The noun with its owner. "The distance to the coast of S" would be the coast's. */
+function owned(words: readonly string[]): string {
+  const end = headIndex(words) + 1;
+  const [noun, trail] = [words.slice(0, end), words.slice(end)];
+  if (
+    !isPlural(headOf(words)) &&
+    !/^(?:point|day|name)$/.test(join(noun)) &&
+    /^(?:at|above|below|in|after|before|during|on|from)$/.test(trail[0] ?? "")
+  )
+    return join(noun, "of {subject}", withArticles(trail, true));
+  const isPlain =
+    trail.length === 0
+      ? !/^(?:reason|reasons|deadline|justification|rationale)$/.test(headOf(words))
+      : /^(?:of|per) \S+$/.test(join(trail));
+  return join(words, isPlain ? "of" : agent(words), "{subject}");
 }
 
 /** A bare noun is the subject's. `hasUnit` says that the value comes with one, and so counts nothing. */
@@ -91,15 +126,13 @@ export function nounFrame(given: readonly string[], kind: Kind, hasUnit: boolean
   const [phrase, head] = [words.join(" "), headOf(words)];
   const count = kind === "number" && !hasUnit ? countFrame(words) : undefined;
   if (count) return count;
-  const isPlural = Boolean(singularOf(head));
-  const verb = !isPlural ? "is" : isThing(kind) && !NOT_COUNTED.has(head) ? "include" : "are";
+  const isMany = isPlural(head);
+  const verb = !isMany ? "is" : isThing(kind) && !NOT_COUNTED.has(head) ? "include" : "are";
   const doubtful = words.some(isOpaque) || (isAdjective(head) && weightAs("noun", head) === 0);
-  // "The distance to the coast of S" would be the coast's.
-  const isTrailed = headIndex(words) < words.length - 1 && !/ (?:of|per) \S+$/.test(phrase);
-  const owned = isTrailed && !isDated(kind) ? `${phrase} for {subject}` : `${phrase} of {subject}`;
-  if (kind !== "several" || isPlural) return { frame: `The ${owned} ${verb} {object}`, doubtful };
+  if (kind !== "several" || isMany) return { frame: `The ${owned(words)} ${verb} {object}`, doubtful };
+  const isAgent = isPerson(head) || nounIs(head, "group");
   return {
-    frame: isPerson(head) ? `{object} is ${articleFor(phrase)} ${owned}` : `One ${owned} is {object}`,
+    frame: isAgent ? `{object} is ${articleFor(phrase)} ${owned(words)}` : `One ${owned(words)} is {object}`,
     doubtful,
   };
 }
@@ -107,8 +140,8 @@ export function nounFrame(given: readonly string[], kind: Kind, hasUnit: boolean
 /** `has supplier`, `has side effect` and `has weight`, without their "has". */
 export function possessionFrame(words: readonly string[], kind: Kind, hasUnit: boolean): Guess {
   const [phrase, head] = [words.join(" "), headOf(words)];
-  if (!isThing(kind)) return nounFrame(words, kind, hasUnit);
-  if (singularOf(head)) return nounFrame(words, kind, hasUnit);
+  if (isLink(words[0])) return sure(`{subject} has {object} ${phrase}`);
+  if (!isThing(kind) || isPlural(head)) return nounFrame(words, kind, hasUnit);
   if (isPerson(head) || DETERMINERS.has(words[0] ?? "") || headIndex(words) < words.length - 1)
     return sure(`{subject} has {object} as ${withArticle(words)}`);
   return { frame: `{subject} has the ${phrase} {object}`, doubtful: words.some(isOpaque) };
@@ -126,23 +159,7 @@ export function apposed(words: readonly string[], kind: Kind): string {
     !/^(?:version|port|level|floor|page|line|chapter|season|episode|room|gate|platform|grade|number|ID)$/.test(head)
   )
     return `${withArticle(words)} of {object}`;
-  if (isNumeric(kind) || DETERMINERS.has(words[0] ?? "")) return `${phrase} {object}`;
+  if (isNumeric(kind) || DETERMINERS.has(words[0] ?? "") || (isAdjective(head) && weightAs("noun", head) === 0))
+    return `${phrase} {object}`;
   return `the ${phrase} {object}`;
-}
-
-/** Neither English nor an acronym, as `svc` and `attr7` are. */
-export function isOpaque(word: string): boolean {
-  if (PREPOSITIONS.has(word) || DETERMINERS.has(word) || /^(?:and|or|\p{Lu}{2,}|\d+|\(.*)$/u.test(word)) return false;
-  const forms = [
-    word,
-    singularOf(word),
-    pastOf(word)?.base,
-    word.replace(/ing$/, ""),
-    word.replace(/ing$/, "e"),
-    word.split("-").at(-1),
-  ];
-  return (
-    word.length < 8 &&
-    !forms.some((form) => form && (["noun", "verb", "adj", "adv"] as const).some((part) => weightAs(part, form) > 0))
-  );
 }

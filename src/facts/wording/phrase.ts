@@ -1,5 +1,7 @@
 import { predicateWords } from "../../core/language/labels.js";
-import { BE, DETERMINERS, HAVE, PREPOSITIONS } from "./words.js";
+import { spellingsOf } from "./dictionary.js";
+import { singularOf } from "./inflect.js";
+import { BE, DETERMINERS, HAVE, isFunctionWord, PREPOSITIONS } from "./words.js";
 
 /** Only those that have one meaning in a predicate. */
 const ABBREVIATIONS = new Map(
@@ -7,7 +9,8 @@ const ABBREVIATIONS = new Map(
   mgr:manager approx:approximate num:number nbr:number cnt:count pkg:package dob:date_of_birth url:URL id:ID sku:SKU
   isbn:ISBN ceo:CEO cfo:CFO cto:CTO coo:COO gdp:GDP cpu:CPU gpu:GPU api:API bmi:BMI doi:DOI vat:VAT usb:USB gps:GPS
   os:OS ip:IP msrp:MSRP abv:ABV vin:VIN ean:EAN iata:IATA icao:ICAO iso:ISO iucn:IUCN sla:SLA eta:ETA ph:pH
-  isnt:is_not doesnt:does_not didnt:did_not wasnt:was_not hasnt:has_not cant:cannot wont:will_not vs:versus`
+  isnt:is_not doesnt:does_not didnt:did_not wasnt:was_not hasnt:has_not cant:cannot wont:will_not vs:versus ref:reference org:organization
+  yr:year pos:position loc:location lat:latitude lon:longitude lng:longitude est:estimated prev:previous acct:account`
     .split(/\s+/)
     .map((pair) => pair.split(":") as [string, string]),
 );
@@ -25,6 +28,28 @@ export const localName = (predicate: string): string =>
 
 const joinsWords = (word: string): boolean => [PREPOSITIONS, BE, HAVE, DETERMINERS].some((set) => set.has(word));
 
+/** A label in sentence case has capitals that mean something, as in "Hong Kong film rating" and "GitHub username". */
+function inWords(predicate: string): string {
+  const words = predicate.split(/\s+/);
+  const isSentence =
+    words.length > 1 &&
+    !predicate.includes("_") &&
+    words.some((word) => /^\p{Ll}+$/u.test(word) && !isFunctionWord(word));
+  if (!isSentence) return predicateWords(predicate);
+  const isPlain = (word: string, at: number): boolean => {
+    const lower = word.toLowerCase();
+    if (!/^\p{Lu}\p{Ll}+$/u.test(word)) return false;
+    if (isFunctionWord(lower) || ABBREVIATIONS.has(lower)) return true;
+    return (
+      at === 0 &&
+      !/^\p{Lu}\p{Ll}/u.test(words[1] ?? "") &&
+      (/(?:ed|ing)$/.test(lower) ||
+        [lower, singularOf(lower) ?? lower].some((form) => spellingsOf(form).includes(form)))
+    );
+  };
+  return words.map((word, at) => (isPlain(word, at) ? word.toLowerCase() : word)).join(" ");
+}
+
 export function phraseOf(predicate: string): Phrase {
   const local = localName(predicate.trim());
   const parts = local.split("-");
@@ -35,7 +60,7 @@ export function phraseOf(predicate: string): Phrase {
     .replace(/(?<=\p{L}{2})\.(?=\p{L}{2})|(?<=\S)(?=\()/gu, " ");
   // A unit in brackets keeps its case.
   const [, outside = spaced, bracket] = /^(.+) (\([^()]{1,8}\))$/.exec(spaced) ?? [];
-  const words = predicateWords(
+  const words = inWords(
     outside.replace(/(?<=_|\b)(?:kWh|MWh|GWh|mAh|kPa|MPa|mmHg|[kMG]Hz)$/, (unit) => unit.toLowerCase()),
   )
     .replace(/^(?:#|no\.?|nr|nb|n) of |^(?:#|num|nb|n) (?!of )(?=\p{L}{3})/u, "number of ")

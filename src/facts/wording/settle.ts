@@ -1,8 +1,9 @@
-import { weightAs } from "./dictionary.js";
+import { isCountable } from "./articles.js";
+import { nounIs, weightAs } from "./dictionary.js";
 import { articleFor, singularOf } from "./inflect.js";
 import { forOne, leadingUnit } from "./measures.js";
 import { isDated, isNumeric, YEAR, type Kind } from "./values.js";
-import { isAdjective, PREPOSITIONS } from "./words.js";
+import { isAdjective, isFunctionWord, isPerson, PREPOSITIONS } from "./words.js";
 
 /** Their "on" or "in" is not one of time. */
 const FIXED = /\b(?:depend|rel[iy]|base|focus|report|comment|result|interest|speciali)\w* (?:on|in) $/;
@@ -30,10 +31,37 @@ export function settle(frame: string, slot: string, given: string, kind: Kind): 
     const isDay = !YEAR.test(value) && !/^\p{L}+\.?,? \d{4}$|^\d{4}-\d\d$/u.test(value);
     before = before.replace(/(?<= )(?:on|in) $/, isDay ? "on " : "in ");
   }
+  if (kind === "thing" || kind === "several") {
+    if (lacksArticle(before, value)) before += "a ";
+    // "In the {object} industry" must not say it twice.
+    const [, noun] = /^ (\p{Ll}+)(?![\p{L}-])/u.exec(after) ?? [];
+    if (noun && before.endsWith(" the ") && value.toLowerCase().endsWith(` ${noun}`))
+      after = after.slice(noun.length + 1);
+  }
   if (/(?:^| )an? $/.test(before))
     before = before.replace(/an? $/, takesArticle(value, after) ? `${articleFor(value)} ` : "");
   if (/^the /i.test(value)) before = before.replace(/(?<= )the $/, "");
   return { frame: before + slot + after, value };
+}
+
+/** "works as a nurse", and "comes with a memory card". One word alone may be a name in small letters, such as `flask`. */
+function lacksArticle(before: string, value: string): boolean {
+  if (
+    !/^\p{Ll}[\p{Ll} -]{2,40}$/u.test(value) ||
+    !/^\{subject\} /.test(before) ||
+    /\b(?:an?|the|of|is|by) $|\bthe (?:\S+ ){1,3}$/.test(before)
+  )
+    return false;
+  const words = value.split(" ");
+  const head = words.at(-1) as string;
+  if (words.some(isFunctionWord) || !isCountable(head)) return false;
+  if (before.endsWith(" as "))
+    return (
+      isPerson(head) &&
+      !/(?:known|named|called) as $/.test(before) &&
+      !/^(?:chief|head|lead|president|chair|captain|mayor|governor)/.test(value)
+    );
+  return words.length > 1 && nounIs(head, "artifact");
 }
 
 function singularAfterOne(after: string): string {

@@ -1,9 +1,9 @@
 import { DATE, dateInWords, momentInWords } from "../../core/language/dates.js";
 import { isProse } from "../text/prose.js";
-import { isCommonWord, nounIs, wordSet } from "./dictionary.js";
+import { nounIs, spellingsOf, wordSet } from "./dictionary.js";
 import { pastOf, singularOf } from "./inflect.js";
 import { CURRENCY_SIGNS, measureIn } from "./measures.js";
-import { BE, HAVE, headOf, MODALS, PREPOSITIONS } from "./words.js";
+import { BE, HAVE, headOf, isAdjective, MODALS, PREPOSITIONS } from "./words.js";
 
 /**
  * What a frame is chosen by. An `amount` has a unit of its own. A `late date` may be still to come. `several` is a
@@ -19,29 +19,34 @@ export const isThing = (kind: Kind): boolean => kind === "thing" || kind === "se
 /** A date up to this year is past whenever it is read, so no reading depends on the clock. */
 const LAST_PAST_YEAR = 2025;
 
+/** No date or quantity is longer. */
+const LONGEST_FIGURE = 60;
+
 const NUMBER = /^[-+−]?(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?(?:e[-+]?\d+)?$/i;
 const AMOUNT =
   /^(?:[~<>≤≥] ?|about )?[-+−]?\p{Sc}?\d[\d,.]*(?: ?[-–] ?\d[\d,.]*)?(?: ?[%°]\p{L}?|(?: ?(?!st\b|nd\b|rd\b|th\b)[\p{Ll}µ][\p{L}/²³\d]*| [A-Z]{1,3}[a-z]{0,2}){0,3})$/u;
-const WHOLE_DATE = new RegExp(`^${DATE}(?: at .*)?$|^\\d{1,2}[./]\\d{1,2}[./]\\d{4}$`, "iu");
+const WHOLE_DATE = new RegExp(`^${DATE}(?: at .*)?$|^\\d{1,2}[./-]\\d{1,2}[./-]\\d{4}$`, "iu");
 export const YEAR = /^(?:1\d|2[01])\d\d$|^\d{1,4} (?:BCE?|AD|CE)$/;
 
 const CODES =
   wordSet(`id ids identifier code version sku ref reference isbn issn ean upc gtin mpn zip postcode zipcode pin
-  phone telephone fax mobile number no serial port key hash model revision build release barcode variable constant name`);
+  phone telephone fax mobile number no serial port key hash model revision build barcode variable constant name`);
 const TIMES = wordSet(
-  "date year time day month since until deadline inception birthday dob expiry start end timestamp vintage",
+  "date year time day month since until deadline inception birthday dob expiry start end timestamp vintage release debut maturity",
 );
 const QUANTITIES =
   wordSet(`population price cost revenue salary budget amount total count quantity capacity attendance area
   elevation altitude length height width depth weight mass distance volume income profit fee rent balance value valuation
   mileage enrollment enrolment circulation turnover funding stock headcount size limit payload range output yield
-  premium deductible wage pay fine loss debt tonnage membership audience readership workforce staff score spend`);
+  premium deductible wage pay fine loss debt tonnage membership audience readership workforce staff score spend
+  threshold throughput speed`);
 const CATEGORIES = wordSet(`category subcategory type kind class colour color material fabric finish status state genre
   gender sex occupation profession condition shape pattern priority severity size flavour flavor texture form format
-  industry sector role level stage tier frequency diet habitat difficulty mode method medium style availability`);
+  industry sector role level stage tier frequency diet habitat difficulty mode method medium style availability
+  diagnosis complaint symptom procedure treatment reason purpose result outcome position sport discipline field specialty
+  speciality behaviour behavior technology technique fuel surface wood filling upholstery cuisine risk rating direction`);
 
-const isCode = (words: readonly string[]): boolean =>
-  CODES.has((words.at(-1) ?? "").toLowerCase()) && words.join(" ") !== "release";
+const isCode = (words: readonly string[]): boolean => CODES.has((words.at(-1) ?? "").toLowerCase());
 
 function isQuantity(words: readonly string[]): boolean {
   if (measureIn(words) || (words[0] === "number" && words.length > 1) || words.includes("per")) return true;
@@ -63,6 +68,7 @@ export function kindOf(value: string, words: readonly string[]): Kind {
   )
     return "flag";
   if (isProse(value)) return "text";
+  if (value.length > LONGEST_FIGURE) return "thing";
   const isYear =
     YEAR.test(value) &&
     (!isQuantity(words) || /^(?:in|on|since|until|from)$/.test(last)) &&
@@ -76,6 +82,7 @@ export function kindOf(value: string, words: readonly string[]): Kind {
   const date = isCode(words) ? value : toldDate(value, words);
   if (!isCode(words) && (isYear || WHOLE_DATE.test(date)))
     return Number(/\d{4}(?! BC)/.exec(date)?.[0] ?? 0) > LAST_PAST_YEAR ? "late date" : "date";
+  if (/^0\d/.test(value)) return "thing";
   return NUMBER.test(value) ? "number" : AMOUNT.test(value) ? "amount" : "thing";
 }
 
@@ -117,19 +124,24 @@ function toldAmount(value: string): string {
 }
 
 const isCommon = (word: string): boolean =>
-  /^(?:and|or|&|not|non|the|a)$/.test(word) ||
+  /^(?:and|or|&|not|non|pre|semi|the|a)$/.test(word) ||
   PREPOSITIONS.has(word) ||
-  (word.length > 2 && [word, singularOf(word), pastOf(word)?.base].some((form) => form && isCommonWord(form)));
+  (word.length > 2 &&
+    [word, singularOf(word), pastOf(word)?.base].some((form) => form && spellingsOf(form)[0] === form));
 
 /** "sage green" for `Sage Green`, and "out of stock" for `OUT_OF_STOCK`. */
 function withoutCapitals(value: string, words: readonly string[]): string {
+  if (value.length > LONGEST_FIGURE) return value;
   const isEnum = /^[A-Z]+(?:_[A-Z]+)+$/.test(value);
   const head = headOf(words);
+  const noun = singularOf(head) ?? head;
+  const isQuality =
+    nounIs(noun, "attribute", "substance") || (isAdjective(value.toLowerCase()) && nounIs(noun, "act", "state"));
   const isCategory =
-    (CATEGORIES.has(singularOf(head) ?? head) && words.join(" ") !== "state") ||
+    ((CATEGORIES.has(noun) || isQuality) && words.join(" ") !== "state") ||
     /^(?:instance of|is an?|made (?:of|from))$/.test(words.join(" "));
-  const isPlain = /^(?:\p{Lu}?\p{Ll}+|&|[ ,/-])+$|^[A-Z]{4,}(?: [A-Z]+)*$/u;
-  if (value.length > 60 || !(isEnum || (isCategory && isPlain.test(value.replace(/\p{Ll}+/gu, "a"))))) return value;
+  const isPlain = /^(?:\p{Lu}?a|[& ,/-])+$|^[A-Z]{4,}(?: [A-Z]+)*$/u;
+  if (!(isEnum || (isCategory && isPlain.test(value.replace(/\p{Ll}+/gu, "a"))))) return value;
   const lower = value.toLowerCase().replaceAll("_", " ");
   return lower.split(/[ ,/-]+/).every(isCommon) ? lower : value;
 }

@@ -1,6 +1,6 @@
 import { intransitivity, weightAs, wordSet } from "./dictionary.js";
-import { inPast, pastOf, presentBase } from "./inflect.js";
-import { BE, HAVE, isAdverb, MODALS } from "./words.js";
+import { inPast, isPlural, pastOf, presentBase } from "./inflect.js";
+import { BE, HAVE, isAdverb, isLink, MODALS } from "./words.js";
 
 /** Verbs that can take an object, with the prepositions before which the subject is nearly always the doer. */
 const ACTIVE_BEFORE = new Map(
@@ -8,16 +8,16 @@ const ACTIVE_BEFORE = new Map(
     "*": `act appear apply argue arrive collaborate compete consult contribute debut depart die enrol enroll escape evolve
       fail fight flee graduate invest lecture live lobby lose migrate originate participate play qualify race report resign
       respond retire run sail speak star stay study testify travel visit volunteer vote win work campaign intern tour bid
-      crash land premiere defect withdraw`,
-    in: "serve perform result specialize specialise train settle succeed begin end start finish enlist",
-    at: "serve perform train teach stop call begin end start finish peak",
-    on: "serve perform comment agree advise operate focus rule sing",
+      crash land premiere defect withdraw occur happen emigrate immigrate talk listen consist rely depend enlist practise practice`,
+    in: "trade deal engage serve perform result specialize specialise train settle succeed begin end start finish enlist",
+    at: "speak present dine shop serve perform train teach stop call begin end start finish peak",
+    on: "default present write serve perform comment agree advise operate focus rule sing",
     as: "serve start begin",
     under: "serve train",
-    for: "write serve drive ride sign pay vouch cover search call sing",
-    to: "move lead return relocate switch donate object agree belong refer subscribe react appeal reply surrender expand",
+    for: "wait interview audition file write serve drive ride sign pay vouch cover search call sing",
+    to: "move lead return relocate switch donate object agree belong learn try want decide refuse promise pledge apologize apologise confess convert lend write subscribe react appeal reply surrender expand",
     from: "move return recover benefit suffer borrow buy order purchase learn result split separate hear",
-    with: "merge partner meet sign train perform agree trade negotiate clash side tie draw communicate share sing",
+    with: "present consult correspond deal break merge partner meet sign train perform agree trade negotiate clash side tie draw communicate share sing",
     against: "rule protest appeal draw defend score rebel",
     into: "merge move expand grow turn",
     about: "write complain ask talk",
@@ -45,7 +45,41 @@ const EVENTS = wordSet(`abolish absorb accept acquire adapt add admit adopt anne
   popularise present print produce promote propose publish purchase raise ratify rebuild receive record recruit refer
   reject release remix rename renovate repair repeal replace report rescue resolve restore review revise sculpt sentence
   shoot sign spin steal submit succeed supersede take train transfer translate unveil update win withdraw wound write
-  sire foal hatch harvest detect observe examine adjudicate decide enact amend introduce influence precede arrange`);
+  sire foal hatch harvest detect observe examine adjudicate decide enact amend introduce influence precede arrange order conduct install erect extract
+  deposit pardon punish imprison fine ban suspend expel evict sue charge acquit eradicate reintroduce induct relegate
+  return deliver ship dispatch send reroute divert prepare fabricate originate broker implement verify confirm test sample
+  request cite lose lend loan refund notify grant give obtain sack dismantle recall relocate rebrand rewrite
+  decommission deploy announce unearth ordain crown knight select vaccinate ring tag name hand
+  merge migrate scan survey catalogue digitize digitise copy photograph sketch redesign reopen close score`);
+
+/** After a noun, the subject is their doer: "patents held", "languages spoken". */
+const DEEDS = wordSet(`hold play win speak own score write publish lead climb serve offer receive earn officiate use
+  produce make treat teach visit attend complete print describe cover support accept carry donate raise employ affect
+  impact pass fail finish take undergo need achieve reach meet sign join keep direct supervise handle process operate`);
+
+export const isDoneBySubject = (verb: string): boolean => DEEDS.has(verb);
+
+/** Where a verb follows its own noun, as in `certificate expires` and `accounts move to`. Otherwise -1. */
+export function finiteVerbAt(words: readonly string[]): number {
+  const at = words.findIndex((word, index) => {
+    const before = words.slice(0, index).findLast((other) => !isAdverb(other));
+    if (before === undefined || words.slice(0, index).some(isLink)) return false;
+    if (BE.has(word) || word === "has" || (MODALS.has(word) && index < words.length - 1)) return true;
+    const base = isPlural(before) ? word : presentBase(word);
+    const isLast = index === words.length - 1;
+    return (
+      base !== undefined &&
+      !pastOf(word) &&
+      !isLink(word) &&
+      (isLast || isLink(words[index + 1])) &&
+      words[index + 1] !== "of" &&
+      weightAs("verb", base) > (isLast ? 20 : 3) * weightAs("noun", base)
+    );
+  });
+  return at < 0 ? at : words.slice(0, at).findLastIndex((word) => !isAdverb(word)) + 1;
+}
+
+const TRANSFERS = wordSet("transfer deliver sell send ship give pay loan refer hand present submit");
 
 const PLANS = wordSet(
   "schedule plan expect estimate project forecast anticipate book require need set slate target date",
@@ -55,12 +89,16 @@ const PLANS = wordSet(
 export function isActiveBefore(verb: string, preposition: string): boolean | undefined {
   if (preposition === "by") return false;
   if (ACTIVE_BEFORE.get(preposition)?.has(verb) || ACTIVE_BEFORE.get("*")?.has(verb)) return true;
-  if (STATES.has(verb) || EVENTS.has(verb)) return false;
+  // Either end of a transfer may be its subject: "lent to", "delivered to".
+  if (STATES.has(verb) || EVENTS.has(verb)) return preposition === "to" && TRANSFERS.has(verb) ? undefined : false;
   const share = intransitivity(verb);
   return share > 0.75 ? true : share < 0.4 ? false : undefined;
 }
 
-export const happensBySelf = (verb: string): boolean => HAPPENINGS.has(verb) || intransitivity(verb) > 0.85;
+export const happensBySelf = (verb: string): boolean =>
+  HAPPENINGS.has(verb) ||
+  ACTIVE_BEFORE.get("*")?.has(verb) === true ||
+  (!EVENTS.has(verb) && intransitivity(verb) > 0.85);
 
 export const passiveAuxiliary = (verb: string, isDated: boolean): "is" | "was" =>
   EVENTS.has(verb) || (isDated && !PLANS.has(verb)) ? "was" : "is";
@@ -70,7 +108,7 @@ function atVerb(
   frame: string,
   change: (verb: string, adverbs: string, rest: string[]) => string[] | undefined,
 ): string | undefined {
-  const [, opening, clause = ""] = /^((?:\{object\}|(?:The |One )?[^{]*\{subject\})) (.+)$/.exec(frame) ?? [];
+  const [, opening, clause = ""] = /^(\{object\}|[^{]*\{subject\}) (.+)$/.exec(frame) ?? [];
   const words = clause.split(" ");
   const at = words.findIndex((word) => !isAdverb(word));
   const changed = opening && at >= 0 && change(words[at] as string, words.slice(0, at).join(" "), words.slice(at + 1));
@@ -94,14 +132,21 @@ export function denied(frame: string): string {
     if (present) return ["does not", adverbs, present, ...rest];
     return past ? ["did not", adverbs, verb.replace(/[^-]+$/, past), ...rest] : undefined;
   });
-  return plainly ?? `It is not true that ${frame.replace(/^(?:The|One) /, (word) => word.toLowerCase())}`;
+  const fronted = /^[^{]+ (?:is|are|was|were)(?= \S+ for \{subject\}$)/;
+  return (
+    plainly ??
+    (fronted.test(frame) ? frame.replace(fronted, "$& not") : undefined) ??
+    `It is not true that ${frame.replace(/^(?:The|One) /, (word) => word.toLowerCase())}`
+  );
 }
 
 /** A present frame as "worked" or as "has worked". Any other stays. */
 export function inTense(frame: string, tense: "past" | "perfect"): string {
   const changed = atVerb(frame, (verb, adverbs, rest) => {
-    if (isPerfect(verb, rest))
-      return tense === "past" && rest[0] === "been" ? [adverbs, "was", ...rest.slice(1)] : undefined;
+    if (isPerfect(verb, rest)) {
+      const base = pastOf(rest[0] ?? "")?.base;
+      return tense === "past" ? [adverbs, base ? inPast(base, "past") : "was", ...rest.slice(1)] : undefined;
+    }
     if (rest[0] === "not" || MODALS.has(verb)) return;
     if (verb === "is") return [adverbs, tense === "past" ? "was" : "has been", ...rest];
     const base = verb.includes("-") ? undefined : presentBase(verb);

@@ -1,0 +1,34 @@
+import { isEnglishWord } from "../../core/language/nlp.js";
+import { spellingsOf } from "./dictionary.js";
+import { pastOf, presentBase, singularOf } from "./inflect.js";
+import { isComparative, isFunctionWord } from "./words.js";
+
+/** No English word is longer, and wink's tokenizer is slow on what is. */
+const LONGEST_WORD = 30;
+
+const isLower = (spelling: string): boolean => spelling === spelling.toLowerCase();
+
+/** Gives back the capitals that a predicate's style lost: "DNA", "TLS", "ATMs", "Saturday". */
+export function respelt(word: string): string {
+  if (!/^[a-z]{2,12}$/.test(word) || isFunctionWord(word) || pastOf(word) || presentBase(word)) return word;
+  const singular = singularOf(word);
+  if (singular && singular.length > 2 && spellingsOf(singular).length > 0 && word.startsWith(singular))
+    return respelt(singular) + word.slice(singular.length);
+  const spellings = spellingsOf(word);
+  const [commonest] = spellings;
+  if (!commonest) {
+    const isAcronym = word.length <= 5 && (!/[aeiouy]/.test(word) || (word.length <= 3 && !isEnglishWord(word)));
+    return isAcronym ? word.toUpperCase() : word;
+  }
+  if (commonest === word.toUpperCase()) return commonest;
+  return spellings.some(isLower) ? word : word.length <= 3 ? word.toUpperCase() : commonest;
+}
+
+/** Neither English nor an acronym, as `attr7` is. */
+export function isOpaque(word: string): boolean {
+  if (isFunctionWord(word) || /^(?:\p{Lu}.*|\d+(?:st|nd|rd|th)?|\(.*)$/u.test(word)) return false;
+  if (word.length > LONGEST_WORD) return true;
+  const forms = [word, singularOf(word), pastOf(word)?.base, word.split("-").at(-1)];
+  const isKnown = forms.some((form) => form && spellingsOf(form).length > 0) || isComparative(word);
+  return !isKnown && (word.length < 4 || (word.length < 8 && !isEnglishWord(word)));
+}
