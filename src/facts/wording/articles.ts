@@ -1,5 +1,5 @@
 import { isEnglishWord } from "../../core/language/nlp.js";
-import { nounIs, weightAs, wordSet } from "./dictionary.js";
+import { isCloth, nounIs, weightAs, wordSet } from "./dictionary.js";
 import { articleFor, isGerund, isPlural, pluralOf } from "./inflect.js";
 import {
   DETERMINERS,
@@ -7,6 +7,7 @@ import {
   isAdjective,
   isAdverb,
   isComparative,
+  isDirection,
   isFunctionWord,
   isLink,
   isParticiple,
@@ -24,11 +25,11 @@ const MASS = wordSet(`access accommodation advice approval assistance attention 
   responsibility revenue security service software staff stock storage supervision support tax traffic transport
   treatment war waste water work place authentication authorization registration assembly refrigeration surgery cancer
   pain fever income equity debt interest turnover time space audio video vision latency produce marrow credit capital
-  cargo fruit rain shelter mode capacity memory therapy light alcohol meat cooperation trade business`);
+  cargo fruit rain shelter mode dialogue technology payroll caution use bail notice content code capacity memory therapy light alcohol meat cooperation trade business`);
 
 /** After a preposition these stand bare, even before "of": "in charge of". */
 const BARE = wordSet(
-  "behalf charge front top place favour favor lieu scope possession violation breach need support use time part",
+  "behalf charge front top place favour favor lieu scope possession violation breach need support use time part force strike effect trial air sale leave auction",
 );
 
 const COUNTED_GERUND =
@@ -36,11 +37,13 @@ const COUNTED_GERUND =
 
 /** Whether the noun can take "a". One whose plural is unheard of cannot. */
 export function isCountable(noun: string): boolean {
-  if (MASS.has(noun) || isPlural(noun) || /\p{Lu}|\d/u.test(noun) || nounIs(noun, "substance")) return false;
+  if (MASS.has(noun) || isPlural(noun) || /\p{Lu}|\d/u.test(noun) || nounIs(noun, "substance") || isCloth(noun))
+    return false;
   if (isGerund(noun)) return COUNTED_GERUND.test(noun);
-  if (nounIs(noun, "artifact", "person", "location", "animal", "possession")) return true;
+  if (!isAdjective(noun) && nounIs(noun, "artifact", "person", "location", "animal", "possession", "communication"))
+    return true;
   return (
-    !(weightAs("noun", noun) === 0 && isAdjective(noun)) &&
+    !isAdjective(noun) &&
     noun.length < 30 &&
     (isEnglishWord(pluralOf(noun)) || (/^re/.test(noun) && weightAs("verb", noun) > 0))
   );
@@ -49,14 +52,21 @@ export function isCountable(noun: string): boolean {
 /** "an office" and "the last word", but "free shipping", "trucks" and "the effects". */
 export function withArticle(words: readonly string[]): string {
   const [phrase, first = ""] = [words.join(" "), words[0]];
-  if (words.length === 0 || DETERMINERS.has(first) || isLink(first) || /^(?:\d|more$|less$)/.test(first)) return phrase;
+  if (words.length === 0 || DETERMINERS.has(first) || isLink(first) || /^(?:\d+|more|less)$/.test(first)) return phrase;
   if (words.length > 1 && isSuperlative(first)) return `the ${phrase}`;
   return isCountable(headOf(words)) ? `${articleFor(phrase)} ${phrase}` : phrase;
 }
 
 const isNounPhrase = (words: readonly string[]): boolean => {
   const last = words.at(-1) ?? "";
-  return last !== "" && !isAdjective(last) && !isParticiple(last) && !isAdverb(last) && !isFunctionWord(last);
+  return (
+    last !== "" &&
+    !isDirection(last) &&
+    (!isAdjective(last) || (words.length > 1 && weightAs("noun", last) > 0)) &&
+    !isParticiple(last) &&
+    !isAdverb(last) &&
+    !isFunctionWord(last)
+  );
 };
 
 /**
@@ -73,7 +83,7 @@ export function withArticles(words: readonly string[], afterBe = false): string 
     const isState =
       before !== undefined &&
       (noun.length === 1
-        ? afterBe || BARE.has(first) || /^(?:by|at|of|as)$/.test(before)
+        ? (afterBe && after !== "of") || BARE.has(first) || /^(?:by|at|of|as)$/.test(before)
         : afterBe && weightAs("noun", noun.join("_")) > 0);
     const isBare =
       isVerb ||
@@ -86,7 +96,16 @@ export function withArticles(words: readonly string[], afterBe = false): string 
       (after === "than" && isComparative(noun.at(-1) ?? ""));
     const isOwned =
       after === "of" && end === words.length - 1 && !/^(?:part|advantage|control|care|use)$/.test(join(noun));
-    told.push(isBare ? join(noun) : isOwned ? join("the", noun) : withArticle(noun), after);
+    told.push(
+      first === "public" && noun.length === 1 && before === "to"
+        ? "the public"
+        : isBare
+          ? join(noun)
+          : isOwned
+            ? join("the", noun)
+            : withArticle(noun),
+      after,
+    );
   }
   return join(told);
 }

@@ -16,10 +16,10 @@ const TOPICS = {
   animal: 5,
   artifact: 6,
   attribute: 7,
-  body: 8,
+  communication: 10,
   group: 14,
   location: 15,
-  motive: 16,
+
   person: 18,
   possession: 21,
   quantity: 23,
@@ -87,6 +87,19 @@ export function nounIs(lemma: string, ...topics: (keyof typeof TOPICS)[]): boole
   const [first] = sensesOf(lemma, "noun");
   return topics.some((topic) => TOPICS[topic] === first?.topic);
 }
+
+/** A cloth is filed with things that are made, but it is a stuff. */
+export function isCloth(lemma: string): boolean {
+  const [first] = sensesOf(lemma, "noun");
+  const [, opening = ""] = first
+    ? (/\| (.*?)(?:[;(]| (?:of|for|made|with|that|used) |$)/.exec(lineAt(file("data.noun"), first.offset)) ?? [])
+    : [];
+  return /\b(?:fabric|cloth)\b/.test(opening);
+}
+
+/** Whether any sense of the noun is a thing that is made. */
+export const canBeArtifact = (lemma: string): boolean =>
+  sensesOf(lemma, "noun").some(({ topic }) => topic === TOPICS.artifact);
 
 const entryOf = ({ part, offset }: Sense): string => lineAt(file(`data.${part}`), offset).split("|")[0] as string;
 

@@ -3,20 +3,8 @@ import { nounIs, weightAs } from "./dictionary.js";
 import { articleFor, isGerund, isPlural, pastOf, presentBase, singularOf, withS } from "./inflect.js";
 import { sure, unsure, type Guess } from "./nouns.js";
 import { isOpaque } from "./spelling.js";
-import { finiteVerbAt, happensBySelf, isDoneBySubject, passiveAuxiliary } from "./verbs.js";
-import {
-  BE,
-  DETERMINERS,
-  HAVE,
-  headOf,
-  isAdjective,
-  isAdverb,
-  isLink,
-  isParticiple,
-  isPerson,
-  join,
-  MODALS,
-} from "./words.js";
+import { agreeing, finiteVerbAt, happensBySelf, isDoneBySubject, isModal, passiveAuxiliary } from "./verbs.js";
+import { BE, DETERMINERS, HAVE, headOf, isAdjective, isAdverb, isLink, isParticiple, isPerson, join } from "./words.js";
 
 /** "Yes" or "NO" is then the value itself. */
 const TAKES_A_WORD =
@@ -27,7 +15,7 @@ const CLOSES_ADJECTIVE = new RegExp(
     neutral sensitive dependent specific critical hardy accessible adjustable native vegan vegetarian organic kosher halal public
     private remote online offline live premium waterproof flammable facing bearing forming winning coding approved
     certified sealed treated validated powered operated based made tested rated owned funded backed listed reviewed controlled
-    coated cooled grown crafted painted woven trained chipped assisted (?:full|part|real)_time open_source all_star`
+    coated cooled grown crafted painted woven trained chipped assisted washable qualified retardant (?:hand|machine|factory|home)_\\S+(?:ed|en|wn|able) (?:full|part|real)_time open_source all_star`
     .replace(/\s+/g, "|")
     .replaceAll("_", " ")})$`,
 );
@@ -53,7 +41,8 @@ function afterBe(words: readonly string[]): string {
     isDescriptive(head) ||
     isDescriptive(words.at(-1) ?? "") ||
     isGerund(head) ||
-    (isGerund(first) && isPlural(head)) ||
+    (isGerund(first) && !isPerson(head)) ||
+    (first === "open" && !isPerson(head)) ||
     !weightAs("noun", head) ||
     isPlural(head) ||
     (words.length === 1 && weightAs("adj", head) > 0 && !isPerson(head));
@@ -85,13 +74,16 @@ function verbFirst(words: readonly string[]): Guess | undefined {
   if (rest.length > 0) {
     if (BE.has(verb)) return said(adverbs, verb, afterBe(rest));
     if (HAVE.has(verb)) return said(adverbs, verb === "have" ? "has" : verb, afterVerb(rest));
-    if (MODALS.has(verb)) return said(adverbs, verb, next, next === "be" ? rest.slice(1) : afterVerb(rest.slice(1)));
-    if (/^(?:allow|accept|require|enable|include|use|send|show|receive)$/.test(verb) && !isDescriptive(last))
+    if (isModal(verb, next)) return said(adverbs, verb, next, next === "be" ? rest.slice(1) : afterVerb(rest.slice(1)));
+    if (
+      (/^(?:allow|accept|require|enable|include|use|send|show|receive)$/.test(verb) && !isDescriptive(last)) ||
+      (/^(?:plan|want|intend|agree|consent)$/.test(verb) && next === "to")
+    )
       return said(withS(verb), afterVerb(rest));
     if (
       rest.length === 1 &&
       isDescriptive(last) &&
-      !(presentBase(verb) && weightAs("adv", last) > 0) &&
+      !(presentBase(verb) && (weightAs("adv", last) > 0 || SUBJECT_DOES.test(presentBase(verb) ?? ""))) &&
       (isPlural(verb) || !pastOf(verb))
     )
       return;
@@ -120,7 +112,9 @@ function verbFirst(words: readonly string[]): Guess | undefined {
   if (isActive) return said(adverbs, verb, afterVerb(rest));
   if (rest.length === 0 || isLink(next))
     return said(
-      rest.length === 0 && weightAs("adj", verb) > 0 ? "is" : passiveAuxiliary(past.base, false),
+      (rest.length === 0 ? weightAs("adj", verb) > 0 : !/^(?:by|in|on)$/.test(next))
+        ? "is"
+        : passiveAuxiliary(past.base, false),
       adverbs,
       verb,
       withArticles(rest, true),
@@ -142,14 +136,18 @@ function nounFirst(words: readonly string[]): Guess {
     (state !== last || isDescriptive(last)) &&
     !noun.some(isLink) &&
     !isAdverb(head) &&
-    !isParticiple(head)
+    (!isDescriptive(head) || SUBJECT_DOES.test(pastOf(last)?.base ?? ""))
   )
     return nounInState(noun, state);
   const isOwn =
-    isDescriptive(last) ||
+    (isDescriptive(last) && !(words.length > 1 && isGerund(last) && weightAs("noun", last) > 0)) ||
     (isDescriptive(first) && (isLink(words[1]) || DETERMINERS.has(words[1] ?? ""))) ||
     isPerson(last) ||
-    phrase === "default" ||
+    /^default$|^open .*(?:days|hours|weekends|nights|year)$/.test(phrase) ||
+    (isGerund(first) &&
+      weightAs("noun", first) < (words.length === 1 ? 0.1 : 2) &&
+      !weightAs("adj", first) &&
+      !nounIs(last, "artifact")) ||
     (words.length === 1 && weightAs("adj", last) > 0 && !nounIs(last, "artifact"));
   return isOwn ? said("is", afterBe(words)) : unsure(`{subject} has ${withArticle(words)}`);
 }
@@ -169,7 +167,7 @@ function nounInState(noun: readonly string[], state: string): Guess {
   const isOne = isCountable(headOf(noun));
   if (base && isDoneBySubject(base)) return said(state, isOne ? ["the", ...noun] : noun);
   const singular = base && (HOLDS_FOR.test(state) || !weightAs("adj", state)) ? passiveAuxiliary(base, false) : "is";
-  const be = isPlural(headOf(noun)) ? { is: "are", was: "were" }[singular] : singular;
+  const be = agreeing(singular, headOf(noun));
   if (!HOLDS_FOR.test(state)) return unsure(join("The", noun, "of {subject}", be, state));
   return sure(
     join(

@@ -2,25 +2,26 @@ import { withArticle, withArticles } from "./articles.js";
 import { nounIs, weightAs, wordSet } from "./dictionary.js";
 import { flagFrame } from "./flags.js";
 import { isGerund, isPlural, pastOf, presentBase, singularOf, withS, type Past } from "./inflect.js";
-import { measureIn } from "./measures.js";
+import { measureIn, type Measure } from "./measures.js";
 import { apposed, nounFrame, possessionFrame, role, sure, unsure, type Guess } from "./nouns.js";
 import type { Phrase } from "./phrase.js";
 import { isOpaque, respelt } from "./spelling.js";
 import { isDated, isNumeric, isThing, type Kind } from "./values.js";
-import { denied, finiteVerbAt, happensBySelf, isActiveBefore, passiveAuxiliary } from "./verbs.js";
+import { denied, finiteVerbAt, happensBySelf, isActiveBefore, isModal, agreeing, auxiliaryFor } from "./verbs.js";
 import {
   BE,
   DETERMINERS,
   HAVE,
+  headOf,
   isAdjective,
   isAdverb,
   isComparative,
+  isDirection,
   isLink,
   isParticiple,
   isPerson,
   isSuperlative,
   join,
-  MODALS,
   PARTICLES,
   PREPOSITIONS,
 } from "./words.js";
@@ -35,7 +36,7 @@ const COLUMNS = wordSet(`tags notes colors colours sizes authors awards comments
   interests categories types genres languages materials options details results reviews ratings pages dimensions
   coordinates benefits sports sales operations systems parts arts records services accounts communications relations
   games goods works toppings sides finishes flavors flavours images remarks subjects terms positions roles credits
-  directors editors partners friends contacts classes courses grades projects products specials symptoms risks tools`);
+  directors editors partners friends contacts classes courses grades projects products specials symptoms risks tools characters subtitles champions buttons chambers contents`);
 /** With a number, these are verbs. Other words in -s then count things. */
 const MEASURING = wordSet(
   "weighs costs holds seats sleeps serves measures lasts takes spans employs carries earns pays charges yields covers",
@@ -69,6 +70,7 @@ const PASSIVE_ALONE = new Map(
     priced: "is priced at",
     valued: "is valued at",
     aged: "is aged",
+    renamed: "was renamed",
   }),
 );
 
@@ -76,7 +78,7 @@ const PASSIVE_ALONE = new Map(
 export function grammarFrame(phrase: Phrase, kind: Kind): Guess {
   if (kind === "flag") return flagFrame(phrase.words.map(respelt));
   const measure = isNumeric(kind) ? measureIn(phrase.words) : undefined;
-  const words = (measure?.words ?? phrase.words).map(respelt);
+  const words = (measure ? measured(measure) : phrase.words).map(respelt);
   const { frame, doubtful } = clauseFrame({
     words,
     style: phrase.style,
@@ -86,10 +88,34 @@ export function grammarFrame(phrase: Phrase, kind: Kind): Guess {
   return { frame: frame.replace("{object}", () => measure?.slot ?? "{object}"), doubtful };
 }
 
+/** Without its unit, `women pct` or `billable hours` needs another noun to say what is measured. */
+function measured({ words, slot }: Measure): string[] {
+  const [first = "", last = ""] = [words[0], words.at(-1)];
+  const isShare = slot.endsWith("%") && first !== "percentage";
+  if (isShare && singularOf(headOf(words)) && !presentBase(first)) return ["percentage", "of", ...words];
+  const lacksNoun =
+    weightAs("noun", last) === 0 && (isParticiple(last) ? isShare : isAdjective(last) && headOf(words) === last);
+  const noun = isShare
+    ? "percentage"
+    : /\p{Sc}/u.test(slot)
+      ? "amount"
+      : /(?:seconds|minutes|hours|days)$/.test(slot)
+        ? "time"
+        : "";
+  return lacksNoun && noun && !presentBase(first) && !BE.has(first) ? [...words, noun] : words;
+}
+
 function clauseFrame(clause: Clause): Guess {
   const { words, kind, hasUnit } = clause;
   const phrase = words.join(" ");
   if (/^this \S+ (?:is|has) /.test(phrase)) return clauseFrame({ ...clause, words: words.slice(2) });
+  if (
+    isDated(kind) &&
+    /^(?:date|year)$/.test(words[0] ?? "") &&
+    words.slice(1).every((word) => isParticiple(word) || isAdverb(word) || PARTICLES.has(word)) &&
+    words.length > 1
+  )
+    return clauseFrame({ ...clause, words: words.slice(1) });
   if (isThing(kind) && /^(?:type|an?|isa|is an?|instance of)$/.test(phrase)) return sure("{subject} is a {object}");
   const [, denial, denies] = /^(not|no longer) (.+)$/.exec(phrase) ?? [];
   if (denies) {
@@ -107,7 +133,7 @@ function clauseFrame(clause: Clause): Guess {
   const [adverbs, verb = "", rest] = [words.slice(0, at), words[at], words.slice(at + 1)];
   if (BE.has(verb)) return beFrame(join(adverbs, verb), rest, clause);
   if (HAVE.has(verb)) return haveFrame(join(adverbs, verb === "have" ? "has" : verb), rest, clause);
-  if (MODALS.has(verb) && rest.length > 0) {
+  if (isModal(verb, rest[0])) {
     const main = rest.findIndex((word) => !isAdverb(word) && word !== "be") + 1;
     return sure(join("{subject}", adverbs, verb, rest.slice(0, main), complement(rest.slice(main), kind)));
   }
@@ -121,9 +147,16 @@ function clauseFrame(clause: Clause): Guess {
   );
 }
 
+/** The "of" in "next to body of water" is the noun's own. */
+function lastLink(words: readonly string[]): number {
+  const last = words.findLastIndex(isLink);
+  const before = words.slice(0, Math.max(last, 0)).findLastIndex(isLink);
+  return words[last] === "of" && before >= 0 && weightAs("noun", words.slice(before + 1).join("_")) > 0 ? before : last;
+}
+
 /** What follows a verb, with the object in its place: "power to" as "power to {object}". */
 function complement(words: readonly string[], kind: Kind): string {
-  const link = words.findLastIndex(isLink);
+  const link = lastLink(words);
   if (link === words.length - 1) {
     const isMeasure = isNumeric(kind) && words.findIndex(isLink) === link;
     return join(
@@ -134,6 +167,8 @@ function complement(words: readonly string[], kind: Kind): string {
   if (words.every((word) => isAdverb(word) || isParticiple(word))) return join("{object}", words);
   if (words.length === 1 && isGerund(words[0] ?? "") && isThing(kind) && weightAs("noun", words[0] ?? "") < 3)
     return join(words, "{object}");
+  if (isDated(kind) && link < 0 && words.length === 1 && /^(?:office|effect|place)$/.test(join(words)))
+    return join(words, "on {object}");
   if (isDated(kind) && link >= 0 && !/^(?:date|year|time|day|month)$/.test(words.at(-1) ?? ""))
     return join(withArticles(words), "on {object}");
   if (words[link] === "to" && weightAs("verb", words[link + 1] ?? "") > weightAs("noun", words[link + 1] ?? ""))
@@ -144,16 +179,21 @@ function complement(words: readonly string[], kind: Kind): string {
 
 /** `created at` a date is "created on" it. */
 const dated = (links: readonly string[], kind: Kind): readonly string[] =>
-  isDated(kind) && links.at(-1) === "at" ? links.with(-1, "on") : links;
+  !isDated(kind)
+    ? links
+    : links.at(-1) === "at"
+      ? links.with(-1, "on")
+      : PARTICLES.has(links.at(-1) ?? "")
+        ? [...links, "on"]
+        : links;
 
 const isDescribing = (word: string): boolean =>
   isParticiple(word) ||
   isAdjective(word) ||
   isComparative(word) ||
   isAdverb(word) ||
-  /^(?:(?:north|south)?(?:east|west)?|upstream|downstream|left|right|ahead|next|due|native|equivalent|opposite|adjacent|close|safe|short|fluent|kin)$/.test(
-    word,
-  );
+  isDirection(word) ||
+  /^(?:next|due|native|equivalent|opposite|adjacent|close|safe|short|fluent|kin)$/.test(word);
 
 function beFrame(be: string, words: readonly string[], clause: Clause): Guess {
   const opensNoun = (word: string, next = ""): boolean => isSuperlative(word) && !isDescribing(next) && !isLink(next);
@@ -179,8 +219,17 @@ function beFrame(be: string, words: readonly string[], clause: Clause): Guess {
     (link === 1 && (isGerund(first) || (pastOf(first)?.passive && second !== "of"))) ||
     (isParticiple(first) && (!ATTRIBUTIVE.has(first) || DETERMINERS.has(second)));
   const isPlain =
-    link === 0 || isVerbal || rest.includes("than") || (isDescribing(last) && !(rest[link] === "of" && isPerson(last)));
-  const end = rest.findLastIndex(isLink) + 1;
+    link === 0 ||
+    isVerbal ||
+    rest.includes("than") ||
+    (isDescribing(last) &&
+      !(
+        rest[link] === "of" &&
+        !isDirection(last) &&
+        (isPerson(last) || weightAs("noun", last) > weightAs("adj", last) / 3)
+      ) &&
+      !(link > 1 && weightAs("noun", last) > 0 && !isParticiple(last) && !isDescribing(rest[link - 2] ?? "")));
+  const end = lastLink(rest) + 1;
   const lead = dated(rest.slice(0, end), clause.kind);
   const isInfinitive = rest[end - 1] === "to" && end < rest.length;
   const tail = isInfinitive
@@ -203,6 +252,8 @@ function haveFrame(has: string, words: readonly string[], clause: Clause): Guess
     return sure(join("{subject}", has, words.slice(0, at + 1), complement(words.slice(at + 1), kind)));
   if (words.length === 0) return sure(`{subject} ${has} {object}`);
   if (isLink(words.at(-1))) return sure(join("{subject}", has, withArticle(words), "{object}"));
+  if (words.at(-2) === "to" && weightAs("verb", words.at(-1) ?? "") > weightAs("noun", words.at(-1) ?? ""))
+    return sure(join("{subject}", has, withArticle(words), "{object}"));
   if (/^(?:no|not)$/.test(words[0] ?? "")) return sure(`{subject} does not have ${apposed(words.slice(1), kind)}`);
   const { frame, doubtful } = possessionFrame(words, kind, hasUnit);
   return { frame: has === "has" ? frame : `{subject} ${has} ${apposed(words, kind)}`, doubtful };
@@ -238,17 +289,18 @@ function presentFrame(
     adverbs.every((adverb) => isSuperlative(adverb)) &&
     ((rest[0] === "of" && asNoun > asVerb) ||
       (isParticiple(rest[0] ?? "") && (rest.length === 1 || isLink(rest[1]))) ||
-      (finiteVerbAt([word, ...rest]) === 1 && asNoun > asVerb) ||
+      (finiteVerbAt([word, ...rest]) === 1 && (asNoun > asVerb || weightAs("noun", word) > 0)) ||
       (endsInLink
-        ? false
+        ? kind === "number" && /^(?:for|against)$/.test(join(rest)) && asNoun > 0
         : isNumeric(kind)
-          ? !MEASURING.has(word) && !(asVerb > 3 * asNoun && (hasUnit || rest.length > 0) && !isLink(rest[0]))
+          ? (!MEASURING.has(word) || (isLink(rest[0]) && rest[0] !== "up")) &&
+            !(asVerb > 3 * asNoun && (hasUnit || rest.length > 0) && !isLink(rest[0]))
           : isDated(kind)
             ? rest.length > 0 && asNoun > asVerb
             : style !== "edge" &&
               !isLink(rest[0]) &&
               (COLUMNS.has(word) ||
-                (rest.length === 0 && (weightAs("noun", word) > asVerb || (asVerb < 2 && asNoun > 30))) ||
+                (rest.length === 0 && weightAs("noun", word) > 0 && asVerb < 2) ||
                 (asNoun > asVerb && (style === "heading" || isPerson(last))))));
   if (isNoun) return;
   const tail = isDated(kind) && rest.length === 0 ? "on {object}" : complement(rest, kind);
@@ -270,16 +322,11 @@ function pastFrame(
       ? [/^(?:planned|scheduled)$/.test(word) ? "for" : "on"]
       : given;
   if (word === "dated" && rest.length === 1 && isDated(kind)) return sure("{subject} is dated {object}");
-  const isHabit = adverbs.some((adverb) =>
-    /^(?:often|always|sometimes|seldom|usually|commonly|frequently|typically|currently|normally|mostly|mainly)$/.test(
-      adverb,
-    ),
-  );
   const [next = "", endsInLink] = [rest[0], isLink(rest.at(-1))];
   const active = join("{subject}", adverbs, word, complement(rest, kind));
   const passive = join(
     "{subject}",
-    isHabit ? "is" : passiveAuxiliary(past.base, isDated(kind)),
+    auxiliaryFor(past.base, [...adverbs, ...rest], isDated(kind)),
     adverbs,
     word,
     complement(rest, kind),
@@ -297,6 +344,8 @@ function pastFrame(
     return;
   if (rest.length === 0) {
     const alone = PASSIVE_ALONE.get(word);
+    if (isNumeric(kind) && /^(?:fined|awarded|granted|sentenced)$/.test(word))
+      return sure(join("{subject} was", adverbs, word, "{object}"));
     if (alone)
       return sure(join("{subject}", alone.replace(" ", ` ${join(adverbs, "")} `).replace(/ +/g, " "), "{object}"));
     return past.active
@@ -304,6 +353,12 @@ function pastFrame(
       : unsure(isNumeric(kind) ? `{subject} has ${join(adverbs, word)} {object}` : passive);
   }
   if (!past.passive) return sure(active);
+  if (
+    !isLink(next) &&
+    ((next === "next" && rest[1] === "to") ||
+      (endsInLink && isAdjective(next) && isLink(rest[1]) && !isComparative(next) && !weightAs("noun", next)))
+  )
+    return unsure(passive);
   if (isLink(next)) {
     if (!past.active || rest.includes("by")) return sure(passive);
     if (isDated(kind) && rest.filter((other) => !PARTICLES.has(other)).length <= 1)
@@ -319,6 +374,7 @@ function pastFrame(
     return unsure(join("{subject}", adverbs, word, withArticles(rest), "on {object}"));
   const describes =
     !isThing(kind) ||
+    isPerson(rest.at(-1) ?? "") ||
     (weightAs("adj", word) > 0 && weightAs("verb", past.base) === 0) ||
     !past.active ||
     ATTRIBUTIVE.has(word) ||
@@ -332,20 +388,17 @@ function ownedVerbFrame(clause: Clause): Guess | undefined {
   const link = words.findIndex(isLink);
   const end = link < 0 ? words.length : link;
   const isClosed = link < 0 ? isDated(kind) : words.slice(link).every(isLink) && words[link] !== "of";
-  const finite = isClosed || isLink(words.at(-1)) ? finiteVerbAt(words) : -1;
+  const finite = isClosed || isLink(words.at(-1)) ? finiteVerbAt(words, isDated(kind)) : -1;
   const verb = words[end - 1] ?? "";
   const start = finite > 0 ? finite : words.slice(0, end - 1).findLastIndex((word) => !isAdverb(word)) + 1;
   const [noun, rest] = [words.slice(0, start), words.slice(start)];
   if (finite > 0) return sure(join("The", noun, "of {subject}", rest, link < 0 ? "on" : "", "{object}"));
   if (!isClosed || start === 0 || isDescribing(noun.at(-1) ?? "") || !(isParticiple(verb) || verb === "due")) return;
   const base = pastOf(verb)?.base;
-  const singular = base ? passiveAuxiliary(base, isDated(kind)) : "is";
   const be =
     base && isDated(kind) && happensBySelf(base)
       ? ""
-      : isPlural(noun.at(-1) ?? "")
-        ? { is: "are", was: "were" }[singular]
-        : singular;
+      : agreeing(base ? auxiliaryFor(base, rest, isDated(kind)) : "is", noun.at(-1) ?? "");
   const frame = join(
     "The",
     noun,

@@ -10,7 +10,7 @@ const STRONG = `arise arose arisen|bear bore born|beat beat beaten|become became
 |lead led|leave left|lend lent|let let|lose lost|make made|mean meant|meet met|override overrode overridden
 |oversee oversaw overseen|overtake overtook overtaken|overthrow overthrew overthrown|pay paid|put put|quit quit
 |read read|rebuild rebuilt|ride rode ridden|rise rose risen|run ran run|say said|see saw seen|seek sought|sell sold
-|send sent|set set|shoot shot|show showed shown|sing sang sung|sink sank sunk|sit sat|sleep slept|speak spoke spoken
+|send sent|set set|shoot shot|show showed shown|sing sang sung|shrink shrank shrunk|sink sank sunk|sit sat|sleep slept|speak spoke spoken
 |spend spent|spin spun|split split|spread spread|stand stood|steal stole stolen|strike struck|swim swam swum
 |take took taken|teach taught|tell told|throw threw thrown|undergo underwent undergone|undertake undertook undertaken
 |underwrite underwrote underwritten|uphold upheld|wear wore worn|weave wove woven|win won|withdraw withdrew withdrawn
@@ -21,7 +21,8 @@ const STRONG = `arise arose arisen|bear bore born|beat beat beaten|become became
 
 const PREFIX = /^(?:co|re|un|de|pre|up|down|out|over|under|mis|sub|cross|auto)-?(?=.{3})/;
 /** Verbs that WordNet lacks, and the endings that make new ones. */
-const NEW_VERB = /^(?:mentor|email|upload|download|onboard|remix|deprecate|reference|source|.{3,}(?:ate|i[sz]e|ify))$/;
+const NEW_VERB =
+  /^(?:mentor|email|upload|download|onboard|remix|deprecate|obsolete|reference|source|.{3,}(?:ate|i[sz]e|ify))$/;
 
 const isVerb = (word: string): boolean =>
   weightAs("verb", word) > 0 ||
@@ -81,7 +82,7 @@ export function inPast(base: string, form: "past" | "participle"): string {
 }
 
 const NOT_PLURAL = wordSet(
-  "series species news means gas lens bias alias canvas atlas os diabetes measles herpes rabies data media headquarters",
+  "series species news means gas lens bias alias canvas atlas os overseas diabetes measles herpes rabies data media headquarters",
 );
 
 /** "exon" for "exons". Undefined if the word is no plural. */

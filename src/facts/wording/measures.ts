@@ -133,6 +133,12 @@ function unitAmong(words: string[]): Measure | undefined {
     const scale = SCALES.get(words.at(-1) ?? "");
     if (scale && words.length > 1 && MONEY.test(words.join(" ")))
       return { words: without(words, words.length - 1, 1), slot: slotFor("", scale) };
+    const [measured = "", last = ""] = words.slice(-2);
+    if (
+      /^(?:size|length|window|capacity|limit|duration|distance|volume|weight|height|width|depth)$/.test(measured) &&
+      singularOf(last)
+    )
+      return { words: words.slice(0, -1), slot: slotFor(last) };
     const first = unitAt(0);
     if (first === "%" && words.length > 1) return { words: ["percentage", ...words.slice(1)], slot: slotFor(first) };
     return first && isMoney(first) && words.length > 1 && words[1] !== "per"

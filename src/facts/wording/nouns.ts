@@ -1,6 +1,6 @@
 import { withArticle, withArticles } from "./articles.js";
 import { nounIs, weightAs, wordSet } from "./dictionary.js";
-import { articleFor, isPlural, pastOf, pluralOf, singularOf } from "./inflect.js";
+import { articleFor, isPlural, pastOf, pluralOf, presentBase, singularOf } from "./inflect.js";
 import { isUnit } from "./measures.js";
 import { isOpaque } from "./spelling.js";
 import { isDated, isNumeric, isThing, type Kind } from "./values.js";
@@ -32,7 +32,7 @@ const UNIQUE =
   successor predecessor husband wife spouse opposite inverse source cause seat headquarters editor composer architect
   governor king queen winner host landlord employer supervisor guardian subject origin birthplace sire dam basis sequel
   prequel chief lead official widow widower champion chancellor rector dean
-  commander mascot holder`);
+  commander mascot holder language writer screenwriter artist protagonist`);
 
 export const isUnique = (words: readonly string[]): boolean =>
   UNIQUE.has(headOf(words)) ||
@@ -128,7 +128,10 @@ export function nounFrame(given: readonly string[], kind: Kind, hasUnit: boolean
   if (count) return count;
   const isMany = isPlural(head);
   const verb = !isMany ? "is" : isThing(kind) && !NOT_COUNTED.has(head) ? "include" : "are";
-  const doubtful = words.some(isOpaque) || (isAdjective(head) && weightAs("noun", head) === 0);
+  const doubtful =
+    words.some(isOpaque) ||
+    (words.length === 1 && isThing(kind) && weightAs("verb", presentBase(head) ?? "") > 2) ||
+    (isAdjective(head) && weightAs("noun", head) === 0);
   if (kind !== "several" || isMany) return { frame: `The ${owned(words)} ${verb} {object}`, doubtful };
   const isAgent = isPerson(head) || nounIs(head, "group");
   return {
@@ -143,7 +146,9 @@ export function possessionFrame(words: readonly string[], kind: Kind, hasUnit: b
   if (isLink(words[0])) return sure(`{subject} has {object} ${phrase}`);
   if (!isThing(kind) || isPlural(head)) return nounFrame(words, kind, hasUnit);
   if (isPerson(head) || DETERMINERS.has(words[0] ?? "") || headIndex(words) < words.length - 1)
-    return sure(`{subject} has {object} as ${withArticle(words)}`);
+    return sure(
+      `{subject} has {object} as ${isUnique(words) && !DETERMINERS.has(words[0] ?? "") ? `the ${phrase}` : withArticle(words)}`,
+    );
   return { frame: `{subject} has the ${phrase} {object}`, doubtful: words.some(isOpaque) };
 }
 

@@ -27,7 +27,7 @@ const START = /^(?:since|from|(?:start|begin|started|valid from|from|effective)(
 const END = /^(?:until|till|to|through|(?:end|ended|valid until|valid to|to)(?: (?:time|date|year|on|at))?)$/;
 const MOMENT = /^(?:point in time|date|year|time|when|on|in|at|month|timestamp|as of)$/;
 const PAID =
-  /\b(?:acquir|b[ou]+(?:y|ght)|purchas|s[eo]l[ld]|leas|rent|licens|hir|insur|su[ei]|order|transfer|sign|charter)/;
+  /\b(?:acquir|b[ou]+(?:y|ght)|purchas|s[eo]l[ld]|leas|rent|licens|hir|insur|su[ei]|order|transfer|sign|charter|settl)/;
 
 /** The preposition that says all that such a name does, before a thing. */
 const LINKS: [RegExp, string][] = [
@@ -101,8 +101,8 @@ export function qualified(given: string, kind: Kind, qualifiers: readonly Qualif
 
 /** An amount is what the verb lacks: "S lent $450 to O", "S fined O $20". */
 function withAmount(frame: string, slot: string): string | undefined {
-  const [, verb = "", link] =
-    /^\{subject\} (?:is |was )?(\S+)(?: (to|from|in|into|on|with))? \{object\}$/.exec(frame) ?? [];
+  if (/ (?:pay|repay|refund) \{object\}$/.test(frame)) return `${frame} ${slot}`;
+  const [, verb = "", link] = /^\{subject\} (?:is |was )?(\S+)(?: (to|from|in|into|on))? \{object\}$/.exec(frame) ?? [];
   const base = pastOf(verb)?.active ? pastOf(verb)?.base : presentBase(verb);
   if (!base || /^(?:sell|lease|rent|license|list|go|amount)$/.test(base)) return;
   if (link) return `{subject} ${verb} ${slot} ${link} {object}`;

@@ -1,3 +1,4 @@
+import { isProse } from "../text/prose.js";
 import { isCountable } from "./articles.js";
 import { nounIs, weightAs } from "./dictionary.js";
 import { articleFor, singularOf } from "./inflect.js";
@@ -28,9 +29,12 @@ export function settle(frame: string, slot: string, given: string, kind: Kind): 
     if (isOne && !unit) after = singularAfterOne(after);
   }
   if (isDated(kind) && !FIXED.test(before)) {
-    const isDay = !YEAR.test(value) && !/^\p{L}+\.?,? \d{4}$|^\d{4}-\d\d$/u.test(value);
+    const isDay = !YEAR.test(value) && !/^\d+$/.test(value) && !/^\p{L}+\.?,? \d{4}$|^\d{4}-\d\d$/u.test(value);
     before = before.replace(/(?<= )(?:on|in) $/, isDay ? "on " : "in ");
   }
+  if (/^\d\d?:\d\d\b/.test(value) && /\b(?:open|close|start|end|begin|depart|arrive|leave)s $/.test(before))
+    before += "at ";
+  if (kind === "text" && !isProse(value) && !/["“]$/.test(before)) [before, after] = [`${before}"`, `"${after}`];
   if (kind === "thing" || kind === "several") {
     if (lacksArticle(before, value)) before += "a ";
     // "In the {object} industry" must not say it twice.

@@ -10,6 +10,7 @@ const isLower = (spelling: string): boolean => spelling === spelling.toLowerCase
 
 /** Gives back the capitals that a predicate's style lost: "DNA", "TLS", "ATMs", "Saturday". */
 export function respelt(word: string): string {
+  if (/^[a-z]\d$|^[b-df-hj-z]$/.test(word)) return word.toUpperCase();
   if (!/^[a-z]{2,12}$/.test(word) || isFunctionWord(word) || pastOf(word) || presentBase(word)) return word;
   const singular = singularOf(word);
   if (singular && singular.length > 2 && spellingsOf(singular).length > 0 && word.startsWith(singular))
@@ -30,5 +31,5 @@ export function isOpaque(word: string): boolean {
   if (word.length > LONGEST_WORD) return true;
   const forms = [word, singularOf(word), pastOf(word)?.base, word.split("-").at(-1)];
   const isKnown = forms.some((form) => form && spellingsOf(form).length > 0) || isComparative(word);
-  return !isKnown && (word.length < 4 || (word.length < 8 && !isEnglishWord(word)));
+  return !isKnown && (word.length < 4 || (word.length < 6 && !isEnglishWord(word)));
 }

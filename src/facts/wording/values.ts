@@ -1,9 +1,9 @@
 import { DATE, dateInWords, momentInWords } from "../../core/language/dates.js";
 import { isProse } from "../text/prose.js";
 import { nounIs, spellingsOf, wordSet } from "./dictionary.js";
-import { pastOf, singularOf } from "./inflect.js";
+import { pastOf, presentBase, singularOf } from "./inflect.js";
 import { CURRENCY_SIGNS, measureIn } from "./measures.js";
-import { BE, HAVE, headOf, isAdjective, MODALS, PREPOSITIONS } from "./words.js";
+import { BE, HAVE, headOf, isAdjective, isLink, isParticiple, MODALS, PREPOSITIONS } from "./words.js";
 
 /**
  * What a frame is chosen by. An `amount` has a unit of its own. A `late date` may be still to come. `several` is a
@@ -46,6 +46,9 @@ const CATEGORIES = wordSet(`category subcategory type kind class colour color ma
   diagnosis complaint symptom procedure treatment reason purpose result outcome position sport discipline field specialty
   speciality behaviour behavior technology technique fuel surface wood filling upholstery cuisine risk rating direction`);
 
+const isSentence = (value: string): boolean =>
+  /[\p{Ll}\d)][.!?]$/u.test(value) && (value.match(/ \p{Ll}/gu)?.length ?? 0) >= 3;
+
 const isCode = (words: readonly string[]): boolean => CODES.has((words.at(-1) ?? "").toLowerCase());
 
 function isQuantity(words: readonly string[]): boolean {
@@ -53,7 +56,9 @@ function isQuantity(words: readonly string[]): boolean {
   if (isCode(words) || TIMES.has(words.at(-1) ?? "") || words[0] === "year") return false;
   const head = headOf(words);
   return (
-    words.some((word) => QUANTITIES.has(word)) || Boolean(singularOf(head)) || nounIs(head, "possession", "quantity")
+    words.some((word) => QUANTITIES.has(word)) ||
+    Boolean(singularOf(head) ?? singularOf(words[0] ?? "")) ||
+    nounIs(head, "possession", "quantity")
   );
 }
 
@@ -67,11 +72,12 @@ export function kindOf(value: string, words: readonly string[]): Kind {
     (last === "flag" || (asks && !(HAVE.has(first) && /\d/.test(value) && isMeasured(words))))
   )
     return "flag";
-  if (isProse(value)) return "text";
+  if (/^[YN]$/.test(value) && (isAdjective(last) || isParticiple(last))) return "flag";
+  if (isProse(value) || isSentence(value)) return "text";
   if (value.length > LONGEST_FIGURE) return "thing";
   const isYear =
-    YEAR.test(value) &&
-    (!isQuantity(words) || /^(?:in|on|since|until|from)$/.test(last)) &&
+    (YEAR.test(value) || (/^\d{3}$/.test(value) && last === "in")) &&
+    (!isQuantity(words) || /^(?:in|on|since|until|from|ends|expires|matures)$/.test(last)) &&
     words.some(
       (word) =>
         TIMES.has(word) ||
@@ -132,13 +138,19 @@ const isCommon = (word: string): boolean =>
 /** "sage green" for `Sage Green`, and "out of stock" for `OUT_OF_STOCK`. */
 function withoutCapitals(value: string, words: readonly string[]): string {
   if (value.length > LONGEST_FIGURE) return value;
+  if (words.at(-1) === "method" && !/\p{Ll}|_/u.test(value)) return value;
   const isEnum = /^[A-Z]+(?:_[A-Z]+)+$/.test(value);
   const head = headOf(words);
   const noun = singularOf(head) ?? head;
   const isQuality =
-    nounIs(noun, "attribute", "substance") || (isAdjective(value.toLowerCase()) && nounIs(noun, "act", "state"));
+    nounIs(noun, "substance") || (isAdjective(value.toLowerCase()) && nounIs(noun, "attribute", "act", "state"));
+  // What follows a verb or a preposition is no kind of the noun before it.
+  const namesIt =
+    !words.some((word) => isLink(word) && word !== "of") &&
+    words.at(-1) !== "of" &&
+    (words.length === 1 || words[0] === "has" || !presentBase(words[0] ?? ""));
   const isCategory =
-    ((CATEGORIES.has(noun) || isQuality) && words.join(" ") !== "state") ||
+    (namesIt && (CATEGORIES.has(noun) || isQuality) && words.join(" ") !== "state") ||
     /^(?:instance of|is an?|made (?:of|from))$/.test(words.join(" "));
   const isPlain = /^(?:\p{Lu}?a|[& ,/-])+$|^[A-Z]{4,}(?: [A-Z]+)*$/u;
   if (!(isEnum || (isCategory && isPlain.test(value.replace(/\p{Ll}+/gu, "a"))))) return value;

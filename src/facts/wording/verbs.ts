@@ -1,6 +1,6 @@
 import { intransitivity, weightAs, wordSet } from "./dictionary.js";
 import { inPast, isPlural, pastOf, presentBase } from "./inflect.js";
-import { BE, HAVE, isAdverb, isLink, MODALS } from "./words.js";
+import { BE, HAVE, isAdverb, isLink, isParticiple, MODALS } from "./words.js";
 
 /** Verbs that can take an object, with the prepositions before which the subject is nearly always the doer. */
 const ACTIVE_BEFORE = new Map(
@@ -11,13 +11,14 @@ const ACTIVE_BEFORE = new Map(
       crash land premiere defect withdraw occur happen emigrate immigrate talk listen consist rely depend enlist practise practice`,
     in: "trade deal engage serve perform result specialize specialise train settle succeed begin end start finish enlist",
     at: "speak present dine shop serve perform train teach stop call begin end start finish peak",
-    on: "default present write serve perform comment agree advise operate focus rule sing",
+    on: "sign default present write serve perform comment agree advise operate focus rule sing",
     as: "serve start begin",
+    of: "drop pull opt back bow complain dispose approve",
     under: "serve train",
     for: "wait interview audition file write serve drive ride sign pay vouch cover search call sing",
-    to: "move lead return relocate switch donate object agree belong learn try want decide refuse promise pledge apologize apologise confess convert lend write subscribe react appeal reply surrender expand",
+    to: "move lead return relocate switch donate object agree belong learn try want decide refuse promise pledge apologize apologise concede confess convert lend write subscribe react appeal reply surrender expand",
     from: "move return recover benefit suffer borrow buy order purchase learn result split separate hear",
-    with: "present consult correspond deal break merge partner meet sign train perform agree trade negotiate clash side tie draw communicate share sing",
+    with: "settle present consult correspond deal break merge partner meet sign train perform agree trade negotiate clash side tie draw communicate share sing",
     against: "rule protest appeal draw defend score rebel",
     into: "merge move expand grow turn",
     about: "write complain ask talk",
@@ -49,22 +50,26 @@ const EVENTS = wordSet(`abolish absorb accept acquire adapt add admit adopt anne
   deposit pardon punish imprison fine ban suspend expel evict sue charge acquit eradicate reintroduce induct relegate
   return deliver ship dispatch send reroute divert prepare fabricate originate broker implement verify confirm test sample
   request cite lose lend loan refund notify grant give obtain sack dismantle recall relocate rebrand rewrite
-  decommission deploy announce unearth ordain crown knight select vaccinate ring tag name hand
+  decommission deploy announce unearth ordain crown knight select isolate trigger delist divest abandon alter climb retire waive vaccinate ring tag name hand
   merge migrate scan survey catalogue digitize digitise copy photograph sketch redesign reopen close score`);
 
 /** After a noun, the subject is their doer: "patents held", "languages spoken". */
 const DEEDS = wordSet(`hold play win speak own score write publish lead climb serve offer receive earn officiate use
   produce make treat teach visit attend complete print describe cover support accept carry donate raise employ affect
-  impact pass fail finish take undergo need achieve reach meet sign join keep direct supervise handle process operate`);
+  impact pass fail finish take undergo need achieve reach meet sign join keep direct supervise handle process operate translate shoot give add remove purchase buy save collect resolve close`);
+
+/** "Will host" has one, and "will contested" has not. */
+export const isModal = (word: string, next = ""): boolean =>
+  MODALS.has(word) && next !== "" && (!isParticiple(next) || pastOf(next)?.base === next);
 
 export const isDoneBySubject = (verb: string): boolean => DEEDS.has(verb);
 
 /** Where a verb follows its own noun, as in `certificate expires` and `accounts move to`. Otherwise -1. */
-export function finiteVerbAt(words: readonly string[]): number {
+export function finiteVerbAt(words: readonly string[], isDated = false): number {
   const at = words.findIndex((word, index) => {
     const before = words.slice(0, index).findLast((other) => !isAdverb(other));
     if (before === undefined || words.slice(0, index).some(isLink)) return false;
-    if (BE.has(word) || word === "has" || (MODALS.has(word) && index < words.length - 1)) return true;
+    if (BE.has(word) || word === "has" || isModal(word, words[index + 1])) return true;
     const base = isPlural(before) ? word : presentBase(word);
     const isLast = index === words.length - 1;
     return (
@@ -73,7 +78,7 @@ export function finiteVerbAt(words: readonly string[]): number {
       !isLink(word) &&
       (isLast || isLink(words[index + 1])) &&
       words[index + 1] !== "of" &&
-      weightAs("verb", base) > (isLast ? 20 : 3) * weightAs("noun", base)
+      weightAs("verb", base) > (isDated && HAPPENINGS.has(base) ? 0 : isLast ? 20 : 3) * weightAs("noun", base)
     );
   });
   return at < 0 ? at : words.slice(0, at).findLastIndex((word) => !isAdverb(word)) + 1;
@@ -99,6 +104,21 @@ export const happensBySelf = (verb: string): boolean =>
   HAPPENINGS.has(verb) ||
   ACTIVE_BEFORE.get("*")?.has(verb) === true ||
   (!EVENTS.has(verb) && intransitivity(verb) > 0.85);
+
+/** "is owned by", but "was founded by", "was formerly known as" and "has been listed since". */
+export function auxiliaryFor(verb: string, words: readonly string[], isDated: boolean): string {
+  if (words.includes("since")) return "has been";
+  if (words.some((word) => /^(?:formerly|previously|originally|once|first|last)$/.test(word))) return "was";
+  const isHabit = words.some((word) =>
+    /^(?:often|always|sometimes|seldom|usually|commonly|frequently|typically|currently|normally|mostly|mainly)$/.test(
+      word,
+    ),
+  );
+  return isHabit ? "is" : passiveAuxiliary(verb, isDated);
+}
+
+export const agreeing = (auxiliary: string, noun: string): string =>
+  isPlural(noun) ? auxiliary.replace(/^is$/, "are").replace(/^was$/, "were").replace(/^has /, "have ") : auxiliary;
 
 export const passiveAuxiliary = (verb: string, isDated: boolean): "is" | "was" =>
   EVENTS.has(verb) || (isDated && !PLANS.has(verb)) ? "was" : "is";

@@ -1,11 +1,13 @@
-import { nounIs, weightAs, wordSet } from "./dictionary.js";
+import { canBeArtifact, nounIs, weightAs, wordSet } from "./dictionary.js";
 import { pastOf, singularOf } from "./inflect.js";
 
 export const PREPOSITIONS = wordSet(`aboard about above across after against along alongside among around as at atop
   before behind below beneath beside between beyond by despite during for from in inside into near of off on onto opposite
   out outside over per since than through throughout to toward towards under until up upon via versus while with within without`);
 export const PARTICLES = wordSet("up down out off away back ahead");
-export const DETERMINERS = wordSet("a an the no its their his her some any all each every one same this that");
+export const DETERMINERS = wordSet(
+  "a an the no its their his her some any all each every one same this that another both either",
+);
 export const BE = wordSet("is are was were");
 export const HAVE = wordSet("has have had");
 export const MODALS = wordSet("does do did can cannot could may might must shall should will would");
@@ -33,7 +35,9 @@ export function isAdjective(word: string): boolean {
   if (/^\d/.test(word)) return false;
   const [adjective, noun] = [weightAs("adj", word), weightAs("noun", word)];
   if (adjective || noun) return adjective > noun;
-  return /(?:[ai]ble|ous|ive|less|ful|proof|ic|al|[ae]nt|stream|-free|-safe|-friendly|-ready|-only)$/.test(word);
+  return /^(?:non|anti)-|(?:[ai]ble|ous|ive|less|ful|proof|ic|al|[ae]nt|stream|-free|-safe|-friendly|-ready|-only)$/.test(
+    word,
+  );
 }
 
 const isGraded = (word: string, ending: RegExp): boolean => {
@@ -49,7 +53,14 @@ export const isSuperlative = (word: string): boolean =>
   /^(?:first|last|next|past|previous|best|worst|most|only|sole|main|primary|principal|default)$/.test(word) ||
   isGraded(word, /est$/);
 
-export const isPerson = (noun: string): boolean => nounIs(singularOf(noun) ?? noun, "person");
+/** "Hood" is a person only in slang. */
+export function isPerson(word: string): boolean {
+  const noun = singularOf(word) ?? word;
+  return nounIs(noun, "person") && (/(?:er|or|nt|ist)$/.test(noun) || noun.length > 4 || !canBeArtifact(noun));
+}
+
+export const isDirection = (word: string): boolean =>
+  /^(?:(?:north|south)(?:-?(?:east|west))?|east|west|upstream|downstream|left|right|ahead)$/.test(word);
 
 /** A participle that is no more often a noun, as "cost" and "set" are. */
 export function isParticiple(word: string): boolean {
