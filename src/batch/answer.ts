@@ -3,6 +3,8 @@ import PQueue from "p-queue";
 import type { Engine } from "../core/engine.js";
 import { type ErrorCode, GraphtellError, messageOf } from "../core/errors.js";
 import type { JobResultLine, TaskName } from "../core/jobs.js";
+import type { KgToTextRequest } from "../core/schemas.js";
+import { recheck } from "./recheck.js";
 import { type BatchRecord, type Digests, type Entry, recordOf } from "./records.js";
 import { TASKS } from "./tasks.js";
 
@@ -16,9 +18,10 @@ export async function answer(
   engine: Engine,
   signal: AbortSignal,
 ): Promise<JobResultLine> {
-  const { id, fingerprint, request } = record;
+  const { id, fingerprint, request, earlier } = record;
   if (request instanceof GraphtellError) return errorLine(record, request);
-  const result = await TASKS[task].run(engine, request, signal);
+  const kept = earlier && (await recheck(earlier, request as KgToTextRequest, engine, signal));
+  const result = kept ?? (await TASKS[task].run(engine, request, signal));
   return { id, fingerprint, ...result, warnings: [...record.warnings, ...result.warnings] };
 }
 

@@ -2,24 +2,29 @@ import { setMaxListeners } from "node:events";
 import { Readable } from "node:stream";
 import { GraphtellError } from "../core/errors.js";
 import type { JobResultLine } from "../core/jobs.js";
+import { type Journal, serialise } from "../system/journal.js";
 import { type Answerer, IN_FLIGHT } from "./answerer.js";
-import type { BatchOutput } from "./output.js";
+import { isOutdated } from "./fingerprint.js";
 import type { BatchRecord } from "./records.js";
 import { isPassingFailure, resume } from "./resume.js";
-import type { OldResults } from "./reuse.js";
+import type { OldResults, Result } from "./reuse.js";
 
 /** More failures in a row than one crash of the model explains. */
 const MAX_FAILURES_IN_A_ROW = IN_FLIGHT + 16;
 /** How much of the input one stretch may hold. */
 const STRETCH_CHARACTERS = 2 ** 17;
 
-/** Counts the whole output, earlier runs included. */
+/** Counts all of the input's records, those of earlier runs included. */
 export interface BatchSummary {
   records: number;
   /** Left as an earlier run wrote them. */
   kept: number;
   /** Copied by this run from an old output. */
   reused: number;
+  /** Results of an earlier version that were checked again. Those that passed count as kept or reused too. */
+  rechecked: number;
+  /** Old results that stay after the input's, since it may have been cut short. */
+  retained: number;
   failed: number;
   verified: number;
   unverified: number;
@@ -33,7 +38,7 @@ export type StartProgress = (total: number | undefined, kept: number) => { updat
 
 interface Settings {
   answerer: Answerer;
-  old?: OldResults;
+  olds: OldResults[];
   total?: number;
   startProgress?: StartProgress;
   onStale?(why: string): void;
@@ -43,11 +48,21 @@ type Records = AsyncIterable<BatchRecord> | BatchRecord[];
 
 /** Keeps what the output holds of these records, and writes the rest. */
 export async function fillOutput(
-  output: BatchOutput,
+  output: Journal,
   records: AsyncGenerator<BatchRecord, void>,
-  { answerer, old, total, startProgress, onStale }: Settings,
+  { answerer, olds, total, startProgress, onStale }: Settings,
 ): Promise<BatchSummary> {
-  const summary: BatchSummary = { records: 0, kept: 0, reused: 0, failed: 0, verified: 0, unverified: 0, warned: 0 };
+  const summary: BatchSummary = {
+    records: 0,
+    kept: 0,
+    reused: 0,
+    rechecked: 0,
+    retained: 0,
+    failed: 0,
+    verified: 0,
+    unverified: 0,
+    warned: 0,
+  };
   const { gaps, tail, end } = await resume(output, records, (line) => count(summary, line), onStale);
   summary.kept = summary.records;
 
@@ -59,20 +74,36 @@ export async function fillOutput(
     progress?.update(summary.records);
     return line;
   };
+  async function lineFor(record: BatchRecord): Promise<JobResultLine> {
+    const old = await oldResultFor(record, olds);
+    if (!old) return answerer.answer(record, stop.signal);
+    const { id, fingerprint, ...result } = old;
+    if (!isOutdated(old)) {
+      summary.reused++;
+      return { id: record.id, fingerprint, ...result, warnings: [...record.warnings, ...result.warnings] };
+    }
+    const earlier = "verified" in result && "text" in result ? result : undefined;
+    const line = await answerer.answer({ ...record, earlier }, stop.signal);
+    if ("error" in line && isPassingFailure(line)) {
+      const message = `Stopped, so as not to lose the text of ${JSON.stringify(id)}; run the same command to resume. ${line.error.message}`;
+      throw new GraphtellError("model_unavailable", message);
+    }
+    summary.rechecked++;
+    if ("text" in line && line.text === earlier?.text) summary.reused++;
+    return line;
+  }
   async function* answers(source: Records): AsyncGenerator<JobResultLine> {
-    const work = async ({ copied, fresh }: Stretch) => ({
-      copied,
-      line: fresh && (await answerer.answer(fresh, stop.signal)),
-    });
-    const stretches = Readable.from(stretchesOf(source, old)).map(work, { concurrency: answerer.inFlight });
+    const work = async ({ copied, fresh }: Stretch) => ({ copied, line: fresh && (await lineFor(fresh)) });
+    const stretches = Readable.from(stretchesOf(source, olds)).map(work, { concurrency: answerer.inFlight });
     for await (const { copied, line } of stretches) {
-      for (const record of copied) {
-        const copy = await old?.resultFor(record);
-        if (copy) summary.reused++;
-        yield counted(copy ?? (await answerer.answer(record, stop.signal)));
-      }
+      for (const record of copied) yield counted(await lineFor(record));
       if (line) yield counted(line);
     }
+  }
+  async function* withGapsFilled() {
+    const lines = answers([...gaps.values()]);
+    for await (const { text, number } of output.lines())
+      yield gaps.has(number - 1) ? serialise((await lines.next()).value) : text;
   }
   async function* remaining() {
     yield* tail;
@@ -81,7 +112,7 @@ export async function fillOutput(
 
   try {
     await output.truncate(end);
-    if (gaps.size > 0) await output.replace(new Set(gaps.keys()), answers([...gaps.values()]));
+    if (gaps.size > 0) await output.rewrite(withGapsFilled());
     await appendAll(output, answers(remaining()));
   } finally {
     stop.abort();
@@ -90,17 +121,24 @@ export async function fillOutput(
   return summary;
 }
 
+async function oldResultFor(record: BatchRecord, olds: OldResults[]): Promise<Result | undefined> {
+  for (const old of olds) {
+    const result = await old.resultFor(record);
+    if (result) return result;
+  }
+}
+
 /** Records to copy, then one to do. Taking these at once keeps the model busy when the changed records lie far apart. */
 interface Stretch {
   copied: BatchRecord[];
   fresh?: BatchRecord;
 }
 
-async function* stretchesOf(records: Records, old?: OldResults): AsyncGenerator<Stretch, void> {
+async function* stretchesOf(records: Records, olds: OldResults[]): AsyncGenerator<Stretch, void> {
   let copied: BatchRecord[] = [];
   let characters = 0;
   for await (const record of records) {
-    const fresh = old?.mayHave(record) ? undefined : record;
+    const fresh = olds.some((old) => old.mayHaveCurrent(record)) ? undefined : record;
     if (!fresh) copied.push(record);
     characters += record.text.length;
     if (!fresh && characters < STRETCH_CHARACTERS) continue;
@@ -110,7 +148,7 @@ async function* stretchesOf(records: Records, old?: OldResults): AsyncGenerator<
   yield { copied };
 }
 
-async function appendAll(output: BatchOutput, lines: AsyncIterable<JobResultLine>): Promise<void> {
+async function appendAll(output: Journal, lines: AsyncIterable<JobResultLine>): Promise<void> {
   let failuresInARow = 0;
   for await (const line of lines) {
     await output.append(line);

@@ -1,12 +1,16 @@
 import { stat } from "node:fs/promises";
 import { GraphtellError } from "../core/errors.js";
+import { isRecord } from "../core/parse.js";
 import { readLines } from "../input/formats/lines.js";
 import { nameOf } from "../input/formats/text.js";
+import { tryJson } from "./output.js";
 
 /** An input with no request this early is something else. */
 const LEADING_LINES = 1000;
 
 export interface BatchInput {
+  /** What messages call it. */
+  name: string;
   lines: AsyncGenerator<string, void>;
   /** Unknown for a pipe. */
   total: number | undefined;
@@ -30,7 +34,7 @@ export async function openInput(input: string, encoding?: string): Promise<Batch
       yield* leading;
       yield* source;
     })();
-    return { lines, total: isFile ? total : undefined, close };
+    return { name: nameOf(input), lines, total: isFile ? total : undefined, close };
   } catch (error) {
     await close();
     throw error;
@@ -45,12 +49,19 @@ async function readToFirstRequest(source: AsyncIterator<string, void>, name: str
     if (done) break;
     lines.push(line);
     if (line.trim() === "") continue;
-    // Any object may open the input, to get its own error line. A lone brace opens a JSON document.
-    if ((filled++ === 0 ? /^\s*\{\s*\S/ : /^\s*\{.*"(triples|topic)"/).test(line)) return lines;
+    if (isRequest(line)) return lines;
+    filled++;
   }
   const message =
     filled === 0
       ? `${name} holds no requests. Give one JSON object on each line.`
-      : `${name} is not a file of requests. Give one request on each line. For a graph file, use text, or pipe triples --per-entity to batch.`;
+      : `${name} is not a file of requests. Each line needs "triples" or "topic". For a graph file, run: graphtell triples FILE --per-entity | graphtell batch - --out OUT`;
   throw new GraphtellError("invalid_file", message);
+}
+
+/** A damaged one counts, to get its own error line. A graph's JSON does not, whether it is on one line or many. */
+function isRequest(line: string): boolean {
+  const value = tryJson<unknown>(line);
+  if (value === null) return /^\s*\{/.test(line) && /"(triples|topic)"/.test(line) && line.trimEnd().endsWith("}");
+  return isRecord(value) && ("triples" in value || "topic" in value);
 }

@@ -1,14 +1,12 @@
-import { createHash } from "node:crypto";
 import type { Engine } from "../core/engine.js";
 import { GraphtellError } from "../core/errors.js";
 import type { TaskName } from "../core/jobs.js";
 import { isRecord, parseRequest, quote } from "../core/parse.js";
-import type { Warning } from "../core/schemas.js";
+import type { KgToTextResult, Warning } from "../core/schemas.js";
 import { parseJson } from "../input/formats/json.js";
+import { fingerprintOf, workOf } from "./fingerprint.js";
 import { TASKS } from "./tasks.js";
 
-/** The version of the output's lines. It opens each fingerprint, so that no line needs a header to be understood. */
-export const OUTPUT_FORMAT = "v1";
 export const IGNORED_FIELD = "ignored_field";
 
 type Id = string | number;
@@ -19,13 +17,19 @@ export interface Entry {
   text: string;
   /** The earlier line that has the same id. */
   repeats?: number;
+  /** Its text as an earlier version wrote it, which is kept if it passes today's checks. */
+  earlier?: KgToTextResult;
 }
 
 /** An entry once read: a request, or why it is not one. */
 export interface BatchRecord extends Entry {
   id: Id;
-  /** Equal fingerprints mean equal requests, options and model. */
+  /** Equal fingerprints mean equal requests, options, model and checks. */
   fingerprint: string;
+  /** What the fingerprint of any version's result for it starts with. */
+  works: string[];
+  /** Not even its id is known. */
+  isUnreadable?: boolean;
   request: object | GraphtellError;
   warnings: Warning[];
   /** An earlier run's try ended in a passing failure. */
@@ -33,7 +37,7 @@ export interface BatchRecord extends Entry {
 }
 
 /** All that a fingerprint needs of an engine. */
-export type Digests = Pick<Engine, "storyDigest"> & { model: Pick<Engine["model"], "digest"> };
+export type Digests = Pick<Engine, "storyDigest"> & { model: Pick<Engine["model"], "digest" | "releasedDigest"> };
 
 export interface RecordSettings {
   task: TaskName;
@@ -62,25 +66,27 @@ export function entriesOf(requests: readonly unknown[]): Entry[] {
   const earlierLineOf = idRegister();
   return requests.map((request, index) => {
     const line = index + 1;
-    const id = isRecord(request) ? (request.id ?? line) : undefined;
+    const id = isRecord(request) ? request.id : undefined;
     return { line, text: JSON.stringify(request), repeats: isId(id) ? earlierLineOf(id, line) : undefined };
   });
 }
 
 /** Throws only `model_unavailable`, if a story's domain cannot be fetched. */
 export async function recordOf(
-  { line, text, repeats }: Entry,
+  { line, text, repeats, earlier }: Entry,
   { task, defaults, digests, name }: RecordSettings,
   earlierLineOf: (id: Id, line: number) => number | undefined = () => repeats,
 ): Promise<BatchRecord> {
   const { schema } = TASKS[task];
   const isField = (key: string) => Object.hasOwn(schema.shape, key);
   const textDigest = task === "story" ? null : digests.model.digest;
-  let id: Id = line;
+  const { releasedDigest } = task === "story" ? {} : digests.model;
+  let [id, isUnreadable]: [Id, boolean] = [line, true];
   try {
     const { id: own, ...fields } = parseLine(text, name, line);
-    id = own ?? line;
-    const first = earlierLineOf(id, line);
+    [id, isUnreadable] = [own ?? line, false];
+    // A line's number is no claim on an id.
+    const first = isId(own) ? earlierLineOf(own, line) : undefined;
     if (first !== undefined) {
       const message = `Line ${line} repeats the id ${quote(String(id))} of line ${first}. Give each request its own id.`;
       throw new GraphtellError("invalid_request", message);
@@ -89,18 +95,14 @@ export async function recordOf(
     const request = parseRequest(schema, Object.fromEntries(given));
     const fingerprint = fingerprintOf(task, textDigest ?? (await digests.storyDigest(request)), request);
     const others = Object.keys(fields).filter((key) => !isField(key));
-    return { id, line, text, fingerprint, request, warnings: others.map(ignoredField) };
+    const works = [fingerprint, ...(releasedDigest ? [fingerprintOf(task, releasedDigest, request)] : [])].map(workOf);
+    return { id, line, text, earlier, fingerprint, works, request, warnings: others.map(ignoredField) };
   } catch (error) {
     if (!(error instanceof GraphtellError) || ["model_unavailable", "jobs_unavailable"].includes(error.code))
       throw error;
     const fingerprint = fingerprintOf(task, textDigest, [line, error.code, text]);
-    return { id, line, text, fingerprint, request: error, warnings: [] };
+    return { id, line, text, fingerprint, works: [], isUnreadable, request: error, warnings: [] };
   }
-}
-
-function fingerprintOf(task: TaskName, digest: string | null, content: unknown): string {
-  const hashed = JSON.stringify([task, digest, content], sortKeys);
-  return `${OUTPUT_FORMAT}-${createHash("sha256").update(hashed).digest("hex").slice(0, 32)}`;
 }
 
 /** Notes an id's line, or gives the line that had it first. */
@@ -128,6 +130,3 @@ const ignoredField = (key: string): Warning => ({
   code: IGNORED_FIELD,
   message: `The field ${quote(key)} is not part of a request, and was ignored.`,
 });
-
-const sortKeys = (_key: string, value: unknown) =>
-  isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;

@@ -1,6 +1,8 @@
 import { GraphtellError } from "../core/errors.js";
 import type { JobResultLine } from "../core/jobs.js";
-import type { BatchOutput } from "./output.js";
+import type { Journal } from "../system/journal.js";
+import { workOf } from "./fingerprint.js";
+import { earlierLines } from "./output.js";
 import type { BatchRecord } from "./records.js";
 
 /** What is left to do, once an earlier run's output has been matched with the input. */
@@ -23,25 +25,21 @@ export const isPassingFailure = (line: JobResultLine): boolean =>
  * `onStale`, lines of another input end what is kept, instead of being refused.
  */
 export async function resume(
-  output: BatchOutput,
+  output: Journal,
   records: AsyncIterator<BatchRecord, void>,
   onKept: (line: JobResultLine) => void,
   onStale?: (why: string) => void,
 ): Promise<Resumption> {
-  const refuse = (why: string) => {
-    const message = `Cannot resume ${output.name}: ${why}. Choose another --out, or delete it. To bring it up to date, add --reuse ${output.name}.`;
-    throw new GraphtellError("invalid_request", message);
-  };
-  const stale = onStale ?? refuse;
+  const stale = onStale ?? ((why) => refuse(output, why));
   const gaps = new Map<number, BatchRecord>();
   let tail: BatchRecord[] = [];
   let keptEnd = 0;
-  let index = 0;
 
-  for await (const { line, end } of output.earlierLines()) {
+  for await (const { line, number, end } of earlierLines(output)) {
+    const index = number - 1;
     const { value: record } = await records.next();
     if (!record) {
-      stale(`it has more records than the input's ${index}, so it comes from another input`);
+      stale(tooMany(index));
       break;
     }
     const unchanged = line.id === record.id && line.fingerprint === record.fingerprint;
@@ -53,11 +51,34 @@ export async function resume(
     } else if ("error" in line) {
       tail.push({ ...record, failedBefore: unchanged });
     } else {
-      stale(`the input's line ${record.line}, the settings or the model differ from when it was written`);
+      stale(differs(record));
       tail.push(record);
       break;
     }
-    index++;
   }
   return { gaps, tail, end: keptEnd };
+}
+
+/** Refuses what `resume` would, for an output whose results are not kept as they are but checked again. */
+export async function* matching(
+  output: Journal,
+  records: AsyncGenerator<BatchRecord, void>,
+): AsyncGenerator<BatchRecord, void> {
+  for await (const { line, number } of earlierLines(output)) {
+    const { value: record } = await records.next();
+    if (!record) refuse(output, tooMany(number - 1));
+    const isSame = line.id === record.id && record.works.includes(workOf(line.fingerprint));
+    if (!isSame && !("error" in line)) refuse(output, differs(record));
+    yield record;
+  }
+  yield* records;
+}
+
+const tooMany = (count: number) => `it has more records than the input's ${count}, so it comes from another input`;
+const differs = ({ line }: BatchRecord) =>
+  `the input's line ${line}, the settings or the model differ from when it was written`;
+
+function refuse({ name }: Journal, why: string): never {
+  const message = `Cannot resume ${name}: ${why}. Choose another --out, or delete it. To bring it up to date, add --reuse ${name}.`;
+  throw new GraphtellError("invalid_request", message);
 }

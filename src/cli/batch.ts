@@ -25,7 +25,7 @@ export function batchCommand(createEngine: CreateEngine, createStoryteller: Crea
   const command = new Command("batch")
     .description("answer a file of requests, one a line; run it again to resume")
     .argument("<file>", "JSON Lines; - is standard input")
-    .requiredOption("--out <file>", "where the results go, one a line, in input order")
+    .requiredOption("--out <file>", "where the results go, in input order: JSON Lines, or CSV if it ends in .csv")
     .addOption(new Option("--task <task>", "what each request asks for").choices(TASK_NAMES).default("text"))
     .option("--reuse <file>", "an earlier output, whose results are copied where nothing changed; it may be --out")
     .addOption(redisOption("have the graphtell workers of this Redis do the records, with their model"))
@@ -73,6 +73,10 @@ async function batch(input: string, flags: Flags, createEngine: CreateStorytelle
 
   if (flags.json) printJson(summary);
   else print(`${flags.out}: ${inWords(summary)}`);
+  if (summary.retained > 0) {
+    const why = "as the input is a pipe or has a line that cannot be read. To drop them, give a whole file";
+    tell(`warning: ${summary.retained} old result(s) that the input lacks were kept, ${why}.`);
+  }
   if (summary.firstFailure) {
     const { id, message } = summary.firstFailure;
     tell(inline(`error: the first record that failed has the id ${JSON.stringify(id)}: ${message}`));
@@ -80,7 +84,7 @@ async function batch(input: string, flags: Flags, createEngine: CreateStorytelle
   }
 }
 
-function inWords({ records, verified, unverified, failed, warned, kept, reused }: BatchSummary): string {
+function inWords({ records, verified, unverified, failed, warned, kept, reused, rechecked }: BatchSummary): string {
   const counts = [
     [verified, "verified"],
     [unverified, "not verified"],
@@ -88,6 +92,7 @@ function inWords({ records, verified, unverified, failed, warned, kept, reused }
     [warned, "with warnings or skipped triples"],
     [kept, "kept from an earlier run"],
     [reused, "reused"],
+    [rechecked, "checked again"],
   ] as const;
   const parts = counts.filter(([count]) => count > 0).map(([count, what]) => `${count} ${what}`);
   return `${[`${records} ${records === 1 ? "record" : "records"}`, ...parts].join(", ")}.`;

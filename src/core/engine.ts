@@ -46,6 +46,8 @@ export interface EngineModel extends ModelInfo {
   adapterFolder: string | null;
   /** Of every set of weights, the prompts and the verifier's thresholds. Work is resumed only under the same one. */
   digest: string;
+  /** What version 0.1.0 had as `digest` for the same choice of model. */
+  releasedDigest?: string;
   /** If not, every request is written in mode direct. */
   canPlan: boolean;
 }

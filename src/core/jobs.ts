@@ -36,7 +36,9 @@ export type JobState = z.infer<typeof JobState>;
 
 const line = {
   id: z.union([z.string(), z.number()]).describe("The request's own, or its position from 1."),
-  fingerprint: z.string().describe("The line format's version, and a hash of the request and the model."),
+  fingerprint: z
+    .string()
+    .describe("The line format's version, a hash of the request and the model, and the checks' version."),
 };
 const error = z.object({ code: z.string(), message: z.string(), details: z.unknown().optional() });
 

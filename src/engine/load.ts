@@ -15,6 +15,7 @@ import { isEnglishWord } from "../core/language/nlp.js";
 import { type ChosenModel, nameOf, type Tuning } from "../models/chosen.js";
 import { checkedBy, describeModel, digestOf, manifestOf } from "./describe.js";
 import type { Loaded, Voice } from "./model-engine.js";
+import { releasedDigest } from "./released-digest.js";
 import { withWholeReplies } from "../models/whole-replies.js";
 
 interface Resolved {
@@ -98,7 +99,8 @@ export async function load(options: EngineOptions, chosen: ChosenModel): Promise
     const [first, ...others] = voices as [Voice, ...Voice[]];
     // A request may pick any of them, so work is resumed only under them all.
     const digest = others.length > 0 ? digestOf(voices.map(({ info }) => info.digest)) : first.info.digest;
-    return { ...first, info: { ...first.info, digest }, others, close };
+    const released = releasedDigest(writer.base, writer.tunings, options.verifier);
+    return { ...first, info: { ...first.info, digest, releasedDigest: released }, others, close };
   } catch (error) {
     await close();
     throw error;

@@ -54,7 +54,9 @@ export async function workersAnswerer(
     inFlight: Math.max(MIN_IN_FLIGHT, 2 * workers.reduce((sum, { concurrency }) => sum + concurrency, 0)),
     async answer(record) {
       if (record.request instanceof GraphtellError) return errorLine(record, record.request);
-      const line: JobResultLine = JSON.parse(await errands.send({ line: record.line, text: record.text }));
+      const line: JobResultLine = JSON.parse(
+        await errands.send({ line: record.line, text: record.text, earlier: record.earlier }),
+      );
       if (line.fingerprint === record.fingerprint || isPassingFailure(line)) return line;
       const message = `A worker with another model answered line ${record.line}, which was not kept. Stop that worker, then run the same command to resume.`;
       throw new GraphtellError("jobs_unavailable", message);

@@ -74,6 +74,7 @@ export interface WorkerNotice {
   name: string;
   model: string;
   digest: string;
+  releasedDigest?: string;
   concurrency: number;
 }
 

@@ -71,8 +71,13 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
   worker.on("error", onRedisFault).on("failed", (_job, error) => onRedisFault(error));
 
   const id = randomUUID();
-  const { base, adapter, digest } = engine.model;
-  const notice = { name: `${hostname()}:${process.pid}`, model: `${base} + ${adapter ?? "no adapter"}`, digest };
+  const { base, adapter, digest, releasedDigest } = engine.model;
+  const notice = {
+    name: `${hostname()}:${process.pid}`,
+    model: `${base} + ${adapter ?? "no adapter"}`,
+    digest,
+    releasedDigest,
+  };
   let isDraining = false;
   async function tick() {
     if (redis.status !== "ready") return;

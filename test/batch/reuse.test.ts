@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { GraphtellError } from "../../src/core/errors.js";
 import { runBatch } from "../../src/jobs/batch.js";
 import { tempFile } from "../support/temp-file.js";
@@ -36,19 +36,51 @@ test("only what changed is written again, whatever its place and id", async () =
   await fc.assert(property, { seed: 1, numRuns: 15 });
 });
 
-test("a line of format v1 still resumes, and is reused", async () => {
-  // The first half of the SHA-256 of ["text","2",{"triples":[["A","location","Oslo"]]}].
-  const line = {
-    id: "A",
-    fingerprint: "v1-c077f1e1776aa22cab268f7e9be9aec2",
-    text: "Old.",
-    verified: true,
-    skipped: [],
-    warnings: [],
-  };
-  const old = tempFile("old.jsonl", jsonLines([line]));
-  expect(await batch([request("A")], { output: old })).toMatchObject({ asked: [], summary: { kept: 1 } });
-  expect(await batch([request("A")], { reuse: old })).toMatchObject({ asked: [], lines: [line] });
+describe("results without the checks' version", () => {
+  async function earlierOutput(count, edit = (text) => text) {
+    const { lines } = await batch(requests(count));
+    const old = lines.map((line) => ({ ...line, fingerprint: line.fingerprint.slice(0, 35), usage: { old: true } }));
+    return { lines, path: tempFile("old.jsonl", edit(jsonLines(old))) };
+  }
+
+  test("have the fingerprint's first 35 characters", async () => {
+    // The first half of the SHA-256 of ["text","2",{"triples":[["A","location","Oslo"]]}].
+    const [{ fingerprint }] = (await batch([request("A")])).lines;
+    expect(fingerprint).toMatch(/^v1-c077f1e1776aa22cab268f7e9be9aec2[0-9a-f]{4}$/);
+  });
+
+  test.each([
+    ["resumed", (path) => ({ output: path }), "kept"],
+    ["reused", (path) => ({ reuse: path }), "reused"],
+    ["reused in place", (path) => ({ output: path, reuse: path }), "reused"],
+  ])("are checked again when %s, and written again only if they fail", async (_, optionsFor, count) => {
+    const old = await earlierOutput(3, (text) => text.replace(/(?<="text":"Shop1[^"]*)Oslo/g, "Paris"));
+    const { lines, summary, output } = await batch(requests(4), optionsFor(old.path));
+    expect(summary).toMatchObject({ records: 4, rechecked: 3, [count]: 2, verified: 4 });
+    expect(lines.map(({ usage }) => usage.old)).toEqual([true, undefined, true, undefined]);
+    expect(lines.slice(0, 3)).toMatchObject(old.lines.map(({ text, fingerprint }) => ({ text, fingerprint })));
+    expect(await batch(requests(4), { output })).toMatchObject({ asked: [], summary: { kept: 4, rechecked: 0 } });
+  });
+
+  test("stay as they are under another input or model, or while the model is down", async () => {
+    const { path: output } = await earlierOutput(3);
+    const before = readFileSync(output, "utf8");
+    await expect(batch(requests(3), { output, before: (name) => name === "Shop1" && crash() })).rejects.toThrow(
+      "resume",
+    );
+    await expect(batch(requests(2), { output })).rejects.toThrow("Cannot resume");
+    await expect(batch(requests(3), { output, digest: "another" })).rejects.toThrow("Cannot resume");
+    expect(readFileSync(output, "utf8")).toBe(before);
+  });
+});
+
+test("an update drops the records that a file lacks, unless the file was cut in mid-line", async () => {
+  const { output } = await batch(requests(6));
+  const cut = tempFile("cut.jsonl", jsonLines(requests(4)).slice(0, -9));
+  const { lines, summary } = await batch([], { input: cut, output, reuse: output });
+  expect(lines.map(({ id, error }) => error?.code ?? id)).toEqual(names(6).toSpliced(3, 0, "invalid_file"));
+  expect(summary).toMatchObject({ records: 4, failed: 1, retained: 3 });
+  expect((await batch(requests(2), { output, reuse: output })).lines).toHaveLength(2);
 });
 
 test("errors and damaged lines are done again, and ignored fields are reported afresh", async () => {

@@ -4,9 +4,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { packagePath } from "../../src/core/package.js";
+import { runBatch } from "../../src/jobs/batch.js";
 import { startRedis } from "../support/redis.js";
 import { tempFile } from "../support/temp-file.js";
-import { jsonLines, linesOf, names, requests, until } from "./support.js";
+import { jsonLines, linesOf, names, notingEngine, requests, until } from "./support.js";
 
 const GRAPHTELL = [process.execPath, "--import", "tsx", packagePath("test/cli/graphtell.ts")];
 const start = (...args) => launch(...GRAPHTELL, ...args);
@@ -29,6 +30,19 @@ test.each([
   feed(run.child.stdin);
   expect([await run.status, run.stderr]).toEqual([2, expect.stringContaining(message)]);
   expect(readdirSync(dirname(out))).toEqual([]);
+});
+
+test("an update from a pipe that ends early keeps the records that it lacks", async () => {
+  const out = tempFile("out.jsonl");
+  await runBatch({
+    ...{ input: tempFile("in.jsonl", jsonLines(requests(10))), output: out, task: "text" },
+    loadEngine: () => notingEngine([]),
+  });
+  const before = readFileSync(out, "utf8");
+  const run = start("batch", "-", "--out", out, "--reuse", out);
+  run.child.stdin.end(jsonLines(requests(5)));
+  expect([await run.status, run.stderr]).toEqual([0, expect.stringContaining("5 old result(s)")]);
+  expect(readFileSync(out, "utf8")).toBe(before);
 });
 
 test("a write that finds no room stops the run, which resumes", async () => {

@@ -42,8 +42,9 @@ export async function generate(entries: readonly Entry[], job: Job): Promise<Fai
     });
     if (result) {
       const now = performance.now();
-      journal.add({ index, milliseconds: now - lastSaved, result });
+      const milliseconds = now - lastSaved;
       lastSaved = now;
+      await journal.add({ index, milliseconds, result });
     }
     onProgress(journal.outputs.size + failures.length);
   }

@@ -68,7 +68,7 @@ export async function runEngine(engine: Engine, benchmark: Benchmark, options: R
   const journalPath = options.out
     ? join(options.out, JOURNAL_NAME)
     : join(cacheFolder(), "evaluations", `${digest(identity)}.jsonl`);
-  const journal = openJournal(journalPath, identity);
+  const journal = await openJournal(journalPath, identity);
   const kept = journal.outputs.size;
   if (kept > 0) options.onNotice(`Resuming: ${journalPath} has ${kept} of the ${entries.length} outputs.`);
   const progress = options.startProgress(entries.length, kept);
@@ -83,6 +83,6 @@ export async function runEngine(engine: Engine, benchmark: Benchmark, options: R
     return { version, model, mode, settings, overlap, outputs, failures, journalPath };
   } finally {
     progress.stop();
-    journal.close();
+    await journal.close();
   }
 }

@@ -1,6 +1,9 @@
+import { mkdir } from "node:fs/promises";
+import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
-import { GraphtellError } from "../../core/errors.js";
+import { GraphtellError, messageOf } from "../../core/errors.js";
+import { Journal, type JournalLine } from "../../system/journal.js";
 
 /** Everything that decides the outputs, each part under a name that a message can use. */
 export type RunIdentity = Record<string, unknown>;
@@ -23,4 +26,41 @@ export function parseLine<Shape>(schema: z.ZodType<Shape>, line: string): Shape 
   } catch {
     return undefined;
   }
+}
+
+/** Hands the journal and its lines to `resume`, and closes it if that refuses them. */
+export async function openSaved<Resumed>(
+  path: string,
+  resume: (file: Journal, lines: JournalLine[]) => Promise<Resumed>,
+): Promise<Resumed> {
+  await mkdir(dirname(path), { recursive: true }).catch((cause: unknown) => {
+    const message = `Cannot save outputs in ${path}: ${messageOf(cause)}. Give --out a folder that can be written to.`;
+    throw new GraphtellError("output_failed", message, { cause });
+  });
+  const file = await Journal.open(path);
+  try {
+    const lines: JournalLine[] = [];
+    for await (const line of file.lines()) lines.push(line);
+    return await resume(file, lines);
+  } catch (error) {
+    await file.close();
+    throw error;
+  }
+}
+
+/** Reads the whole lines, and ends the file after the last. Without any, it is emptied. */
+export async function savedLines<Shape>(
+  file: Journal,
+  lines: JournalLine[],
+  schema: z.ZodType<Shape>,
+): Promise<Shape[]> {
+  const whole = lines.filter(({ isTorn }) => !isTorn);
+  const saved = whole.map(({ text, number }) => {
+    const line = parseLine(schema, text);
+    if (line) return line;
+    const message = `Line ${number} of ${file.name} is damaged. Delete that line, and it is written again.`;
+    throw new GraphtellError("invalid_file", message);
+  });
+  await file.truncate(whole.at(-1)?.end ?? 0);
+  return saved;
 }

@@ -1,11 +1,10 @@
-import { existsSync } from "node:fs";
-import { appendFile, readFile, truncate } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { GraphtellError, messageOf } from "../../core/errors.js";
+import { GraphtellError } from "../../core/errors.js";
 import { StoryResult } from "../../core/story.js";
 import { writeFiles } from "./files.js";
-import { parseLine, requireSameRun, type RunIdentity } from "./saved-lines.js";
+import { openSaved, parseLine, requireSameRun, type RunIdentity, savedLines } from "./saved-lines.js";
 
 export const STORIES_NAME = "stories.jsonl";
 /** Apart from the stories, so that their file is itself a corpus. */
@@ -19,32 +18,17 @@ export interface StoryJournal {
   /** What earlier attempts wrote, by the story's position among those evaluated. */
   kept: Map<number, StoryResult>;
   add(line: z.infer<typeof Line>): Promise<void>;
+  close(): Promise<void>;
 }
 
 /** Refuses a folder that holds other stories, and leaves it as it is. */
-export async function openStoryJournal(folder: string, run: RunIdentity): Promise<StoryJournal> {
-  const path = join(folder, STORIES_NAME);
-  const bytes = existsSync(path) ? await readFile(path) : Buffer.alloc(0);
-  if (bytes.length > 0) await checkSameRun(folder, run);
-  else await writeFiles(folder, { [RUN_NAME]: `${JSON.stringify({ format: FORMAT, run })}\n`, [STORIES_NAME]: "" });
-
-  // What follows the last line break is a line that a killed run left unfinished.
-  const lines = bytes.toString().split("\n").slice(0, -1);
-  const kept = lines.map((text, position) => {
-    const line = parseLine(Line, text);
-    if (line) return [line.index, line.result] as const;
-    const message = `Line ${position + 1} of ${path} is damaged. Delete that line, and its story is written again.`;
-    throw new GraphtellError("invalid_file", message);
+export function openStoryJournal(folder: string, run: RunIdentity): Promise<StoryJournal> {
+  return openSaved(join(folder, STORIES_NAME), async (file, lines) => {
+    if (lines.length > 0) await checkSameRun(folder, run);
+    else await writeFiles(folder, { [RUN_NAME]: `${JSON.stringify({ format: FORMAT, run })}\n` });
+    const kept = new Map((await savedLines(file, lines, Line)).map(({ index, result }) => [index, result]));
+    return { kept, add: (line) => file.append(line), close: () => file.close() };
   });
-  await truncate(path, bytes.lastIndexOf("\n") + 1);
-  return {
-    kept: new Map(kept),
-    add: (line) =>
-      appendFile(path, `${JSON.stringify(line)}\n`).catch((cause: unknown) => {
-        const message = `Cannot write to ${path}: ${messageOf(cause)}. Put that right, and run again to resume.`;
-        throw new GraphtellError("output_failed", message, { cause });
-      }),
-  };
 }
 
 async function checkSameRun(folder: string, run: RunIdentity): Promise<void> {

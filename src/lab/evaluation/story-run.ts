@@ -53,6 +53,7 @@ export async function runStories(teller: Storyteller, stories: Story[], options:
     }
   } finally {
     progress.stop();
+    await journal?.close();
   }
   return { results, failures };
 }
