@@ -35,3 +35,7 @@ export class GraphtellError extends Error {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** The first cause, where `fetch` hides the one that helps, such as a refused connection or an unknown certificate. */
+export const rootMessageOf = (error: unknown): string =>
+  error instanceof Error && error.cause ? rootMessageOf(error.cause) : messageOf(error) || "no connection";

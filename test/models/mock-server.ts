@@ -7,6 +7,9 @@ export const completion = (content: string | null, finish = "stop", extra = {}) 
   usage: { prompt_tokens: 1000, completion_tokens: 3 },
 });
 
+/** Spares a test the wait before a retry. */
+export const AT_ONCE = { "retry-after-ms": "1" };
+
 export const json = (response: ServerResponse, status: number, body: unknown, headers = {}) =>
   void response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
 
@@ -18,14 +21,16 @@ export async function mockServer() {
     reply: (() => completion("Fine.")) as (question: string, body) => object,
     /** Fields that it answers with 400. */
     refuses: [] as string[],
+    /** Answers every call for a completion, as one provider would. */
+    provider: null as ((response: ServerResponse, body) => void) | null,
     calls: [],
     ...(await listen(async (request, response) => {
       if (request.url === "/v1/models") return json(response, 200, { data: server.models });
       if (request.url !== "/v1/chat/completions") return json(response, 404, { error: "No such route." });
       const body = JSON.parse(await text(request));
-      server.calls.push({ ...body, authorization: request.headers.authorization });
+      server.calls.push({ ...body, authorization: request.headers.authorization, headers: request.headers });
       if (server.refuses.some((field) => field in body)) return json(response, 400, { error: "Unknown field." });
-      const fault = server.faults.shift();
+      const fault = server.faults.shift() ?? server.provider;
       if (fault) return fault(response, body);
       json(response, 200, server.reply(body.messages.at(-1).content, body));
     })),

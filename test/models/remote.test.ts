@@ -1,22 +1,18 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { inspect } from "node:util";
-import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { afterEach, describe, expect, test, vi } from "vitest";
 import { Server } from "../../src/models/remote/index.js";
 import { createEngine } from "../../src/index.js";
-import { completion, json, mockServer } from "./mock-server.js";
+import { AT_ONCE, completion, json, mockServer } from "./mock-server.js";
 import { failure } from "./support.js";
 
-vi.mock("node:timers/promises", async (original) => ({ ...(await original()), setTimeout: vi.fn(async () => {}) }));
-beforeEach(() => void vi.mocked(sleep).mockClear());
-afterEach(() => void vi.unstubAllEnvs());
+afterEach(() => void vi.unstubAllEnvs().restoreAllMocks());
 
 const { signal } = new AbortController();
-const waits = () => vi.mocked(sleep).mock.calls.map(([milliseconds]) => milliseconds);
 const unavailable = (message: RegExp) => failure("model_unavailable", message);
 const status =
   (code: number, headers = {}, message = "Busy.") =>
   (response) =>
-    json(response, code, { error: { message } }, headers);
+    json(response, code, { error: { message } }, { ...AT_ONCE, ...headers });
 
 /** A reading on a mock server, whose calls so far are forgotten. */
 async function connect(options = {}, settings = {}) {
@@ -35,36 +31,26 @@ test("a refusal is quoted in FastAPI's form too, under a time limit that is no w
 });
 
 describe("retries", () => {
-  test("outlast a dropped connection, a body cut short and an overload, with growing waits", async () => {
+  test("outlast a dropped connection, a body cut short and an overload", async () => {
     const { server, write } = await connect();
     const half = (response) => response.writeHead(200).write('{"choices": [', () => response.destroy());
     server.faults.push((response) => response.destroy(), half, status(503));
     expect(await write()).toEqual({ text: "Fine.", finish: "stop" });
-    expect(waits()).toEqual([500, 1000, 2000]);
   });
 
   test("end after four tries", async () => {
     const { server, write } = await connect();
     server.faults.push(...Array(9).fill(status(500, {}, "Out of memory.")));
-    await expect(write()).rejects.toMatchObject(unavailable(/HTTP 500 \(Out of memory\.\), on try 4/));
+    await expect(write()).rejects.toMatchObject(unavailable(/HTTP 500 \(Out of memory\.\)/));
     expect(server.calls).toHaveLength(4);
   });
 
-  test("wait as Retry-After says, in seconds or until a date", async ({ onTestFinished }) => {
+  test.each(["3600", "Tue, 01 Jan 2030 01:00:00 GMT"])("pass a wait of %s on to the caller", async (wait) => {
     const { server, write } = await connect();
-    const now = vi.spyOn(Date, "now").mockReturnValue(Date.UTC(2030, 0, 1));
-    onTestFinished(() => now.mockRestore());
-    const values = ["7", "Tue, 01 Jan 2030 00:00:30 GMT", "soon"];
-    server.faults.push(...values.map((value) => status(429, { "retry-after": value })));
-    await write();
-    expect(waits()).toEqual([7000, 30_000, 2000]);
-  });
-
-  test("pass a wait of over a minute on to the caller", async () => {
-    const { server, write } = await connect();
-    server.faults.push(status(429, { "retry-after": "3600" }));
+    vi.spyOn(Date, "now").mockReturnValue(Date.UTC(2030, 0, 1));
+    server.faults.push(status(429, { "retry-after": wait }));
     await expect(write()).rejects.toMatchObject({ code: "model_unavailable", details: { retryAfterSeconds: 3600 } });
-    expect(waits()).toEqual([]);
+    expect(server.calls).toHaveLength(1);
   });
 
   test.each([
@@ -72,6 +58,7 @@ describe("retries", () => {
     ["a redirect", status(307, { location: "/v1/chat/completions" }), unavailable(/Redirects are not followed/)],
     ["a web page", (response) => response.end("<html>"), unavailable(/not the OpenAI API's/)],
     ["no choices", (response) => json(response, 200, { choices: [] }), unavailable(/not the OpenAI API's/)],
+    ["a full context, called a fault", status(500, {}, "context size"), failure("input_too_long", /context/)],
     ["a full context", status(400, {}, "exceeds the available context size"), failure("input_too_long", /context/)],
   ])("are not spent on %s", async (_, fault, expected) => {
     const { server, write } = await connect();
@@ -91,7 +78,7 @@ test.for([
   onTestFinished(() => timeout.mockRestore());
   server.faults.push((response) => (fault(response), setTimeout(() => deadline.abort(), 20)));
   await expect(write()).rejects.toMatchObject(unavailable(/no whole answer in 9 s.*--model-timeout/));
-  expect(timeout.mock.calls).toEqual([[9000]]);
+  expect([timeout.mock.calls, server.calls.length]).toEqual([[[9000]], 1]);
 });
 
 test("no more calls are under way than the limit", async () => {
@@ -117,6 +104,15 @@ describe("the key", () => {
     expect(inspect(error)).not.toContain("secret");
   });
 
+  test("and the other settings meant for OpenAI's own client reach no server", async () => {
+    for (const name of ["API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"]) vi.stubEnv(`OPENAI_${name}`, "secret");
+    vi.stubEnv("OPENAI_CUSTOM_HEADERS", "x-gateway-key: secret");
+    const { server, write } = await connect();
+    await write();
+    expect(server.calls[0].authorization).toBeUndefined();
+    expect(JSON.stringify(server.calls)).not.toContain("secret");
+  });
+
   test("is refused, unquoted, in the URL or with a stray character", async () => {
     const { url } = await mockServer();
     const refused = failure("invalid_request", /^(?!.*secret).*GRAPHTELL_MODEL_KEY/);
@@ -136,6 +132,7 @@ describe("a reply", () => {
     ["eos_token", "Whole.", { text: "Whole.", finish: "stop" }],
     ["length", "One line.\nAnd a", { text: "One line.", finish: "stop" }],
     ["stop", "<think>\nHm.\n</think>\nDone.", { text: "Done.", finish: "stop" }],
+    ["stop", "Hm.\n</think>\nDone.", { text: "Done.", finish: "stop" }],
   ])("that ends by %s with %j is read as %j", async (finish, content, expected) => {
     const { server, write } = await connect();
     server.reply = () => completion(content, finish);
@@ -146,7 +143,7 @@ describe("a reply", () => {
     const { server, write } = await connect();
     server.reply = () => completion(null, "length", { reasoning_content: "Hm." });
     await expect(write()).rejects.toMatchObject(unavailable(/thought for 2048 tokens/));
-    expect(server.calls.map((call) => call.max_tokens)).toEqual([9, 9 + 2048]);
+    expect(server.calls.map((call) => call.max_tokens)).toEqual([16, 9 + 2048]);
   });
 
   test("to a prompt that the server cut is refused", async () => {

@@ -1,43 +1,22 @@
-import { z } from "zod";
 import { GraphtellError } from "../../core/errors.js";
-import type { Usage } from "../../core/model.js";
 import type { Message } from "../chat.js";
-import { type Connection, Refusal } from "./connection.js";
+import type { Connection } from "./connection.js";
+import { type Ask, type Dialect, fieldsOf, LEAST_TOKENS, learnDialect } from "./dialect.js";
+import { Refusal } from "./refusals.js";
+import { Reply } from "./reply.js";
 
-export interface Ask {
-  messages: Message[];
-  maxTokens: number;
-  temperature: number;
-  seed: number;
-  /** The reply is held to one of these, as JSON, where the server can do that. */
-  choices?: readonly string[];
-}
-
-export interface Reply {
-  text: string;
-  /** False if the server cut it off or filtered it. */
-  whole: boolean;
-  usage: Usage;
-}
-
-const Text = z.string().nullish();
-const Completion = z.object({
-  choices: z.tuple(
-    [z.object({ message: z.object({ content: Text, reasoning: Text, reasoning_content: Text }), finish_reason: Text })],
-    z.unknown(),
-  ),
-  usage: z.object({ prompt_tokens: z.int().catch(0), completion_tokens: z.int().catch(0) }).nullish(),
-});
-
-const TEMPLATE_SWITCH = { chat_template_kwargs: { enable_thinking: false } };
-/** Servers differ in how thinking is turned off, and some refuse the others' fields. */
-const WITHOUT_THINKING = [{ ...TEMPLATE_SWITCH, reasoning_effort: "none" }, TEMPLATE_SWITCH, {}];
 /** Added to each call's budget once a model has been seen to think all the same. */
 const THINKING_TOKENS = 2048;
-const THOUGHT = /^\s*<think>.*?(<\/think>|$)/s;
-/** Servers have many names for a natural end, so the others are listed. vLLM says `abort` when it shuts down. */
-const CUT_OFF = /length|filter|abort|error/;
-const TRIAL: Ask = { messages: [{ role: "user", content: "Say yes." }], maxTokens: 1, temperature: 0, seed: 0 };
+/** Enough for the thought before a one-word answer. */
+const TRIAL_THINKING_TOKENS = 768;
+const TRIAL: Ask = {
+  messages: [{ role: "user", content: "Say yes." }],
+  maxTokens: LEAST_TOKENS,
+  temperature: 0,
+  seed: 0,
+};
+/** OpenAI may answer a budget that went wholly on thought with HTTP 400. */
+const ALL_THOUGHT = /output limit was reached/;
 
 /** A zero-width space. A server finds special tokens such as `<|im_end|>` and `[INST]` in any text, so they are broken. */
 const BREAK = "\u200b";
@@ -45,8 +24,7 @@ const asText = (text: string): string => text.replace(/[<[](?=[^\s<>[\]]+[>\]])/
 
 /** One served model's chat completions. */
 export class Completions {
-  private extras: object = {};
-  private takesSchema = true;
+  private dialect: Dialect = [];
   private thinks = false;
 
   constructor(
@@ -54,65 +32,47 @@ export class Completions {
     private readonly model: string,
   ) {}
 
-  /** Learns which optional fields the server takes, by calls for one token. */
+  /** Learns, by short calls, which fields the server takes and whether the model thinks. */
   async negotiate(signal: AbortSignal): Promise<void> {
-    const takes = (ask: Ask) =>
-      this.post(ask, signal).then(Boolean, (error: unknown) => {
-        if (error instanceof Refusal && [400, 422, 501].includes(error.status)) return false;
-        throw error;
-      });
-    for (this.extras of WITHOUT_THINKING) if (await takes(TRIAL)) break;
-    this.takesSchema = await takes({ ...TRIAL, choices: ["yes", "no"] });
+    this.dialect = await learnDialect((dialect) => this.post({ ...TRIAL, choices: ["yes", "no"] }, signal, dialect));
+    let reply = await this.post(TRIAL, signal);
+    // A thought that the template opened looks like any text until it ends.
+    if (reply.finish === "length" && !reply.thought)
+      reply = await this.post({ ...TRIAL, maxTokens: TRIAL_THINKING_TOKENS }, signal);
+    this.thinks = reply.thought;
   }
 
   /** The tokens that the server makes of these messages, or 0 if it does not say. */
   async count(messages: Message[], signal: AbortSignal): Promise<number> {
-    return (await this.post({ ...TRIAL, messages }, signal)).usage?.prompt_tokens ?? 0;
+    return (await this.post({ ...TRIAL, messages }, signal)).usage.promptTokens;
   }
 
   async complete(ask: Ask, signal: AbortSignal): Promise<Reply> {
     const allowance = this.thinks ? THINKING_TOKENS : 0;
-    const { choices, usage } = await this.post({ ...ask, maxTokens: ask.maxTokens + allowance }, signal);
-    const [{ message, finish_reason: finish }] = choices;
-    const content = message.content ?? "";
-    const text = content.replace(THOUGHT, "").replaceAll(BREAK, "").trim();
-    const whole = !CUT_OFF.test(finish ?? "");
-    if (finish === "length" && (message.reasoning || message.reasoning_content || THOUGHT.test(content))) {
-      this.thinks = true;
-      if (allowance === 0) return this.complete(ask, signal);
-      if (text === "") {
-        const advice = "Turn its reasoning off on the server, or serve another model.";
-        throw new GraphtellError(
-          "model_unavailable",
-          `${this.model} thought for ${allowance} tokens and wrote nothing. ${advice}`,
-        );
-      }
-    }
-    return {
-      text,
-      whole,
-      usage: { promptTokens: usage?.prompt_tokens ?? 0, generatedTokens: usage?.completion_tokens ?? 0 },
-    };
+    const reply = await this.post({ ...ask, maxTokens: ask.maxTokens + allowance }, signal);
+    this.thinks ||= reply.thought;
+    // A budget below the least that servers take was raised.
+    if (!this.thinks) return reply.usage.generatedTokens > ask.maxTokens ? { ...reply, finish: "length" } : reply;
+    if (reply.finish !== "length") return reply;
+    if (allowance === 0) return this.complete(ask, signal);
+    // Without a sign of its end, the text may be the thought itself.
+    if (reply.text !== "") return reply.thought ? reply : { ...reply, text: "" };
+    const message = `${this.model} thought for ${allowance} tokens and wrote nothing. Turn its reasoning off on the server, or serve another model.`;
+    throw new GraphtellError("model_unavailable", message);
   }
 
-  private async post({ messages, maxTokens, temperature, seed, choices }: Ask, signal: AbortSignal) {
-    const body = {
-      ...{ model: this.model, max_tokens: maxTokens, temperature, seed, ...this.extras },
-      messages: messages.map(({ role, content }) => ({ role, content: asText(content) })),
-      ...(choices && this.takesSchema && { response_format: formatOf(choices) }),
-    };
-    const completion = await this.connection.call("chat/completions", body, Completion, signal);
+  private async post(ask: Ask, signal: AbortSignal, dialect = this.dialect): Promise<Reply> {
+    const messages = ask.messages.map(({ role, content }) => ({ role, content: asText(content) }));
+    const body = { model: this.model, messages, ...fieldsOf(dialect, ask) };
+    const reply = await this.connection.call("chat/completions", body, Reply, signal).catch((error: unknown): Reply => {
+      if (!(error instanceof Refusal && ALL_THOUGHT.test(error.message))) throw error;
+      return { text: "", finish: "length", thought: true, usage: { promptTokens: 0, generatedTokens: 0 } };
+    });
     // Ollama cuts a prompt to fit, and says nothing. No tokeniser makes fewer tokens than there are words.
-    const read = completion.usage?.prompt_tokens;
-    const words = messages.flatMap(({ content }) => content.match(/\p{L}+/gu) ?? []).length;
-    if (!read || read >= words) return completion;
+    const read = reply.usage.promptTokens;
+    const words = ask.messages.flatMap(({ content }) => content.match(/\p{L}+/gu) ?? []).length;
+    if (!read || read >= words) return { ...reply, text: reply.text.replaceAll(BREAK, "").trim() };
     const message = `The server at ${this.connection.base} read ${read} tokens of a prompt of ${words} words, so it cut the prompt. Give it a longer context.`;
     throw new GraphtellError("model_unavailable", message);
   }
-}
-
-function formatOf(choices: readonly string[]): object {
-  const properties = { answer: { type: "string", enum: choices } };
-  const schema = { type: "object", properties, required: ["answer"], additionalProperties: false };
-  return { type: "json_schema", json_schema: { name: "choice", strict: true, schema } };
 }

@@ -3,8 +3,10 @@ import { GraphtellError } from "../../core/errors.js";
 import type { Candidate, Choice, Exchange, Question, Reading, Usage, WriteOptions } from "../../core/model.js";
 import { messagesOf, samplingsOf } from "../chat.js";
 import { checkLength } from "../decoding.js";
-import type { Ask, Completions, Reply } from "./completions.js";
-import { tryJson } from "./connection.js";
+import type { Completions } from "./completions.js";
+import type { Ask } from "./dialect.js";
+import { tryJson } from "./refusals.js";
+import type { Reply } from "./reply.js";
 
 /** Room for the JSON round a choice. */
 const CHOICE_TOKENS = 24;
@@ -37,10 +39,10 @@ export class RemoteReading implements Reading {
     const { maxTokens, stop } = options;
     const candidates = samplingsOf(options).map(async ({ temperature, seed }, index): Promise<Candidate> => {
       const ask = { maxTokens, temperature, seed: Math.abs(Math.trunc(seed) + index) % SEEDS };
-      const { text, whole } = await this.ask(written, ask);
+      const { text, finish } = await this.ask(written, ask);
       // Here and not on the server, where a line break would stop a model in the middle of its thinking.
       const end = Math.min(...stop.map((mark) => text.indexOf(mark)).filter((place) => place >= 0));
-      return { text: text.slice(0, end).trim(), finish: whole || end < Infinity ? "stop" : "length" };
+      return { text: text.slice(0, end).trim(), finish: finish === "whole" || end < Infinity ? "stop" : "length" };
     });
     return Promise.all(candidates);
   }

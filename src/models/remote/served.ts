@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import { z } from "zod";
 import { GraphtellError } from "../../core/errors.js";
 import { quote } from "../../core/parse.js";
-import { type Connection, Refusal } from "./connection.js";
+import type { Connection } from "./connection.js";
+import { Refusal } from "./refusals.js";
 
 export interface Served {
   name: string;
@@ -20,9 +21,24 @@ const Listed = z.object({
   max_model_len: Count,
   // llama-server's.
   meta: z.object({ n_ctx: Count, n_params: Count, size: Count }).optional().catch(undefined),
+  // OpenRouter's. The first is that of the provider that it tries first.
+  top_provider: z.object({ context_length: Count }).optional().catch(undefined),
+  context_length: Count,
+  // Mistral's and Groq's.
+  max_context_length: Count,
+  context_window: Count,
 });
+type Listed = z.infer<typeof Listed>;
 const Listing = z.object({ data: z.array(Listed).nullable() });
 const NAMES_SHOWN = 20;
+
+const windowOf = (model: Listed): number | undefined =>
+  model.max_model_len ??
+  model.meta?.n_ctx ??
+  model.top_provider?.context_length ??
+  model.context_length ??
+  model.max_context_length ??
+  model.context_window;
 
 /** The model that the URL names, or the server's only one. It asks for no text. */
 export async function findServed(connection: Connection, signal: AbortSignal): Promise<Served> {
@@ -32,14 +48,15 @@ export async function findServed(connection: Connection, signal: AbortSignal): P
     if (wanted && error instanceof Refusal && error.status === 404) return { data: [{ id: wanted }] };
     throw error;
   });
-  const models: z.infer<typeof Listed>[] = listing.data ?? [];
-  // Ollama lists `name` as `name:latest`.
-  const named = models.find(({ id }) => id === wanted) ?? models.find(({ id }) => id === `${wanted}:latest`);
+  const models: Listed[] = listing.data ?? [];
+  // Ollama lists `name` as `name:latest`, and Gemini as `models/name`.
+  const ids = [wanted, `${wanted}:latest`, `models/${wanted}`];
+  const [named] = ids.flatMap((listed) => models.filter(({ id }) => id === listed));
   const found = wanted === null && models.length === 1 ? models[0] : named;
   if (found) {
-    const { id, root, meta, max_model_len } = found;
+    const { id, root, meta } = found;
     const sha256 = createHash("sha256").update(JSON.stringify([base, id, root, meta?.n_params, meta?.size]));
-    return { name: id, sha256: sha256.digest("hex"), window: max_model_len ?? meta?.n_ctx ?? null };
+    return { name: id, sha256: sha256.digest("hex"), window: windowOf(found) ?? null };
   }
   if (models.length === 0)
     throw new GraphtellError("model_unavailable", `The server at ${base} lists no model. Load one there.`);
