@@ -10,7 +10,7 @@ RUN npm ci --no-audit --no-fund && npm prune --omit=dev --ignore-scripts && rm -
 FROM node:20-bookworm-slim
 COPY --from=build /app /app
 RUN ln -s /app/dist/main.js /usr/local/bin/graphtell && install -d -o node -g node /cache
-ENV NODE_ENV=production GRAPHTELL_CACHE=/cache GRAPHTELL_HOST=0.0.0.0 GRAPHTELL_PORT=8080
+ENV NODE_ENV=production GRAPHTELL_CACHE=/cache GRAPHTELL_DATA=/cache/data GRAPHTELL_HOST=0.0.0.0 GRAPHTELL_PORT=8080
 # The image's user "node", by number, so that Kubernetes can tell that it is not root.
 USER 1000:1000
 VOLUME /cache

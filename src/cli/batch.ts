@@ -53,9 +53,9 @@ async function defaultsOf(flags: Flags): Promise<object> {
 async function batch(input: string, flags: Flags, createEngine: CreateStoryteller): Promise<void> {
   const [{ runBatch }, { startProgress }] = await Promise.all([import("../jobs/batch.js"), import("./progress.js")]);
   const defaults = await defaultsOf(flags);
-  for (const key of ["model", "adapter", "verifier", "conceptnet"] as const) {
-    if (flags.redis && flags[key]) tell(`warning: --${key} has no effect with --redis. The workers use their own.`);
-  }
+  if (flags.redis && flags.conceptnet)
+    tell("warning: --conceptnet has no effect with --redis. The workers use their own.");
+  const model = flags.redis && (await (await import("../jobs/model-key.js")).modelKeyOf(engineOptions(flags)));
   // A file-size limit then fails the write, as a full disk does, instead of the lock library ending the process.
   process.on("SIGXFSZ", () => {});
   const summary = await runBatch({
@@ -66,6 +66,7 @@ async function batch(input: string, flags: Flags, createEngine: CreateStorytelle
     defaults,
     reuse: flags.reuse,
     redis: flags.redis,
+    model,
     tell,
     loadEngine: () => createEngine(engineOptions(flags)),
     startProgress: (total, kept) => startProgress("Records", total, kept),

@@ -16,7 +16,7 @@ export const redisOption = (description: string): Option => setting("--redis <ur
 
 export function addJobOptions(command: Command): Command {
   const options = [
-    setting("--jobs-folder <folder>", "where jobs are kept (default: jobs, in the cache)"),
+    setting("--jobs-folder <folder>", "where jobs are kept (default: jobs, in the data folder)"),
     setting("--keep-hours <hours>", `how long a finished job is kept (default: ${DEFAULT_KEEP_HOURS})`).argParser(
       hours,
     ),

@@ -50,6 +50,7 @@ async function serve(flags: Flags, createEngine: CreateEngine): Promise<void> {
     { createLogger, logFault },
     { jobRoutes },
     { openJobs },
+    { modelKeyOf },
     { handleMcp },
     { progressOnStderr },
   ] = await Promise.all([
@@ -57,6 +58,7 @@ async function serve(flags: Flags, createEngine: CreateEngine): Promise<void> {
     import("../http/log.js"),
     import("../http/job-routes.js"),
     import("../jobs/queue.js"),
+    import("../jobs/model-key.js"),
     import("../mcp/http.js"),
     import("../models/store/progress.js"),
     import("../http/readers.js").then(({ loadParsers }) => loadParsers()),
@@ -71,6 +73,7 @@ async function serve(flags: Flags, createEngine: CreateEngine): Promise<void> {
   const engine = new Promise<Engine>((resolve) => (loaded = resolve));
   const jobs = await openJobs({
     ...jobOptions(flags),
+    model: await modelKeyOf(options),
     engine: () => engine,
     // Only the store's own errors are sure to quote no request.
     onFault: (error) =>

@@ -10,7 +10,7 @@ import { stopSignal } from "./stop-signal.js";
 type Flags = ModelFlags & { redis: string; concurrency?: number };
 
 export function workerCommand(createEngine: CreateEngine): Command {
-  const concurrency = setting("--concurrency <count>", "records to work on at once (default: 16)");
+  const concurrency = setting("--concurrency <count>", "records to work on at once (default: 32)");
   const command = new Command("worker")
     .description("do the jobs and batches that are queued in Redis")
     .addOption(redisOption("the Redis that serve or batch was given").makeOptionMandatory())
@@ -20,8 +20,10 @@ export function workerCommand(createEngine: CreateEngine): Command {
 
 async function work(flags: Flags, createEngine: CreateEngine): Promise<void> {
   const { startWorker } = await import("../jobs/worker.js");
+  const { modelKeyOf } = await import("../jobs/model-key.js");
   const worker = await startWorker({
     redis: flags.redis,
+    model: await modelKeyOf(engineOptions(flags)),
     concurrency: flags.concurrency,
     loadEngine: () => createEngine(engineOptions(flags)),
     onFault: (error) => (error instanceof GraphtellError ? tell(`warning: ${error.message}`) : reportError(error)),

@@ -30,7 +30,10 @@ export const JobState = z.object({
   createdAt: z.iso.datetime(),
   finishedAt: z.iso.datetime().nullable().describe("When the job was done or cancelled."),
   expiresAt: z.iso.datetime().nullable().describe("When the finished job and its results are deleted."),
-  workers: z.int().optional().describe("With Redis, how many workers are running. With none, the job waits."),
+  workers: z
+    .int()
+    .optional()
+    .describe("With Redis, how many workers with the service's model are running. With none, the job waits."),
 });
 export type JobState = z.infer<typeof JobState>;
 

@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
+import envPaths from "env-paths";
 import type { Engine } from "../core/engine.js";
 import { GraphtellError } from "../core/errors.js";
 import { DEFAULT_KEEP_HOURS, type Jobs, type JobState } from "../core/jobs.js";
@@ -13,11 +14,16 @@ const HOUR_MS = 3_600_000;
 const PAGE_LINES = 64;
 const POLL_MS = 250;
 
+/** Unlike the cache, it holds what cannot be fetched again. */
+const dataFolder = () => process.env.GRAPHTELL_DATA || envPaths("graphtell", { suffix: "" }).data;
+
 export interface JobsOptions {
   /** A Redis URL. The jobs are then kept there, and `graphtell worker` processes do them. */
   redis?: string;
-  /** Default: `jobs` in the cache folder. */
+  /** Default: `jobs` in the data folder. */
   folder?: string;
+  /** From `modelKeyOf`. Its jobs are done only by services and workers with the same. */
+  model?: string;
   /** How long a finished job is kept. */
   keepHours?: number;
   /** Called once there is work for it. The caller closes the engine. */
@@ -27,12 +33,16 @@ export interface JobsOptions {
 }
 
 export async function openJobs(options: JobsOptions): Promise<Jobs> {
-  const { redis, folder = join(cacheFolder(), "jobs"), keepHours = DEFAULT_KEEP_HOURS, engine } = options;
+  const { redis, model = "", keepHours = DEFAULT_KEEP_HOURS, engine } = options;
   const onFault = withoutRepeats((error) => options.onFault(error));
+  const folders =
+    options.folder === undefined
+      ? { folder: join(dataFolder(), "jobs"), formerFolder: join(cacheFolder(), "jobs") }
+      : { folder: options.folder };
   const store =
     redis === undefined
-      ? openDiskStore(folder, engine, onFault)
-      : await (await import("./redis-store.js")).openRedisStore(redis, onFault);
+      ? openDiskStore({ ...folders, model, engine, onFault })
+      : await (await import("./redis-store.js")).openRedisStore(redis, model, onFault);
   const state = async (id: string) => {
     const job = await store.get(id);
     return job && stateOf(job);

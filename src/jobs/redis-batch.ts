@@ -13,23 +13,30 @@ import { withoutRepeats } from "./store.js";
 const MIN_IN_FLIGHT = 512;
 
 /**
- * Has the workers do a batch's records. Their digests stand in for an engine's. Each worker works out a record's
- * fingerprint for itself, so one with another model cannot go unnoticed.
+ * Has the workers do a batch's records. If they have several models, `settings.model` chooses. Their digests
+ * stand in for an engine's. Each worker works out a record's fingerprint for itself, so one of another version cannot go
+ * unnoticed.
  */
 export async function workersAnswerer(
   url: string,
-  settings: { task: TaskName; defaults: object },
+  settings: { task: TaskName; defaults: object; model?: string },
   tell: (note: string) => void,
 ): Promise<Answerer> {
   const onFault = withoutRepeats((error) => tell(`Waiting: ${messageOf(error)}`));
   const errands = new Errands(await connect(url, false, onFault), settings, onFault);
   let workers: WorkerNotice[];
   try {
-    workers = await errands.workers();
-    if (settings.task !== "story" && new Set(workers.map(({ digest }) => digest)).size > 1) {
-      const message = `The workers have different models: ${listOf(workers)}. Stop those with the wrong one.`;
+    const all = await errands.workers();
+    const own = all.filter(({ key }) => key === settings.model);
+    workers = own.length > 0 ? own : all;
+    const kinds = new Set(workers.map(({ key, digest }) => (settings.task === "story" ? key : key + digest)));
+    if (kinds.size > 1) {
+      const message = `The workers have different models: ${listOf(workers)}. Give batch the model flags of those to use, or stop the others.`;
       throw new GraphtellError("jobs_unavailable", message);
     }
+    if (own.length === 0 && settings.model)
+      tell("No worker has the model that this command's flags name, so they use their own.");
+    errands.model = workers[0]!.key;
   } catch (error) {
     await errands.close();
     throw error;

@@ -1,8 +1,10 @@
+import { isIP } from "node:net";
 import { Redis, type RedisOptions } from "ioredis";
 import { GraphtellError, messageOf } from "../core/errors.js";
 
 const RECONNECT_MS = 500;
 const COMMAND_MS = 15_000;
+const RESEND = 2;
 
 export interface Connection {
   redis: Redis;
@@ -21,8 +23,16 @@ export async function connect(url: string, patient: boolean, onFault: (error: un
   const waiting: RedisOptions = patient
     ? { maxRetriesPerRequest: null }
     : { maxRetriesPerRequest: 0, enableOfflineQueue: false, commandTimeout: COMMAND_MS };
-  const redis = new Redis(url, { ...waiting, lazyConnect: true, protocol: 2, retryStrategy: () => RECONNECT_MS });
-  const failure = (error: unknown) => {
+  const redis = new Redis(url, {
+    ...{ ...waiting, ...tlsOf(url), lazyConnect: true, protocol: 2, retryStrategy: () => RECONNECT_MS },
+    // After a failover the old connection leads to a replica, and a new one to the new primary.
+    reconnectOnError(error) {
+      if (!/\bREADONLY\b/.test(error.message)) return false;
+      onFault(failure("it is a read-only replica"));
+      return RESEND;
+    },
+  });
+  const failure = (error: unknown): GraphtellError => {
     const { password } = redis.options;
     const said = messageOf(error) || String((error as NodeJS.ErrnoException).code);
     const why = said.includes("enableOfflineQueue") ? "the connection is lost" : said.replace(/\.$/, "");
@@ -46,6 +56,13 @@ export async function connect(url: string, patient: boolean, onFault: (error: un
   }
   redis.off("error", complain).on("error", (error) => onFault(failure(error)));
   return { redis, place, failure };
+}
+
+/** Hosted services share an address, and tell their databases apart by the name that the handshake gives. */
+function tlsOf(url: string): Pick<RedisOptions, "tls"> {
+  if (!url.startsWith("rediss:")) return {};
+  const { hostname } = new URL(url);
+  return { tls: isIP(hostname.replace(/[[\]]/g, "")) ? {} : { servername: hostname } };
 }
 
 function placeOf(url: string): string {

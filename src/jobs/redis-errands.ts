@@ -19,6 +19,8 @@ interface Errand {
 
 /** Sends a batch's records to the workers, and collects their lines. Whatever Redis loses is sent again. */
 export class Errands {
+  /** The key of the workers' model, once it is chosen. Others then do not count. */
+  model?: string;
   private readonly loan: Loan;
   private readonly tickets: Tickets;
   private readonly pending = new Map<number, Errand>();
@@ -98,7 +100,7 @@ export class Errands {
     const records = unsent.map(([position, { entry }]): [number, string] => [position, entry]);
     await lendRecords(redis, this.loan, records);
     const positions = records.map(([position]) => position);
-    if (positions.length > 0) await this.tickets.issue(this.loan.job, positions, ahead);
+    if (positions.length > 0) await this.tickets.issue(this.model, this.loan.job, positions, ahead);
   }
 
   private markUnsent(): void {
@@ -108,9 +110,9 @@ export class Errands {
   /** Says when there is none, and in the end gives up. */
   private async checkWorkers(): Promise<WorkerNotice[]> {
     const { redis, place, failure } = this.connection;
-    let trouble = `No worker is running for Redis at ${place}. Start one with graphtell worker --redis URL.`;
+    let trouble = `No worker is running${this.model ? " with this batch's model" : ""} for Redis at ${place}. Start one with graphtell worker --redis URL.`;
     try {
-      const workers = await liveWorkers(redis);
+      const workers = (await liveWorkers(redis)).filter(({ key }) => key === (this.model ?? key));
       if (workers.length > 0) this.lastServed = Date.now();
       if (workers.length > 0) return workers;
     } catch (error) {

@@ -6,13 +6,15 @@ import type { Connection } from "./redis-connection.js";
 
 /** It holds the layout's version. */
 export const PREFIX = "graphtell:v1";
-export const QUEUE = "tickets";
 export const BACKLOG_KEY = `${PREFIX}:backlog`;
 
 const WORKERS_KEY = `${PREFIX}:workers`;
 const WORKER_LAPSES_MS = 10_000;
 const LAST_PRIORITY = 2 ** 21 - 1;
 const TICKETS_AT_ONCE = 250;
+
+/** Each model has a queue. Version 0.1.0 had one for all, whose jobs name no model, and which every worker still serves. */
+export const queueOf = (model?: string): string => (model === undefined ? "tickets" : `tickets-${model}`);
 
 /** A job's fields, then its waiting records and its lines, both by position. */
 export const keysOf = (job: string): [string, string, string] =>
@@ -29,17 +31,14 @@ export interface DigestQuestion {
 }
 
 export class Tickets {
-  private readonly queue: Queue<Ticket>;
+  private readonly queues = new Map<string | undefined, Queue<Ticket>>();
 
-  constructor({ redis }: Connection) {
-    this.queue = new Queue(QUEUE, { connection: redis, prefix: PREFIX, streams: { events: { maxLen: 100 } } });
-    // These are the connection's errors again.
-    this.queue.on("error", () => {});
-  }
+  constructor(private readonly connection: Connection) {}
 
   /** A priority is a turn. These start `ahead` turns after the next one due, so jobs alternate record by record. */
-  async issue(job: string, positions: number[], ahead = 0): Promise<void> {
-    const [next] = await this.queue.getPrioritized(0, 0);
+  async issue(model: string | undefined, job: string, positions: number[], ahead = 0): Promise<void> {
+    const queue = this.queueFor(model);
+    const [next] = await queue.getPrioritized(0, 0);
     const tickets = positions.map((position, index) => ({
       name: "record",
       data: { job, position },
@@ -53,15 +52,27 @@ export class Tickets {
         removeOnFail: true,
       },
     }));
-    for (const some of chunksOf(tickets)) await this.queue.addBulk(some);
+    for (const some of chunksOf(tickets)) await queue.addBulk(some);
   }
 
-  async withdraw(job: string, positions: number[]): Promise<void> {
-    for (const some of chunksOf(positions)) await Promise.all(some.map((at) => this.queue.remove(`${job}-${at}`)));
+  async withdraw(model: string | undefined, job: string, positions: number[]): Promise<void> {
+    const queue = this.queueFor(model);
+    for (const some of chunksOf(positions)) await Promise.all(some.map((at) => queue.remove(`${job}-${at}`)));
   }
 
-  close(): Promise<void> {
-    return this.queue.close();
+  async close(): Promise<void> {
+    for (const queue of this.queues.values()) await queue.close();
+  }
+
+  private queueFor(model?: string): Queue<Ticket> {
+    const options = { connection: this.connection.redis, prefix: PREFIX, streams: { events: { maxLen: 100 } } };
+    // Its errors are the connection's again.
+    if (!this.queues.has(model))
+      this.queues.set(
+        model,
+        new Queue<Ticket>(queueOf(model), options).on("error", () => {}),
+      );
+    return this.queues.get(model)!;
   }
 }
 
@@ -73,6 +84,8 @@ export interface WorkerNotice {
   /** Its host and process. */
   name: string;
   model: string;
+  /** From `modelKeyOf`. */
+  key: string;
   digest: string;
   releasedDigest?: string;
   concurrency: number;

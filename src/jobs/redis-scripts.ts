@@ -19,24 +19,24 @@ const run = (redis: Redis, job: string, script: string, values: (string | number
   redis.eval(COMMON + script, 5, [...keysOf(job), BACKLOG_KEY, UNTICKETED_KEY, ...values.map(String)]);
 
 /** Gives the id of this job, or of the earlier one with its key, or null if the backlog is full. */
-export async function addJob(redis: Redis, added: NewJob): Promise<string | null> {
+export async function addJob(redis: Redis, added: NewJob, model: string): Promise<string | null> {
   const { id, key, task, hash, bytes, keepMs, entries } = added;
   const script = `
-    local id, key, task, hash, bytes, keepMs, now = unpack(ARGV, 1, 7)
-    local total = #ARGV - 7
+    local id, key, task, hash, bytes, keepMs, now, model = unpack(ARGV, 1, 8)
+    local total = #ARGV - 8
     local earlier = redis.call('GET', key)
     if earlier then return earlier end
     local held = redis.call('HMGET', backlog, 'records', 'bytes')
     if (held[1] or 0) + total > ${BACKLOG.records} or (held[2] or 0) + bytes > ${BACKLOG.bytes} then return false end
     redis.call('SET', key, id)
     redis.call('HSET', job, 'task', task, 'defaults', '{}', 'hash', hash, 'key', key, 'state', 'queued',
-      'total', total, 'done', 0, 'failed', 0, 'bytes', bytes, 'keepMs', keepMs, 'createdAt', now)
-    for position = 0, total - 1 do redis.call('HSET', waiting, position, ARGV[position + 8]) end
+      'total', total, 'done', 0, 'failed', 0, 'bytes', bytes, 'keepMs', keepMs, 'createdAt', now, 'model', model)
+    for position = 0, total - 1 do redis.call('HSET', waiting, position, ARGV[position + 9]) end
     redis.call('HINCRBY', backlog, 'records', total)
     redis.call('HINCRBY', backlog, 'bytes', bytes)
     redis.call('SADD', unticketed, id)
     return id`;
-  const values = [id, `${PREFIX}:key:${key ?? id}`, task, hash, bytes, keepMs, Date.now()];
+  const values = [id, `${PREFIX}:key:${key ?? id}`, task, hash, bytes, keepMs, Date.now(), model];
   return (await run(redis, id, script, values.concat(entries))) as string | null;
 }
 

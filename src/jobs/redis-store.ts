@@ -6,17 +6,18 @@ import type { JobStore, StoredJob } from "./store.js";
 const REPAIR_MS = 5000;
 
 /** Keeps jobs in Redis, for any number of services. Workers do them. */
-export async function openRedisStore(url: string, onFault: (error: unknown) => void): Promise<JobStore> {
+export async function openRedisStore(url: string, model: string, onFault: (error: unknown) => void): Promise<JobStore> {
   const connection = await connect(url, false, onFault);
   const { redis, failure } = connection;
   const tickets = new Tickets(connection);
   const explained = (error: unknown) => Promise.reject(failure(error));
+  const modelOf = async (job: string) => (await redis.hget(keysOf(job)[0], "model")) ?? undefined;
 
   /** Also serves the jobs of a service that was killed, or lost Redis, between storing them and this. */
   async function issueTickets(): Promise<void> {
     for (const job of await redis.smembers(UNTICKETED_KEY)) {
       const positions = (await redis.hkeys(keysOf(job)[1])).map(Number).sort((a, b) => a - b);
-      await tickets.issue(job, positions);
+      await tickets.issue(await modelOf(job), job, positions);
       await redis.srem(UNTICKETED_KEY, job);
     }
   }
@@ -30,12 +31,13 @@ export async function openRedisStore(url: string, onFault: (error: unknown) => v
     if (fields.total === undefined) return undefined;
     const numbers = ["total", "done", "failed", "keepMs", "createdAt"].map((name) => [name, Number(fields[name])]);
     const finishedAt = fields.finishedAt ? Number(fields.finishedAt) : null;
-    return { ...fields, ...Object.fromEntries(numbers), id, finishedAt, workers: workers.length };
+    const suited = workers.filter(({ key }) => fields.model === undefined || key === fields.model);
+    return { ...fields, ...Object.fromEntries(numbers), id, finishedAt, workers: suited.length };
   }
 
   return {
     async add(job) {
-      const id = await addJob(redis, job).catch(explained);
+      const id = await addJob(redis, job, model).catch(explained);
       if (id === null) return undefined;
       await issueSoon();
       return get(id).catch(explained);
@@ -43,7 +45,7 @@ export async function openRedisStore(url: string, onFault: (error: unknown) => v
     get: (id) => get(id).catch(explained),
     cancel: (id) =>
       cancelJob(redis, id)
-        .then((positions) => tickets.withdraw(id, positions))
+        .then(async (positions) => tickets.withdraw(await modelOf(id), id, positions))
         .catch(explained),
     lines: (id, positions) => redis.hmget(keysOf(id)[2], ...positions.map(String)).catch(explained),
     async close() {

@@ -9,7 +9,7 @@ import { workAnswerer } from "../batch/answer.js";
 import { IN_FLIGHT } from "../batch/answerer.js";
 import type { Entry } from "../batch/records.js";
 import { type Connection, connect } from "./redis-connection.js";
-import { type DigestQuestion, keysOf, postNotice, PREFIX, QUEUE, removeNotice, type Ticket } from "./redis-layout.js";
+import { type DigestQuestion, keysOf, postNotice, PREFIX, queueOf, removeNotice, type Ticket } from "./redis-layout.js";
 import { finishRecord, takeRecord } from "./redis-scripts.js";
 import { withoutRepeats } from "./store.js";
 
@@ -20,6 +20,8 @@ export interface WorkerOptions {
   redis: string;
   /** Called once Redis has answered. The worker closes the engine. */
   loadEngine(): Promise<Engine>;
+  /** From `modelKeyOf`. It takes only the jobs of services with the same. */
+  model?: string;
   /** How many records to work on at once. */
   concurrency?: number;
   /** How long after a worker's death its records go to another. */
@@ -38,7 +40,7 @@ export interface RunningWorker {
 
 /** Does the records of the jobs and batches in Redis, until drained. */
 export async function startWorker(options: WorkerOptions): Promise<RunningWorker> {
-  const { concurrency = IN_FLIGHT, leaseMs = 20_000 } = options;
+  const { model = "", concurrency = IN_FLIGHT, leaseMs = 20_000 } = options;
   const onFault = withoutRepeats(options.onFault);
   const connection = await connect(options.redis, true, onFault);
   const { redis, place, failure } = connection;
@@ -59,7 +61,7 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
       .catch((error: unknown) => (work.signal.aborted ? undefined : Promise.reject(error)))
       .finally(() => running.delete(ticket));
   };
-  const worker = new Worker<Ticket>(QUEUE, take, {
+  const settings = {
     connection: redis,
     prefix: PREFIX,
     concurrency,
@@ -67,8 +69,12 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
     lockRenewTime: leaseMs / 4,
     stalledInterval: TICK_MS,
     maxStalledCount: Number.MAX_SAFE_INTEGER,
-  });
-  worker.on("error", onRedisFault).on("failed", (_job, error) => onRedisFault(error));
+  };
+  const workers = [queueOf(model), queueOf()].map((queue) =>
+    new Worker<Ticket>(queue, take, settings)
+      .on("error", onRedisFault)
+      .on("failed", (_job, error) => onRedisFault(error)),
+  );
 
   const id = randomUUID();
   const { base, adapter, digest, releasedDigest } = engine.model;
@@ -81,7 +87,7 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
   let isDraining = false;
   async function tick() {
     if (redis.status !== "ready") return;
-    if (!isDraining) await postNotice(redis, id, { ...notice, concurrency });
+    if (!isDraining) await postNotice(redis, id, { ...notice, key: model, concurrency });
     for (const [{ job, position }, work] of [...running]) {
       if (!(await redis.hexists(keysOf(job)[1], String(position)))) work.abort();
     }
@@ -91,7 +97,7 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
 
   async function drain() {
     isDraining = true;
-    const finished = Promise.allSettled([worker.close(), removeNotice(redis, id)]);
+    const finished = Promise.allSettled([...workers.map((worker) => worker.close()), removeNotice(redis, id)]);
     const isLost = redis.status !== "ready";
     await Promise.race([finished, delay(isLost ? 0 : DRAIN_MS, undefined, { ref: false })]);
     clearInterval(timer);

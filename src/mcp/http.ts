@@ -11,7 +11,7 @@ import type { ToolEngine } from "./tools.js";
 const SESSION = "mcp-session-id";
 const underWay = new Map<string, () => void>();
 
-/** Answers one request of MCP's Streamable HTTP transport, and settles when its work has ended. */
+/** Answers one request of MCP's Streamable HTTP transport: as JSON, or as a stream if it asks for progress. */
 export async function handleMcp(
   request: Request,
   engine: ToolEngine,
@@ -22,8 +22,11 @@ export async function handleMcp(
     const error = { code: -32000, message: "This server keeps no stream or session open. Send each message by POST." };
     return Response.json({ jsonrpc: "2.0", error, id: null }, { status: 405, headers: { Allow: "POST" } });
   }
+  const wantsProgress = [parsedBody]
+    .flat()
+    .some((message) => isJSONRPCRequest(message) && message.params?._meta?.progressToken !== undefined);
   const server = createMcpServer(engine, log);
-  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: !wantsProgress });
   const stop = (): void => void server.close();
   const stopped = new Promise<null>((resolve) => (server.onclose = () => resolve(null)));
 
@@ -44,14 +47,22 @@ export async function handleMcp(
   await server.connect(transport);
   request.signal.addEventListener("abort", stop);
   if (request.signal.aborted) stop();
-  try {
-    const response = await Promise.race([stopped, transport.handleRequest(request, { parsedBody })]);
-    if (initializes) response?.headers.set(SESSION, randomUUID());
-    // A cancelled call is owed no answer.
-    return response ?? new Response("", { headers: { "Content-Type": "text/event-stream" } });
-  } finally {
+  void stopped.then(() => {
     for (const key of keys) underWay.delete(key);
     request.signal.removeEventListener("abort", stop);
-    stop();
+  });
+  let isStreaming = false;
+  try {
+    const response = await Promise.race([stopped, transport.handleRequest(request, { parsedBody })]);
+    // A cancelled call is owed no answer.
+    if (!response) return new Response("", { headers: { "Content-Type": "text/event-stream" } });
+    if (initializes) response.headers.set(SESSION, randomUUID());
+    isStreaming = wantsProgress && response.ok;
+    if (!isStreaming) return response;
+    const { readable, writable } = new TransformStream();
+    response.body!.pipeTo(writable).then(stop, stop);
+    return new Response(readable, response);
+  } finally {
+    if (!isStreaming) stop();
   }
 }

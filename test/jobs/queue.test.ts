@@ -169,8 +169,8 @@ describe("the jobs' folder", () => {
 
   test("of a later format is refused", async () => {
     const folder = tempFile("");
-    new Database(join(folder, "jobs.sqlite")).exec("PRAGMA user_version = 2");
-    await expect((await onDisk({ folder })).jobs.submit({ requests: requests(1) })).rejects.toThrow("format 2");
+    new Database(join(folder, "jobs.sqlite")).exec("PRAGMA user_version = 3");
+    await expect((await onDisk({ folder })).jobs.submit({ requests: requests(1) })).rejects.toThrow("format 3");
   });
 
   test("gives a stopped service's records to the next at once, however often that happens", async () => {
@@ -202,10 +202,22 @@ describe("the jobs' folder", () => {
     expect(asked.slice(21)).toEqual(names(9).slice(5));
   });
 
+  test("keeps a job for a service with the model that it was sent to", async () => {
+    const first = await onDisk({ model: "house", engine: () => new Promise(() => {}) });
+    const { id } = await first.jobs.submit({ requests: requests(2) });
+    const other = await onDisk({ folder: first.folder, model: "plain" });
+    await resultsOf(other.jobs, (await other.jobs.submit({ requests: requests(1, "Cafe") })).id);
+    expect([other.asked, other.faults]).toMatchObject([["Cafe0"], [{ message: expect.stringContaining("1 job(s)") }]]);
+
+    const { jobs, asked } = await onDisk({ folder: first.folder, model: "house" });
+    await resultsOf(jobs, id);
+    expect(asked).toEqual(names(2));
+  });
+
   test("gives up on a record whose service was killed five times", async () => {
     const idle = await onDisk({ engine: () => new Promise(() => {}) });
     const { id } = await idle.jobs.submit({ requests: requests(1) });
-    const database = new JobDatabase(join(idle.folder, "jobs.sqlite"));
+    const database = new JobDatabase(join(idle.folder, "jobs.sqlite"), "");
     for (let round = 0; round < 5; round++) {
       database.claim("killed");
       skipAhead(60_000);

@@ -1,4 +1,8 @@
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { pipeline } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
+import { createServer as createTlsServer } from "node:tls";
 import { inspect } from "node:util";
 import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
@@ -13,8 +17,8 @@ import * as support from "./support.js";
 const { jsonLines, linesOf, names, notingEngine, request, requests, resultsOf, until } = support;
 const noEngine = () => expect.unreachable();
 
-async function service(redis) {
-  const jobs = await openJobs({ redis, engine: noEngine, onFault: () => {} });
+async function service(redis, model?) {
+  const jobs = await openJobs({ redis, model, engine: noEngine, onFault: () => {} });
   onTestFinished(() => jobs.close());
   return jobs;
 }
@@ -75,7 +79,7 @@ test("a worker that loses its leases says so once, and each record has one line"
   const jobs = await service(url);
   const { id } = await jobs.submit({ requests: requests(4) });
   await until(() => expect(asked).toHaveLength(4));
-  await client.del("none", ...(await client.keys("graphtell:v1:tickets:*:lock")));
+  await client.del("none", ...(await client.keys("graphtell:v1:tickets-:*:lock")));
   await until(() => expect(faults).not.toEqual([]));
   open();
   expect((await resultsOf(jobs, id)).map(({ id }) => id)).toEqual(names(4));
@@ -86,7 +90,7 @@ test("a job whose service died before it issued the tickets is finished by the n
   const { url } = await startRedis(context);
   const client = new Redis(url);
   const entries = [JSON.stringify({ line: 1, text: JSON.stringify(request("A")) })];
-  await addJob(client, { id: "orphan", key: null, hash: "", task: "text", entries, bytes: 1, keepMs: 600_000 });
+  await addJob(client, { id: "orphan", key: null, hash: "", task: "text", entries, bytes: 1, keepMs: 600_000 }, "");
   client.disconnect();
   await worker(url);
   expect(await resultsOf(await service(url), "orphan")).toMatchObject([{ id: "A", verified: true }]);
@@ -128,6 +132,51 @@ test("a batch's record that lapses under a worker is done, though the worker dro
   await delay(200);
   open();
   expect(await running).toMatchObject({ records: 1, failed: 0 });
+});
+
+test("jobs and batches go only to the workers that have their model", async (context) => {
+  const { url } = await startRedis(context);
+  const plain = await worker(url, { model: "plain" });
+  const jobs = await service(url, "house");
+  const { id, workers } = await jobs.submit({ requests: requests(3) });
+  await batch(url, requests(1, "Cafe")).run();
+  expect([workers, plain.asked]).toEqual([0, ["Cafe0"]]);
+
+  const house = await worker(url, { model: "house", digest: "another" });
+  await resultsOf(jobs, id);
+  await batch(url, requests(1, "Inn"), { model: "house" }).run();
+  expect([house.asked, plain.asked]).toEqual([[...names(3), "Inn0"], ["Cafe0"]]);
+});
+
+test("a failover, after which the old connections lead to a replica, is survived", async (context) => {
+  const [first, second] = [await startRedis(context), await startRedis(context)];
+  let primary = first;
+  const address = tempFile("primary.sock");
+  const proxy = createServer((client) => pipeline(client, connect(primary.url), client, () => {})).listen(address);
+  onTestFinished(() => void proxy.close());
+  const jobs = await service(address);
+  await worker(address);
+  await resultsOf(jobs, (await jobs.submit({ requests: requests(1) })).id);
+
+  primary = second;
+  const admin = new Redis(first.url);
+  onTestFinished(() => admin.disconnect());
+  // The new primary has no port, so a silent one stands in for it.
+  const silent = createServer().listen(0, "127.0.0.1");
+  onTestFinished(() => void silent.close());
+  await once(silent, "listening");
+  await admin.replicaof("127.0.0.1", silent.address().port);
+  const { id } = await until(() => jobs.submit({ requests: requests(2) }, "key"));
+  expect((await resultsOf(jobs, id)).map(({ id }) => id)).toEqual(names(2));
+});
+
+test("rediss: names its server in the handshake", async () => {
+  const named = [];
+  const server = createTlsServer({ SNICallback: (name, done) => (named.push(name), done(new Error("No."))) });
+  onTestFinished(() => void server.close());
+  await once(server.listen(0, "localhost"), "listening");
+  await expect(service(`rediss://localhost:${server.address().port}`)).rejects.toThrow("Cannot use Redis");
+  expect(named).toEqual(["localhost"]);
 });
 
 test("a batch stops at a worker with another model, whether it came before or after the start", async (context) => {

@@ -44,6 +44,41 @@ test("the service's /mcp describes, verifies and writes a story", async () => {
   expect(story.structuredContent).toMatchObject({ seed: 5, sentences: [{ start: 0 }] });
 });
 
+test("a long call reports progress, if asked to, and a cancellation still stops it", async () => {
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const gates = [];
+  const onRead = (_source, signal) => gates.length < 2 && new Promise((open) => gates.push({ open, signal }));
+  const loadEngine = () => fakeEngine({ onRead });
+  const service = await startService({ host: "127.0.0.1", port: 0, mcp: handleMcp, loadEngine, log() {} });
+  onTestFinished(() => service.drain());
+  await service.ready;
+  const { client } = await connect(service.url);
+  const told = [];
+  const call = (signal?) =>
+    client.callTool({ name: "describe_graph", arguments: { triples } }, undefined, {
+      signal,
+      onprogress: ({ progress }) => told.push(progress),
+    });
+  const eventually = async (check) => {
+    while (!check()) await new Promise((resolve) => setTimeout(resolve, 10));
+  };
+
+  const cancel = new AbortController();
+  const cancelled = call(cancel.signal).catch(() => {});
+  await eventually(() => gates.length === 1);
+  cancel.abort();
+  await cancelled;
+  await eventually(() => gates[0].signal.aborted);
+
+  const result = call();
+  await eventually(() => gates.length === 2);
+  vi.advanceTimersByTime(10_000);
+  await eventually(() => told.length === 2);
+  gates[1].open();
+  expect([(await result).structuredContent.verified, told]).toEqual([true, [5, 10]]);
+});
+
 test("input schemas describe every field, and use nothing that model providers refuse", async () => {
   const { tools } = await connectTo({});
   expect(tools.map(({ name, inputSchema }) => [name, inputSchema.required])).toEqual([

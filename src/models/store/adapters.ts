@@ -57,7 +57,14 @@ export async function resolveAdapter(name: string | undefined, model: Base | nul
   );
 }
 
-/** The same, but for a decoder `name` may also be a LoRA GGUF. */
+/** What `--adapter` defaults to for a repository's model, known without fetching that. */
+export async function defaultAdapterName(repo: string): Promise<string> {
+  for (const [name, folder] of await shippedAdapters())
+    if ((await readManifest(folder)).base.name === repo) return name;
+  return "none";
+}
+
+/** As `resolveAdapter`, but for a decoder `name` may also be a LoRA GGUF. */
 export async function resolveAdapterOrLora(
   name: string | undefined,
   model: ResolvedModel | null,
