@@ -1,8 +1,9 @@
-"""The output folder: a checkpoint to resume from, the adapter so far, a summary and a log."""
+"""The output folder: a checkpoint to resume from, the best adapter so far, a summary and a log."""
 
 import json
 import os
 import shutil
+import sys
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
@@ -91,7 +92,9 @@ class RunFolder:
         staging = self.path / ".staging"
         shutil.rmtree(staging, ignore_errors=True)
         staging.mkdir()
-        self.weights.export(staging, finished)
+        replaces = self._replaces_result(position, finished)
+        if replaces:
+            self.weights.export(staging, finished)
         exported = [file.relative_to(staging) for file in staging.rglob("*") if file.is_file()]
         checkpoint = {
             "version": VERSION,
@@ -113,12 +116,26 @@ class RunFolder:
         }
         (staging / "summary.json").write_text(json.dumps(summary, indent=2) + "\n")
 
-        for name in [Path("checkpoint.pt"), *exported, Path("summary.json")]:
+        for name in [Path("checkpoint.pt"), *exported, *([Path("summary.json")] if replaces else [])]:
             (self.path / name).parent.mkdir(exist_ok=True)
             with (staging / name).open("rb+") as file:
                 os.fsync(file.fileno())
             (staging / name).replace(self.path / name)
         shutil.rmtree(staging)
+
+    def _replaces_result(self, position: Position, finished: bool) -> bool:
+        """A finished result gives way only to a finished one that is no worse. The checkpoint moves on regardless."""
+        file = self.path / "summary.json"
+        earlier = json.loads(file.read_text()) if file.exists() else {"finished": False}
+        if not earlier["finished"] or (finished and (position.dev_loss or 0) <= earlier["devLoss"]):
+            return True
+        if finished:
+            print(
+                f"Training on gave a dev loss of {position.dev_loss:.3f}, so the weights of step {earlier['steps']}, "
+                f"with {earlier['devLoss']:.3f}, are kept.",
+                file=sys.stderr,
+            )
+        return False
 
     def log(self, event: str, **fields: object) -> None:
         if not self.team.is_main:

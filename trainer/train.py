@@ -1,4 +1,4 @@
-"""Trains a LoRA for Flan-T5, a Llama decoder or the DeBERTa checker, or a labeller from a BERT. Run it again to resume."""
+"""Trains a LoRA for Flan-T5, a Llama or the DeBERTa checker, or a labeller from a BERT. Run it again to resume."""
 
 import argparse
 import contextlib

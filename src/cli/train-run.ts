@@ -11,7 +11,7 @@ export const MOST_EXAMPLES = 1_000_000;
 
 export function withOptions(command: Command, own: Option[]): Command {
   const shared = [
-    new Option("--out <folder>", "for the result, and the run that makes it").makeOptionMandatory(),
+    new Option("--out <folder>", "for the result; the run that makes it is kept in <folder>.run").makeOptionMandatory(),
     setting("--minutes <count>", "training time in all (default: 60)").argParser(positiveNumber),
     setting("--threads <count>", "CPU threads (default: all cores)").argParser(wholeNumber(1, 1024)),
     setting("--seed <number>", "for the examples and the first weights (default: 0)").argParser(

@@ -11,7 +11,8 @@ import { readPrompts } from "../../core/prompts.js";
 import { consult, type ModelFile } from "./base-model.js";
 import { adapterCard } from "./card.js";
 import { THRESHOLDS, WEIGHTS } from "./package-adapter.js";
-import { asJson, writeWhole } from "./run-folder.js";
+import { asJson } from "./run-folder.js";
+import { writeWhole } from "../../system/whole-file.js";
 
 export interface ImportSettings {
   out: string;

@@ -8,7 +8,8 @@ import { hashFile } from "../../models/store/files.js";
 import { convertAdapter, type ResolvedAdapter } from "../../models/store/index.js";
 import { Templates } from "../../facts/bdmg/prompts.js";
 import { adapterCard } from "./card.js";
-import { asJson, writeWhole } from "./run-folder.js";
+import { asJson } from "./run-folder.js";
+import { writeWhole } from "../../system/whole-file.js";
 import { readEffort } from "./trainer-process.js";
 import type { Provenance } from "./training-data.js";
 

@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { cp, mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { GraphtellError, messageOf } from "../../core/errors.js";
 import { readJson, systemCodeOf } from "../../models/store/files.js";
+import { writeWhole } from "../../system/whole-file.js";
 import { Tuning } from "./tuning.js";
 
-/** `run/settings.json`. `fixed` is what a resumed run must share, by flag, with files given by their hashes. */
+/** A run's `settings.json`. `fixed` is what a resumed run must share, by flag, with files given by their hashes. */
 const RunRecord = z.object({
   format: z.literal(1),
   fixed: z.record(z.string(), z.union([z.string(), z.number(), z.null()])),
@@ -29,24 +30,41 @@ export const fixedNumber = (earlier: RunRecord | null, flag: string): number | u
   z.number().optional().catch(undefined).parse(earlier?.fixed[flag]);
 
 const RECORD = "settings.json";
-const DRAFT = ".run-draft-";
+/** The finished folder's card replaces it. While it is there, the run beside the folder is that folder's. */
+const CARD = "README.md";
+const UNFINISHED = "graphtell has not finished training this. Run the same command to resume.\n";
 
-export const runFolder = (out: string): string => join(out, "run");
+/** People share `out`, and a run holds their texts, so it lies beside that. */
+export const runFolder = (out: string): string => `${resolve(out)}.run`;
 
-/** The record of the run in `out`, or null if one may start there. Refuses a folder that holds anything else. */
+const remove = (path: string) => rm(path, { recursive: true, force: true, maxRetries: 3 });
+const readRecord = (run: string) => {
+  const advice = "It is not a run that this version of graphtell can resume. Give --out a new folder.";
+  return readJson(join(run, RECORD), RunRecord, "invalid_request", advice);
+};
+
+/** The record of the run for `out`, or null if one may start there. Refuses a folder that holds anything else. */
 export async function findRun(out: string): Promise<RunRecord | null> {
-  const record = join(runFolder(out), RECORD);
-  if (existsSync(record)) {
-    const advice = "It is not a run that this version of graphtell can resume. Give --out a new folder.";
-    return readJson(record, RunRecord, "invalid_request", advice);
-  }
+  if (existsSync(join(out, "run", RECORD))) await moveOut(out);
+  const earlier = existsSync(runFolder(out)) ? await readRecord(runFolder(out)) : null;
+  if (earlier && existsSync(join(out, CARD))) return earlier;
   const names = await readdir(out).catch((cause) => {
     if (systemCodeOf(cause) === "ENOENT") return [];
     throw new GraphtellError("invalid_request", `Cannot use ${out} (${messageOf(cause)}). Give --out a new folder.`);
   });
-  if (names.every((name) => name.startsWith(DRAFT) || name === ".DS_Store")) return null;
-  const message = `${out} holds files, and no training run to resume. Give --out a new or empty folder.`;
+  if (names.every((name) => name === ".DS_Store")) return null;
+  const message = `${out} holds files, and there is no run to resume in ${runFolder(out)}. Give --out a new or empty folder.`;
   throw new GraphtellError("invalid_request", message);
+}
+
+/** Version 0.1.0 kept the run inside `out`, which may be on another disk than the folder beside it. */
+async function moveOut(out: string): Promise<void> {
+  const inside = join(out, "run");
+  await readRecord(inside);
+  await publish(out, (draft) => cp(inside, draft, { recursive: true }));
+  // The record goes first, so that what a kill leaves of the rest is not taken for a run.
+  await rm(join(inside, RECORD));
+  await remove(inside);
 }
 
 export function requireSameRun(out: string, earlier: RunRecord, { fixed }: RunRecord): void {
@@ -62,30 +80,43 @@ export function requireSameRun(out: string, earlier: RunRecord, { fixed }: RunRe
 }
 
 /** The run's folder appears with its record and all that `fill` writes, or not at all. */
-export async function createRun(out: string, record: RunRecord, fill: (draft: string) => Promise<void>): Promise<void> {
-  const draft = join(out, DRAFT + randomUUID());
-  const remove = (path: string) => rm(path, { recursive: true, force: true, maxRetries: 3 });
-  await mkdir(draft, { recursive: true });
-  try {
+export function createRun(out: string, record: RunRecord, fill: (draft: string) => Promise<void>): Promise<void> {
+  return publish(out, async (draft) => {
     await fill(draft);
     await writeFile(join(draft, RECORD), asJson(record));
-    await rename(draft, runFolder(out));
-  } catch (cause) {
-    await remove(draft);
-    if (!existsSync(runFolder(out))) throw cause;
-    const message = `Another run is writing to ${out}. Wait for it, or give --out another folder.`;
+    if (!existsSync(join(out, CARD))) return;
+    throw new GraphtellError(
+      "output_failed",
+      `Another run is writing to ${out}. Wait for it, or give --out another folder.`,
+    );
+  });
+}
+
+/** The run of an `out` that was deleted or moved is set aside. */
+async function publish(out: string, fill: (draft: string) => Promise<void>): Promise<void> {
+  const run = runFolder(out);
+  const drafts = `${run}-draft-`;
+  const draft = drafts + randomUUID();
+  await mkdir(draft, { recursive: true }).catch((cause) => {
+    const message = `Cannot keep the run in ${run} (${messageOf(cause)}). Give --out a folder inside one that you can write to.`;
     throw new GraphtellError("output_failed", message, { cause });
+  });
+  try {
+    // Git and npm then leave it out.
+    await writeFile(join(draft, ".gitignore"), "*\n");
+    await fill(draft);
+    if (existsSync(run)) await remove(`${run}.old`).then(() => rename(run, `${run}.old`));
+    await rename(draft, run);
+  } finally {
+    await remove(draft);
   }
-  for (const name of await readdir(out)) if (name.startsWith(DRAFT)) await remove(join(out, name));
+  await mkdir(out, { recursive: true });
+  if (!existsSync(join(out, CARD))) await writeFile(join(out, CARD), UNFINISHED);
+  for (const name of await readdir(dirname(run)))
+    if (name.startsWith(basename(drafts))) await remove(join(dirname(run), name));
 }
 
 export const updateRun = (out: string, record: RunRecord): Promise<void> =>
   writeWhole(join(runFolder(out), RECORD), asJson(record));
 
 export const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
-
-/** A kill leaves the old contents or the new. */
-export async function writeWhole(path: string, contents: string): Promise<void> {
-  await writeFile(`${path}.part`, contents);
-  await rename(`${path}.part`, path);
-}

@@ -21,16 +21,8 @@ import type { Prepare, Usable } from "./own-pairs.js";
 import { packageAdapter, readParent } from "./package-adapter.js";
 import { findPython, withRequirements } from "./python.js";
 import { checkSources, type DataSettings, readSources, type RunData, type Sources } from "./run-data.js";
-import {
-  createRun,
-  findRun,
-  fixedNumber,
-  requireSameRun,
-  runFolder,
-  type RunRecord,
-  updateRun,
-  writeWhole,
-} from "./run-folder.js";
+import { createRun, findRun, fixedNumber, requireSameRun, runFolder, type RunRecord, updateRun } from "./run-folder.js";
+import { writeWhole } from "../../system/whole-file.js";
 import { checkTeam, type Team } from "./team.js";
 import { runTrainer, type TrainerOptions } from "./trainer-process.js";
 import type { TrainingData } from "./training-data.js";

@@ -16,7 +16,7 @@ export interface ResolvedAdapter {
   /** Part of the package, as against a user's own. */
   shipped: boolean;
 }
-type Base = Pick<ResolvedModel, "name" | "fingerprint">;
+type Base = Pick<ResolvedModel, "name" | "fingerprint" | "isAltered">;
 
 /** A LoRA GGUF with no manifest, and so with no prompts of its own. */
 export interface PlainLora {
@@ -36,7 +36,7 @@ const ADVICE = "Give the whole folder that `graphtell train` wrote, unchanged.";
  * Without a model, a named adapter is checked for all but its fit.
  */
 export async function resolveAdapter(name: string | undefined, model: Base | null): Promise<ResolvedAdapter | null> {
-  if (name === "none") return null;
+  if (name === "none" || (name === undefined && model?.isAltered)) return null;
   const shipped = await shippedAdapters();
   if (name === undefined) {
     for (const folder of shipped.values()) {

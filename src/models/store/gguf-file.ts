@@ -2,13 +2,14 @@ import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
+import { buffer } from "node:stream/consumers";
 import type { GGUFTensorInfo } from "@huggingface/gguf";
 import { type ErrorCode, GraphtellError, messageOf } from "../../core/errors.js";
 import { FAMILIES, otherArchitecture, type Wanted } from "../convert/families.js";
 
-const F32 = 0;
-/** Bytes a value for F32, F16, Q8_0 and BF16, by ggml's type number. For other types only the start is checked. */
-const VALUE_BYTES: Record<number, number> = { [F32]: 4, 1: 2, 8: 34 / 32, 30: 2 };
+const [F32, F16, Q8_0, BF16] = [0, 1, 8, 30];
+/** Bytes a value for these of ggml's types. For other types only the start is checked. */
+const VALUE_BYTES: Record<number, number> = { [F32]: 4, [F16]: 2, [Q8_0]: 34 / 32, [BF16]: 2 };
 const SHARD = /-(\d{5})-of-(\d{5})\.gguf$/;
 
 const bytesOf = ({ shape, dtype }: GGUFTensorInfo) =>
@@ -85,4 +86,35 @@ export async function describeLora(path: string, architecture?: string): Promise
   if (architecture !== undefined && found !== architecture)
     throw refusal(`it was made for a ${found} model, and this one is ${architecture}. Give its own model.`);
   return { license: text("general.license") ?? null };
+}
+
+function readHalf(bytes: Buffer, at: number): number {
+  const bits = bytes.readUInt16LE(at);
+  const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
+  return (bits >> 15 ? -1 : 1) * (exponent === 0 ? 2 * fraction : 1 + fraction) * 2 ** (exponent - 15);
+}
+
+const VALUE_AT: Record<number, (block: Buffer, index: number) => number> = {
+  [F32]: (block, index) => block.readFloatLE(4 * index),
+  [F16]: (block, index) => readHalf(block, 2 * index),
+  [Q8_0]: (block, index) => readHalf(block, 0) * block.readInt8(2 + index),
+  [BF16]: (block, index) => Buffer.of(0, 0, block[2 * index]!, block[2 * index + 1]!).readFloatLE(),
+};
+
+/** The first 32 values of those of the named matrices that have one of our types, with the step between stored values. */
+export async function readFirstValues(
+  path: string,
+  names: string[],
+): Promise<{ name: string; values: number[]; step: number }[]> {
+  const headers = await Promise.all(shardsOf(path).map((shard) => readHeader(shard, "model_unavailable", "")));
+  const wanted = headers
+    .flatMap(({ tensors }) => tensors)
+    .filter(({ name, type }) => names.includes(name) && VALUE_AT[type]);
+  return Promise.all(
+    wanted.map(async ({ path, name, type, start }) => {
+      const block = await buffer(createReadStream(path, { start, end: start + 32 * VALUE_BYTES[type]! - 1 }));
+      const values = Array.from({ length: 32 }, (_, index) => VALUE_AT[type]!(block, index));
+      return { name, values, step: type === Q8_0 ? readHalf(block, 0) : 2 ** -24 };
+    }),
+  );
 }

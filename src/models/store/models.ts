@@ -23,6 +23,8 @@ import { fetchGguf, findFetched } from "./hub-gguf.js";
 import { CONFIG } from "../convert/layout.js";
 import { withLock } from "./lock.js";
 import { parseModelName } from "./names.js";
+import { isAltered } from "./originals.js";
+import { PINNED } from "./presets.js";
 import { filesOfFolder, type Source } from "./source.js";
 
 export interface ResolvedModel {
@@ -34,6 +36,8 @@ export interface ResolvedModel {
   revision: string | null;
   /** Says which adapters fit. It is the same for every quantisation, and with a LoRA merged in. */
   fingerprint: string;
+  /** It has the fingerprint of a shipped adapter's base, and other weights. No adapter is then applied unasked. */
+  isAltered?: boolean;
   /** Tells one file's weights from another's. Of the content if we converted or fetched it, otherwise of its size and time. */
   sha256: string;
   license: string | null;
@@ -43,9 +47,26 @@ export interface ResolvedModel {
 const TRAINER_FILES = ["tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "spiece.model"];
 
 /** Turns a model's name into a GGUF file, downloading and converting on first use. Later calls only read. */
-export async function resolveModel(
+export const resolveModel = async (
   name: string,
-  { architecture = "t5", ...options }: ConvertOptions & ArchitectureOption = {},
+  options: ConvertOptions & ArchitectureOption = {},
+): Promise<ResolvedModel> => compared(await obtain(name, options));
+
+/** The same without downloading or converting: null if either would be needed. */
+export async function findModel(name: string, options: ArchitectureOption = {}): Promise<ResolvedModel | null> {
+  const model = await lookUp(name, options);
+  return model && compared(model);
+}
+
+/** A pinned commit's files were checked by their hashes. */
+async function compared(model: ResolvedModel): Promise<ResolvedModel> {
+  const isPinned = PINNED.some(({ repo, revision }) => repo === model.name && revision === model.revision);
+  return !isPinned && (await isAltered(model)) ? { ...model, isAltered: true } : model;
+}
+
+async function obtain(
+  name: string,
+  { architecture = "t5", ...options }: ConvertOptions & ArchitectureOption,
 ): Promise<ResolvedModel> {
   const model = await parseModelName(name);
   if (model.kind === "gguf") return ggufModel(model.path, architecture);
@@ -65,11 +86,7 @@ export async function resolveModel(
   return cachedModel(model.key, record, architecture);
 }
 
-/** The same without downloading or converting: null if either would be needed. */
-export async function findModel(
-  name: string,
-  { architecture = "t5" }: ArchitectureOption = {},
-): Promise<ResolvedModel | null> {
+async function lookUp(name: string, { architecture = "t5" }: ArchitectureOption): Promise<ResolvedModel | null> {
   const model = await parseModelName(name);
   if (model.kind === "gguf") return ggufModel(model.path, architecture);
   const fetched = model.kind === "hub" && (await findFetched(model.key));

@@ -215,7 +215,8 @@ export class StoredDomains implements Domains {
       if (!base) return null;
       const [tuning] = await this.chosen.tunings(base);
       const lora = tuning && "sha256" in tuning ? tuning : null;
-      const isOwn = base.fingerprint === manifest.base?.fingerprint && !lora && this.options.adapter !== "none";
+      const isOwn =
+        base.fingerprint === manifest.base?.fingerprint && !base.isAltered && !lora && this.options.adapter !== "none";
       return { base, lora, fewShot: isOwn ? null : readFewShot("story") };
     });
   }

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { strToU8, zipSync } from "fflate";
 import { afterEach, describe, expect, test, vi } from "vitest";
@@ -69,13 +69,27 @@ describe("the output folder", () => {
     await expect(findRun(tempFile("file", ""))).rejects.toThrow(/new folder/);
   });
 
-  test("gets its run whole or not at all, and loses a killed run's draft", async () => {
-    const out = folderOf({ ".run-draft-killed/train.jsonl": "{" });
-    await expect(createRun(out, {}, () => Promise.reject(new Error("full")))).rejects.toThrow("full");
+  const record = { format: 1, fixed: {}, minutes: 1, templates: {} };
+
+  test("gets its run beside it, whole or not at all, and loses a killed run's draft", async () => {
+    const root = folderOf({ "mine.run-draft-killed/train.jsonl": "{" });
+    const out = join(root, "mine");
+    await expect(createRun(out, record, () => Promise.reject(new Error("full")))).rejects.toThrow("full");
     expect(await findRun(out)).toBeNull();
-    await createRun(out, {}, async () => {});
-    expect(readdirSync(out)).toEqual(["run"]);
-    await expect(createRun(out, {}, async () => {})).rejects.toThrow(/Another run/);
+    await createRun(out, record, async () => {});
+    expect([readdirSync(root), readdirSync(out)]).toEqual([["mine", "mine.run"], ["README.md"]]);
+    expect(await findRun(`${out}/`)).toEqual(record);
+    await expect(createRun(out, record, async () => {})).rejects.toThrow(/Another run/);
+  });
+
+  test("starts a new run once it is deleted, and its old one is set aside", async () => {
+    const root = folderOf();
+    const out = join(root, "mine");
+    await createRun(out, record, async () => {});
+    rmSync(out, { recursive: true });
+    expect(await findRun(out)).toBeNull();
+    await createRun(out, { ...record, minutes: 2 }, async () => {});
+    expect([(await findRun(out)).minutes, readdirSync(root)]).toEqual([2, ["mine", "mine.run", "mine.run.old"]]);
   });
 });
 

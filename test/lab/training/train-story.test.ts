@@ -58,11 +58,11 @@ test(
     const stopping = new AbortController();
     const stopBetween = (message) => message === "Measuring the labeller." && stopping.abort(new Error("stopped"));
     await expect(trainDomain(settings, quietly(stopping.signal, stopBetween))).rejects.toThrow("stopped");
-    const labelledAt = statSync(join(out, "run/labeller/labeller.onnx")).mtimeMs;
+    const labelledAt = statSync(join(`${out}.run`, "labeller/labeller.onnx")).mtimeMs;
     await expect(trainDomain({ ...settings, seed: 1 }, quietly())).rejects.toThrow(/different --seed \(it was 0\)/);
 
     const manifest = await trainDomain({ ...settings, license: undefined }, quietly());
-    expect(statSync(join(out, "run/labeller/labeller.onnx")).mtimeMs).toBe(labelledAt);
+    expect(statSync(join(`${out}.run`, "labeller/labeller.onnx")).mtimeMs).toBe(labelledAt);
     expect(manifest).toMatchObject({ format: 1, name: "rings", base: { model: SMALL_LLAMA }, training: { texts: 38 } });
     expect(readFileSync(join(out, "labeller.onnx"), "latin1")).not.toContain("site-packages");
 
@@ -76,7 +76,7 @@ test(
 
     await unpackAdapter(join(out, "realiser.gguf"), await smallLlamaSource(), join(out, "unpacked"), "llama");
     expect(new Set(queryRows(join(out, "unpacked"))).size).toBe(2);
-    expect(queryRows(join(out, "unpacked"))).toEqual(queryRows(join(out, "run/realiser/peft")));
+    expect(queryRows(join(out, "unpacked"))).toEqual(queryRows(join(`${out}.run`, "realiser/peft")));
 
     const relabelling = { data, out: join(dirname(data), "relabelled"), minutes: 0.02, labellerMinutes: 0.02 };
     await expect(trainDomain(relabelling, quietly())).rejects.toThrow(/leave none for the realiser/);

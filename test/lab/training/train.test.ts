@@ -13,7 +13,7 @@ const read = (...path) => readFileSync(join(...path), "utf8");
 
 /** The run's first LoRA factor A, which starts at random by the seed and which a few steps barely move. */
 function factorOf(out) {
-  const file = readFileSync(join(out, "run/peft/adapter_model.safetensors"));
+  const file = readFileSync(join(`${out}.run`, "peft/adapter_model.safetensors"));
   const start = 8 + Number(file.readBigUInt64LE());
   const header = JSON.parse(file.toString("utf8", 8, start));
   const [from, to] =
@@ -54,13 +54,13 @@ test("a run stops, resumes, gives a working adapter, and can be continued", { ti
 
   const stopped = await graphtell(train(first, "--examples", "8", "--license", "MIT"), "SIGTERM");
   expect(stopped, stopped.stderr).toMatchObject({ status: 143, stdout: "", stderr: expect.stringContaining("resume") });
-  const saved = JSON.parse(read(first, "run/summary.json"));
+  const saved = JSON.parse(read(`${first}.run`, "summary.json"));
   expect(saved.finished).toBe(false);
   expect(existsSync(join(first, "manifest.json"))).toBe(false);
 
   // The first runs of this format did not record their tuning.
-  const record = JSON.parse(read(first, "run/settings.json"));
-  writeFileSync(join(first, "run/settings.json"), JSON.stringify({ ...record, tuning: undefined }));
+  const record = JSON.parse(read(`${first}.run`, "settings.json"));
+  writeFileSync(join(`${first}.run`, "settings.json"), JSON.stringify({ ...record, tuning: undefined }));
 
   const changed = await graphtell([...train(first, "--seed", "1"), "--data", release(ENTRIES.slice(1))]);
   expect(changed).toMatchObject({ status: 2, stderr: expect.stringContaining("different --data, --seed (it was 0)") });
@@ -78,12 +78,12 @@ test("a run stops, resumes, gives a working adapter, and can be continued", { ti
 
   // Killed outright, the command still takes its trainer with it, an hour early and saved.
   await graphtell(train(second, "--examples", "8", "--drafts", "99", "--from", first, "--seed", "5"), "SIGKILL");
-  await vi.waitFor(() => expect(JSON.parse(read(second, "run/summary.json")).finished).toBe(false), 100_000);
+  await vi.waitFor(() => expect(JSON.parse(read(`${second}.run`, "summary.json")).finished).toBe(false), 100_000);
   // A fresh start from another seed would differ by about as much as the weights themselves.
   const [parent, child] = [factorOf(first), factorOf(second)];
   const moved = Math.hypot(...child.map((weight, i) => weight - parent[i]));
   expect(moved).toBeLessThan(Math.hypot(...parent) / 4);
-  expect(read(second, "run/train.jsonl")).not.toBe(read(first, "run/train.jsonl"));
+  expect(read(`${second}.run`, "train.jsonl")).not.toBe(read(`${first}.run`, "train.jsonl"));
 });
 
 test(
@@ -113,7 +113,7 @@ test(
       ...{ license: null, steps: 3, examples: 6, skipped: [{ line: 2 }] },
       heldOut: { graphs: 1, before: scores, after: scores },
     });
-    expect(JSON.parse(read(out, "run/peft/adapter_config.json"))).toMatchObject({ r: 4, lora_alpha: 32 });
+    expect(JSON.parse(read(`${out}.run`, "peft/adapter_config.json"))).toMatchObject({ r: 4, lora_alpha: 32 });
     expect(read(out, "README.md")).toMatch(/2 pairs from pairs\.jsonl.*\| sacreBLEU \|.*loss\.svg/s);
     expect(read(out, "loss.svg")).toContain("dev, step 3");
   },
@@ -132,7 +132,7 @@ test("a decoder is tuned to write, and its folder runs with that model", { timeo
     license: "CC-BY-NC-SA-4.0 AND apache-2.0",
     verifier: null,
   });
-  expect(read(out, "run/train.jsonl")).not.toContain('"task":"re"');
+  expect(read(`${out}.run`, "train.jsonl")).not.toContain('"task":"re"');
 
   const flags = [
     "--model",

@@ -3,7 +3,8 @@ import { basename, join, resolve } from "node:path";
 import { DomainManifest } from "../../../core/domain.js";
 import { joinLicenses } from "../../../core/license.js";
 import { hashFile } from "../../../models/store/files.js";
-import { asJson, writeWhole } from "../run-folder.js";
+import { asJson } from "../run-folder.js";
+import { writeWhole } from "../../../system/whole-file.js";
 import { readEffort } from "../trainer-process.js";
 
 /** The names of a run's parts, within its folder. */

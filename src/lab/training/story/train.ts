@@ -27,8 +27,8 @@ import {
   runFolder,
   type RunRecord,
   updateRun,
-  writeWhole,
 } from "../run-folder.js";
+import { writeWhole } from "../../../system/whole-file.js";
 import { runTrainer, type TrainerOptions } from "../trainer-process.js";
 import { Corpus, splitTexts } from "./corpus.js";
 import { type ExamplePlan, writeExamples } from "./example-files.js";
