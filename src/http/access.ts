@@ -15,7 +15,7 @@ export interface Access {
 }
 
 /** The probes, and pages that are the same for everyone. */
-const PUBLIC = /^\/(health|livez|openapi\.json|docs|(docs|playground)\/[^/]+)?$/;
+const PUBLIC = /^\/(health|livez|openapi\.json|docs\/?|(docs|playground)\/[^/]+)?$/;
 
 export const isPublic = (path: string): boolean => PUBLIC.test(path);
 

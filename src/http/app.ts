@@ -62,7 +62,7 @@ export function createApp(options: AppOptions): Hono<Env> {
   app.route("/", workRoutes(admittedEngine(readyEngine, lanes, metrics), lanes, options));
   if (jobRoutes) app.route("/", jobRoutes);
   app.route("/", docsRoutes(options.apiKey !== undefined));
-  app.route("/", playgroundRoutes());
+  app.route("/", playgroundRoutes(readyEngine));
 
   app.notFound((c) => {
     const routes = app.routes.filter(({ method }) => method !== "ALL");

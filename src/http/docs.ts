@@ -28,7 +28,8 @@ export function docsRoutes(hasKey: boolean): Hono {
   const document = JSON.stringify(openApiDocument(hasKey));
   const app = new Hono()
     .get("/openapi.json", (c) => c.body(document, 200, { "Content-Type": "application/json" }))
-    .get("/docs", (c) => c.html(PAGE, 200, { "Content-Security-Policy": POLICY }));
+    .get("/docs", (c) => c.html(PAGE, 200, { "Content-Security-Policy": POLICY }))
+    .get("/docs/", (c) => c.redirect("../docs"));
   const serve = (name: string, content: () => Promise<string | Buffer> | string) =>
     app.get(`/docs/${name}`, etag(), async () => new Response(await content(), { headers: headersFor(name) }));
   serve("start.js", () => START);

@@ -18,7 +18,14 @@ export interface Operation {
   errors: number[];
 }
 
-export const Graph = z.object({ triples: z.array(Triple), skipped: z.array(Skipped) });
+export const Graph = z.object({
+  triples: z.array(Triple),
+  skipped: z.array(Skipped),
+  fields: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe("If the file is a request, its other fields, such as `glossary`."),
+});
 export const Alive = z.object({ status: z.literal("alive") });
 export const Health = z.object({
   status: z.literal("ready"),
@@ -58,7 +65,7 @@ const READING: Partial<Record<keyof typeof Query.shape, string>> = {
   include: "Keeps only these predicates.",
   exclude: "Leaves out these predicates.",
   all: "Keeps the statements that are noise by default.",
-  filename: "Its extension gives the format, if the media type does not. It is never opened.",
+  filename: "Its extension gives the format, if the media type does not. Messages use it, and it is never opened.",
 };
 const readingQuery = z.object(
   Object.fromEntries(

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { Hono } from "hono";
 import { etag } from "hono/etag";
 import { getMimeType } from "hono/utils/mime";
+import type { Storyteller } from "../core/engine.js";
 import { packagePath } from "../core/package.js";
 
 const HEADERS = {
@@ -17,7 +18,7 @@ const HEADERS = {
 };
 
 /** The playground's page and its files. A request chooses among these, and never names a path. */
-export function playgroundRoutes(): Hono {
+export function playgroundRoutes(engine: () => Pick<Storyteller, "storyDigest">): Hono {
   const folder = packagePath("playground");
   const cytoscape = dirname(createRequire(import.meta.url).resolve("cytoscape"));
   const assets = new Map(readdirSync(folder).map((name) => [name, join(folder, name)]));
@@ -27,6 +28,10 @@ export function playgroundRoutes(): Hono {
     new Response(await readFile(assets.get(name)!), { headers: { ...HEADERS, "Content-Type": getMimeType(name)! } });
   return new Hono()
     .get("/", () => send("index.html"))
+    .get("/playground/story/offers", async (c) => {
+      const digest = engine().storyDigest({ conceptGraph: "conceptnet" });
+      return c.json({ conceptNet: Boolean(await digest.catch(() => null)) });
+    })
     .get("/playground/:name", etag(), (c) =>
       assets.has(c.req.param("name")) ? send(c.req.param("name")) : c.notFound(),
     );

@@ -15,7 +15,7 @@ const KEYS = Object.keys(Query.shape);
 export interface QueryOptions {
   reading: z.infer<typeof Reading>;
   fields: z.infer<typeof Fields>;
-  /** Only its extension is looked at. */
+  /** Its extension is looked at, and messages use it. */
   filename?: string;
 }
 

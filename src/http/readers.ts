@@ -8,6 +8,7 @@ import { parseJson } from "../input/formats/json.js";
 import { isJsonLines } from "../input/formats/json/index.js";
 import { isGraphFile } from "../input/formats/json/shapes.js";
 import { formatOf } from "../input/formats/kinds.js";
+import { shortened } from "../input/formats/source.js";
 import { decodeText } from "../input/formats/text.js";
 import { type Graph, graphOf } from "../input/index.js";
 import { fromSources, read } from "../input/read.js";
@@ -65,11 +66,14 @@ async function kgToText(body: Body): Promise<GraphRequest<KgToTextRequest>> {
   return advised(await readRequest(KgToTextRequest, [source], reading, fields));
 }
 
-async function triples(body: Body): Promise<Graph> {
+/** A file's own `glossary` and the like are handed back, so that a client can send them on with the triples. */
+async function triples(body: Body): Promise<Graph & { fields?: object }> {
   const { source, reading, fields } = fileOf(body);
-  const graph = graphOf(await read(fromSources([source]), reading, fields));
-  checkTripleCount(graph.triples.length);
-  return advised(graph);
+  const found = await read(fromSources([source]), reading, fields);
+  checkTripleCount(found.triples.length);
+  const own = found.fields.filter(({ key }) => Object.hasOwn(KgToTextRequest.shape, key));
+  const graph = advised(graphOf({ ...found, fields: found.fields.filter((field) => !own.includes(field)) }));
+  return own.length > 0 ? { ...graph, fields: Object.fromEntries(own.map(({ key, value }) => [key, value])) } : graph;
 }
 
 const advised = <Read extends { skipped: Skipped[] }>(read: Read): Read => ({
@@ -94,7 +98,7 @@ function fileOf(body: Body) {
   const { reading, fields, filename = "" } = queryOptions(body.query);
   const extension = /\.(\w+)$/.exec(filename.toLowerCase())?.[1];
   return {
-    source: { name: "The body", extension, chunks: () => [body.bytes] },
+    source: { name: shortened(filename) || "The body", extension, chunks: () => [body.bytes] },
     reading: { format: declared === "text" ? undefined : declared, encoding, ...reading },
     fields,
   };
