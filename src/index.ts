@@ -1,6 +1,9 @@
 export type { CallOptions, Engine, EngineOptions, FetchProgress } from "./core/engine.js";
 export { GraphtellError, type ErrorCode } from "./core/errors.js";
 export type {
+  Facts,
+  Frame,
+  Frames,
   KgToTextEvent,
   KgToTextRequest,
   KgToTextResult,

@@ -5,6 +5,7 @@ import { batchCommand } from "./batch.js";
 import { type CreateEngine, createEngineApart, createEngineLazily, createStorytellerLazily } from "./engine.js";
 import { evalCommand } from "./eval.js";
 import { EXIT, reportError } from "./exit.js";
+import { glossaryCommand } from "./glossary.js";
 import { importAdapterCommand } from "./import-adapter.js";
 import { mcpCommand } from "./mcp.js";
 import { doctorCommand, pullCommand } from "./models.js";
@@ -52,6 +53,7 @@ function program(given?: CreateEngine): Command {
     verifyCommand(createEngine),
     storyCommand(createStoryteller),
     triplesCommand(),
+    glossaryCommand(),
     batchCommand(createEngine, createStoryteller),
     serveCommand(given ?? createEngineApart),
     workerCommand(given ?? createEngineApart),

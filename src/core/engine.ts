@@ -1,5 +1,14 @@
 import type { GpuSetting } from "./model.js";
-import type { KgToTextEvent, KgToTextRequest, KgToTextResult, ModelInfo, Verdict, VerifyRequest } from "./schemas.js";
+import type {
+  Facts,
+  Frames,
+  KgToTextEvent,
+  KgToTextRequest,
+  KgToTextResult,
+  ModelInfo,
+  Verdict,
+  VerifyRequest,
+} from "./schemas.js";
 import type { StoryEvent, StoryRequest, StoryResult } from "./story.js";
 
 export interface EngineOptions {
@@ -82,4 +91,6 @@ export interface Engine extends Storyteller {
   /** A bad request fails the first `next()`, before any event. */
   streamKgToText(request: KgToTextRequest, options?: CallOptions): AsyncGenerator<KgToTextEvent, void>;
   verify(request: VerifyRequest, options?: CallOptions): Promise<Verdict>;
+  /** How each predicate is worded, doubtful ones first. No model is asked. */
+  glossary(request: Facts, options?: CallOptions): Promise<Frames>;
 }

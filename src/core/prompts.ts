@@ -13,7 +13,7 @@ const read = (name: string): unknown => JSON.parse(readFileSync(packagePath(`pro
 export const readPrompts = (name: "bdmg" | "plain" | "story"): Record<string, string> =>
   read(name) as Record<string, string>;
 
-export const readFewShot = (task: "bdmg" | "story"): FewShot => read(`few-shot-${task}`) as FewShot;
+export const readFewShot = (task: "bdmg" | "frames" | "story"): FewShot => read(`few-shot-${task}`) as FewShot;
 
 /** One pass, so that a value that holds `{object}` stays text. */
 export const fill = (template: string, values: Record<string, string>): string =>

@@ -4,6 +4,7 @@ export const LIMITS = {
   triples: 10_000,
   valueLength: 20_000,
   predicateLength: 200,
+  frameLength: 1_000,
   qualifiers: 8,
   textLength: 1_000_000,
   beams: 8,
@@ -66,7 +67,7 @@ export const Facts = z.strictObject({
       '"wiki" reads `Alan_Bean` and `"quoted"` as DBpedia means them; "verbatim" changes nothing. Default "auto".',
     ),
   glossary: z
-    .record(z.string(), z.string().max(LIMITS.predicateLength))
+    .record(z.string(), z.string().max(LIMITS.frameLength))
     .optional()
     .describe(
       'How to word a predicate, keyed by its id or its words: `{ indicatedFor: "{subject} treats {object}" }`.',
@@ -75,7 +76,9 @@ export const Facts = z.strictObject({
 export type Facts = z.infer<typeof Facts>;
 
 export const Frame = z.object({
-  predicate: z.string(),
+  predicate: z
+    .string()
+    .describe("Its key in a glossary. A second frame for one kind of value has a key such as `founded [date]`."),
   frame: z.string().describe('Such as "{subject} depends on {object}".'),
   source: z.enum(["glossary", "vocabulary", "grammar", "model"]),
   doubtful: z.boolean().describe("The words could mean something else, or the other direction."),

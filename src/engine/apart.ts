@@ -88,6 +88,7 @@ export async function createEngineApart(options: EngineOptions, spec?: Partial<C
     kgToText: (request, options) => ask("kgToText", request, options),
     streamKgToText: (request, options) => stream("streamKgToText", request, options),
     verify: (request, options) => ask("verify", request, options),
+    glossary: (request, options) => ask("glossary", request, options),
     story: (request, options) => ask("story", request, options),
     streamStory: (request, options) => stream("streamStory", request, options),
     storyDigest: (request) => ask("storyDigest", request),

@@ -7,7 +7,9 @@ import { Metered } from "../models/metered.js";
 import type { LanguageModel } from "../core/model.js";
 import { parseRequest, quote } from "../core/parse.js";
 import {
+  Facts,
   KgToTextRequest,
+  type Frames,
   VerifyRequest,
   type KgToTextEvent,
   type KgToTextResult,
@@ -22,6 +24,7 @@ import { Reader, TextVerifier } from "../facts/verify/index.js";
 import { Calls, resultOf } from "../core/calls.js";
 import { narrate, verdictOf } from "../facts/narrate.js";
 import { Glossary } from "../facts/wording/glossary.js";
+import { asFrame, listFrames } from "../facts/wording/listing.js";
 import { prepare, type Prepared } from "../facts/prepare.js";
 
 /** The default mode is for the best text, and `direct` for speed. A few-shot model has 1, since it is large or paid for. */
@@ -160,6 +163,11 @@ export class ModelEngine implements Engine {
     } finally {
       end();
     }
+  }
+
+  async glossary(request: Facts, options?: CallOptions): Promise<Frames> {
+    this.calls.begin(options).end();
+    return { predicates: listFrames(parseRequest(Facts, request)).lines.map(asFrame) };
   }
 
   readonly story: Engine["story"] = (request, options) => this.stories.story(request, options);

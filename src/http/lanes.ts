@@ -16,7 +16,10 @@ export interface Limits {
 }
 
 export type Lanes = Record<"small" | "large" | "story" | "read" | "score", Lane>;
-export type AdmittedEngine = Pick<Engine, "kgToText" | "streamKgToText" | "verify" | "story" | "streamStory">;
+export type AdmittedEngine = Pick<
+  Engine,
+  "kgToText" | "streamKgToText" | "verify" | "glossary" | "story" | "streamStory"
+>;
 
 export function createLanes({ maxQueue, timeLimit }: Limits, stopping: AbortSignal, metrics: Metrics): Lanes {
   setMaxListeners(0, stopping);
@@ -61,6 +64,10 @@ export function admittedEngine(engine: () => Engine, lanes: Lanes, metrics: Metr
       const verdict = await laneFor(request).run(options?.signal, (signal) => ready.verify(request, { signal }));
       metrics.verified(verdict);
       return verdict;
+    },
+    async glossary(request, options) {
+      const ready = engine();
+      return laneFor(request).run(options?.signal, (signal) => ready.glossary(request, { signal }));
     },
     async story(request, options) {
       const ready = engine();

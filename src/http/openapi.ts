@@ -12,6 +12,7 @@ import { Alive, Graph, Health, type Operation, OPERATIONS, STATUS_MEANINGS } fro
 const { KgToTextRequest, KgToTextResult, ModelInfo, Sentence, Skipped, Triple, TripleInput, Verdict } = core;
 const COMPONENTS = {
   ...{ KgToTextRequest, KgToTextResult, Sentence, VerifyRequest: core.VerifyRequest, Verdict },
+  ...{ Facts: core.Facts, Frames: core.Frames, Frame: core.Frame },
   ...{ Triple, TripleInput, Skipped, Graph, StoryRequest, StoryResult, StorySentence },
   ...{ ScoreRequest, Scores, Score, JobRequest, JobState, JobResultLine, Alive, Health, ModelInfo, Failure },
 };

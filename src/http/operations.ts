@@ -104,6 +104,15 @@ export const OPERATIONS: Record<string, Operation> = {
     reply: { description: "The verdict, whether or not the text is verified.", content: [[JSON_TYPE, "Verdict"]] },
     errors: WORK_ERRORS,
   },
+  "POST /glossary": {
+    id: "glossary",
+    summary: "List how each predicate is worded",
+    description: "The body is a request, or a graph file under its own media type, with its options in the query.",
+    parameters: { query: Query.pick({ names: true, glossary: true }).extend(readingQuery.shape) },
+    body: [[JSON_TYPE, "Facts", { triples }], ...GRAPH_FILES],
+    reply: { description: "Each frame, with an example. Doubtful ones come first.", content: [[JSON_TYPE, "Frames"]] },
+    errors: WORK_ERRORS,
+  },
   "POST /story": {
     id: "story",
     summary: "Write a story",

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { GraphtellError } from "../core/errors.js";
 import { checkTripleCount, parseRequest } from "../core/parse.js";
-import { KgToTextRequest, type Skipped, VerifyRequest } from "../core/schemas.js";
+import { Facts, KgToTextRequest, type Skipped, VerifyRequest } from "../core/schemas.js";
 import { StoryRequest } from "../core/story.js";
 import { syntaxOf } from "../input/formats/index.js";
 import { parseJson } from "../input/formats/json.js";
@@ -24,7 +24,8 @@ export interface Body {
 }
 
 export const READERS = {
-  kgToText,
+  kgToText: (body: Body) => graphRequest(KgToTextRequest, body),
+  glossary: (body: Body) => graphRequest(Facts, body),
   triples,
   json,
   verify: (body: Body): z.output<typeof VerifyRequest> => requestOf(VerifyRequest, body),
@@ -51,19 +52,22 @@ const unsupported = () =>
   );
 
 /** A request, or a graph file whose options are in the query. */
-async function kgToText(body: Body): Promise<GraphRequest<KgToTextRequest>> {
+async function graphRequest<Schema extends z.ZodObject>(
+  schema: Schema,
+  body: Body,
+): Promise<GraphRequest<z.output<Schema>>> {
   const { bytes, query } = body;
   const { declared, encoding = "utf-8" } = typeOf(body);
   if (declared === "json" && !hasOptions(query) && /^utf-?8$/i.test(encoding)) {
     const text = textOf(body);
     const value = isJsonLines(text) ? [] : parseJson(text, "The body");
-    if (!isGraphFile(value)) return { request: parseRequest(KgToTextRequest, value), skipped: [] };
+    if (!isGraphFile(value)) return { request: parseRequest(schema, value), skipped: [] };
   }
   // fetch() calls any string text/plain, so JSON under that type is a forgotten header.
   const isForgotten = declared === "text" && syntaxOf(new TextDecoder().decode(bytes.subarray(0, 1024))) === "json";
   if ((!declared || isForgotten) && !query.format && !query.filename) throw unsupported();
   const { source, reading, fields } = fileOf(body);
-  return advised(await readRequest(KgToTextRequest, [source], reading, fields));
+  return advised(await readRequest(schema, [source], reading, fields));
 }
 
 /** A file's own `glossary` and the like are handed back, so that a client can send them on with the triples. */

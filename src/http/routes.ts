@@ -32,6 +32,11 @@ export function workRoutes(engine: AdmittedEngine, lanes: Lanes, { paraphrases, 
 
   app.post("/triples", withinLimit, async (c) => c.json(await readBody(c, "triples", lanes.read)));
 
+  app.post("/glossary", withinLimit, async (c) => {
+    const { request } = await readBody(c, "glossary", lanes.read);
+    return c.json(await engine.glossary(request, { signal: c.req.raw.signal }));
+  });
+
   app.post("/verify", jsonOnly, async (c) => {
     const request = await readBody(c, "verify", lanes.read);
     return c.json(await engine.verify(request, { signal: c.req.raw.signal }));

@@ -12,6 +12,7 @@ export async function watchedEngine(before: (request, signal: AbortSignal) => un
       await before(request, options.signal);
       return engine.kgToText(request, options);
     },
+    glossary: (request, options) => engine.glossary(request, options),
     storyDigest: (request) => engine.storyDigest(request),
     async story(request, options) {
       await before(request, options.signal);

@@ -18,11 +18,11 @@ export function predicateWords(predicate: string): string {
 
 const isPlain = (word: string): boolean => word.length > 4 || isEnglishWord(word);
 
-export const isAddress = (value: string): boolean => /^[a-z][a-z\d+.-]*:\/\/|^\S+@\S+\.\w+$/i.test(value);
+export const isAddress = (value: string): boolean => /^[a-z][a-z\d+.-]*:\/\/|^[^\s@]+@[^\s@]+\.\w+$/i.test(value);
 
 /** Reads `Alan_Bean` and `"quoted"` as DBpedia means them. */
 export function wikiName(value: string): string {
-  const literal = /^"(.*)"(?:@[a-z-]+|\^\^\S+)?$/is.exec(value)?.[1] ?? value;
+  const literal = /^"(.*)"(?:@[a-z-]+|\^\^\S{1,200})?$/is.exec(value)?.[1] ?? value;
   return isAddress(literal) ? literal : literal.replace(/[_\s]+/g, " ").trim() || value;
 }
 

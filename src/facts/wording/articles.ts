@@ -25,7 +25,7 @@ const MASS = wordSet(`access accommodation advice approval assistance attention 
   responsibility revenue security service software staff stock storage supervision support tax traffic transport
   treatment war waste water work place authentication authorization registration assembly refrigeration surgery cancer
   pain fever income equity debt interest turnover time space audio video vision latency produce marrow credit capital
-  cargo fruit rain shelter mode dialogue technology payroll caution use bail notice content code capacity memory therapy light alcohol meat cooperation trade business`);
+  cargo fruit rain shelter mode dialogue technology payroll caution use art bail notice content code capacity memory therapy light alcohol meat cooperation trade business`);
 
 /** After a preposition these stand bare, even before "of": "in charge of". */
 const BARE = wordSet(

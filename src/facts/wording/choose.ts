@@ -1,9 +1,9 @@
-import { isPredicateCode } from "../../core/language/labels.js";
+import { isPredicateCode, predicateWords } from "../../core/language/labels.js";
 import type { Frame, Triple } from "../../core/schemas.js";
 import { grammarFrame } from "./grammar.js";
 import { fits, termsWithWords, termWithId } from "./lexicon.js";
 import { isUnique } from "./nouns.js";
-import { phraseOf, type Phrase } from "./phrase.js";
+import { localName, phraseOf, type Phrase } from "./phrase.js";
 import type { Kind } from "./values.js";
 
 /** A predicate's frame, before it is fitted to a value. */
@@ -11,8 +11,8 @@ export type Choice = Pick<Frame, "frame" | "source" | "doubtful">;
 
 /** What is known of a predicate, glossaries aside. */
 export interface Meaning extends Phrase {
-  /** A vocabulary's words for an id such as P31. */
-  label?: string;
+  /** The predicate in words. A vocabulary gives those of an id such as P31. */
+  label: string;
   /** It is an id that no vocabulary here has. */
   opaque: boolean;
   symmetric: boolean;
@@ -37,6 +37,14 @@ const definite = (frame: string): string =>
     isUnique(role.split(" ")) ? `the ${role}` : whole,
   );
 
+const lettersOf = (name: string): string => name.toLowerCase().replace(/\(s\)|[^\p{L}\p{N}]/gu, "");
+
+/** A reader gives words, and keeps the name as it was spelt as the id. Its case tells `MENTORS` from `Mentors`, and mW from MW. */
+function asSpelt(predicate: string, id = predicate): string {
+  const name = localName(id);
+  return id !== predicate && predicateWords(name) === predicate ? name : predicate;
+}
+
 /** Decided once for each predicate and kind of value. */
 export function meaningOf({ predicate, predicateId }: Pick<Triple, "predicate" | "predicateId">): Meaning {
   const key = `${predicateId ?? ""}\n${predicate}`;
@@ -47,21 +55,30 @@ export function meaningOf({ predicate, predicateId }: Pick<Triple, "predicate" |
   const identified = termWithId(predicateId, predicate);
   const isCode = isPredicateCode(predicate) || (identified !== undefined && /[/:#_](?:P\d+|\d{6,})>?$/.test(predicate));
   const label = isCode ? identified?.label : undefined;
-  const phrase = phraseOf(label ?? predicate);
+  const phrase = phraseOf(label ?? asSpelt(predicate, predicateId));
   const words = phrase.words.join(" ");
-  const terms = identified ? [identified] : termsWithWords(words);
+  // A label of the user's or the file's own outranks the id.
+  const isRelabelled =
+    identified !== undefined &&
+    ![identified.label, localName(predicateId ?? predicate)].some(
+      (name) => lettersOf(name) === lettersOf(label ?? localName(predicate)),
+    );
+  const own = isRelabelled ? undefined : identified;
+  const terms = own ? [own] : termsWithWords(words);
   const choices = new Map<Kind, Choice>();
   const choose = (kind: Kind): Choice => {
-    const term = terms.find((candidate) => fits(candidate, kind, candidate === identified));
+    const term = terms.find((candidate) => fits(candidate, kind, candidate === own));
     return term
       ? { frame: kind === "several" ? term.frame : definite(term.frame), source: "vocabulary", doubtful: false }
       : { ...grammarFrame(phrase, kind), source: "grammar" };
   };
   const meaning: Meaning = {
     ...phrase,
-    label,
+    label: label ?? predicateWords(predicate),
     opaque: isCode && !identified,
-    symmetric: terms.some((term) => term.symmetric) || (BOTH_WAYS.test(words) && !ONE_WAY.test(words)),
+    symmetric:
+      [identified ?? [], terms].flat().some((term) => term.symmetric) ||
+      (BOTH_WAYS.test(words) && !ONE_WAY.test(words)),
     frameFor: (kind) => choices.get(kind) ?? (choices.set(kind, choose(kind)).get(kind) as Choice),
   };
   meanings.set(key, meaning);

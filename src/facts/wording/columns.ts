@@ -13,43 +13,77 @@ const DROPPABLE = new RegExp(
   "gu",
 );
 
-export const columnKey = (predicate: string): string => wordsOf({ predicate }).toLowerCase();
+const columnKey = (predicate: string): string => wordsOf({ predicate }).toLowerCase();
 
-/** What an entry names besides the subject and the object. */
-export const placeholdersIn = (entry: string): string[] =>
-  [...entry.matchAll(PLACEHOLDER)].map((match) => match[1] as string);
-
-export function refuseUnknown(key: string, entry: string, known: ReadonlySet<string>): void {
-  const unknown = placeholdersIn(entry).find((name) => !known.has(columnKey(name)));
-  if (unknown === undefined) return;
-  const message = `The glossary's entry for ${quote(key)} has the placeholder ${quote(`{${unknown}}`)}, but the graph has no such predicate or qualifier. Use {subject}, {object}, or the name of a qualifier or another column.`;
-  throw new GraphtellError("invalid_request", message);
+/** A subject's values of one predicate. */
+export interface Cell {
+  first: Triple;
+  /** They are not all the same. */
+  isMixed: boolean;
 }
 
-export interface Resolved<Column> {
+export interface Resolved {
   /** With `{0}` for the first qualifier. Undefined if the entry makes no sense without a column that is empty. */
   entry: string | undefined;
-  /** They follow the triple's own qualifiers. */
-  columns: Column[];
+  /** Those that the entry names. They follow the triple's own qualifiers. */
+  cells: Cell[];
 }
 
-/** Gives each placeholder the triple's qualifier of that name, or else the subject's one value of that predicate. */
-export function resolve<Column>(
-  entry: string,
-  triple: Triple,
-  columnNamed: (key: string) => Column | undefined,
-): Resolved<Column> {
-  const own = (triple.qualifiers ?? []).map(({ predicate }) => columnKey(predicate));
-  const columns: Column[] = [];
-  const slotted = entry.replace(PLACEHOLDER, (_, name: string) => {
-    const key = columnKey(name);
-    if (own.includes(key)) return `{${own.indexOf(key)}}`;
-    if (key === columnKey(triple.predicate)) return "{object}";
-    const column = columnNamed(key);
-    if (column === undefined) return GAP;
-    if (!columns.includes(column)) columns.push(column);
-    return `{${own.length + columns.indexOf(column)}}`;
-  });
-  const closed = slotted.replace(DROPPABLE, "");
-  return closed.includes(GAP) ? { entry: undefined, columns: [] } : { entry: closed, columns };
+/** A graph seen as rows and columns, which a glossary's entry may name. */
+export class Table {
+  private readonly rows = new Map<string, Map<string, Cell>>();
+  private readonly withSeveral = new Set<string>();
+  private readonly known: Set<string>;
+
+  /** `names` are all that a placeholder may be. */
+  constructor(triples: readonly Triple[], names: readonly string[]) {
+    this.known = new Set([...new Set(names)].map(columnKey));
+    for (const triple of triples) {
+      const cell = this.cellOf(triple);
+      if (cell.first.object.trim() === triple.object.trim()) continue;
+      cell.isMixed = true;
+      // With qualifiers, the values more often follow one another, as mayors do.
+      if (!triple.qualifiers?.length && !cell.first.qualifiers?.length) this.withSeveral.add(triple.predicate);
+    }
+  }
+
+  cellOf(triple: Triple): Cell {
+    const [row, key] = [this.rowOf(triple), columnKey(triple.predicate)];
+    if (!row.has(key)) row.set(key, { first: triple, isMixed: false });
+    return row.get(key) as Cell;
+  }
+
+  /** Whether some subject has several values of it at once. */
+  hasSeveral(predicate: string): boolean {
+    return this.withSeveral.has(predicate);
+  }
+
+  /** Gives each placeholder the triple's qualifier of that name, or else the subject's one value of that predicate. */
+  resolve(entryKey: string, entry: string, triple: Triple): Resolved {
+    const own = (triple.qualifiers ?? []).map(({ predicate }) => columnKey(predicate));
+    const cells: Cell[] = [];
+    const slotted = entry.replace(PLACEHOLDER, (placeholder, name: string) => {
+      const key = columnKey(name);
+      if (!this.known.has(key)) throw unknown(entryKey, placeholder);
+      if (own.includes(key)) return `{${own.indexOf(key)}}`;
+      if (key === columnKey(triple.predicate)) return "{object}";
+      const cell = this.rowOf(triple).get(key);
+      if (!cell || cell.isMixed) return GAP;
+      if (!cells.includes(cell)) cells.push(cell);
+      return `{${own.length + cells.indexOf(cell)}}`;
+    });
+    const closed = slotted.includes(GAP) ? slotted.replace(DROPPABLE, "") : slotted;
+    return closed.includes(GAP) ? { entry: undefined, cells: [] } : { entry: closed, cells };
+  }
+
+  private rowOf({ subject, subjectId = subject.trim() }: Triple): Map<string, Cell> {
+    if (!this.rows.has(subjectId)) this.rows.set(subjectId, new Map());
+    return this.rows.get(subjectId) as Map<string, Cell>;
+  }
 }
+
+const unknown = (key: string, placeholder: string): GraphtellError =>
+  new GraphtellError(
+    "invalid_request",
+    `The glossary's entry for ${quote(key)} has the placeholder ${quote(placeholder)}, but the graph has no such predicate or qualifier. Use {subject}, {object}, or the name of a qualifier or another column. A column that some requests lack needs an entry of its own.`,
+  );

@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 const require = createRequire(import.meta.url);
 const files = new Map<string, Buffer>();
 const NEWLINE = 10;
+const LONGEST_LEMMA = 80;
 const MOST_REMEMBERED = 20_000;
 const remembered = new Map<string, Sense[]>();
 
@@ -49,6 +50,7 @@ function file(name: string): Buffer {
 const lineAt = (text: Buffer, start: number): string => text.toString("latin1", start, text.indexOf(NEWLINE, start));
 
 function sensesOf(lemma: string, part?: Part): Sense[] {
+  if (lemma.length > LONGEST_LEMMA) return [];
   if (remembered.size >= MOST_REMEMBERED) remembered.clear();
   if (!remembered.has(lemma)) remembered.set(lemma, lookUp(lemma));
   return (remembered.get(lemma) as Sense[]).filter((sense) => !part || sense.part === part);

@@ -1,5 +1,5 @@
 import { dateInWords } from "../../core/language/dates.js";
-import { predicateWords, spoken, unbracketed, wikiName } from "../../core/language/labels.js";
+import { spoken, unbracketed, wikiName } from "../../core/language/labels.js";
 import type { Facts, Triple, TripleInput } from "../../core/schemas.js";
 import { asTriple, isBlank } from "../../core/triple-input.js";
 import type { FramedFact } from "../fact.js";
@@ -34,8 +34,7 @@ export function named(triple: Triple, naming: Naming): Triple {
   return { ...triple, subject: name(triple.subject), object: name(triple.object), ...(qualifiers && { qualifiers }) };
 }
 
-export const wordsOf = (triple: Pick<Triple, "predicate" | "predicateId">): string =>
-  meaningOf(triple).label ?? predicateWords(triple.predicate);
+export const wordsOf = (triple: Pick<Triple, "predicate" | "predicateId">): string => meaningOf(triple).label;
 
 /** A named triple as a fact, with the frame that was chosen for its predicate. */
 export function worded(

@@ -9,7 +9,7 @@ import type { Kind } from "./values.js";
 const LONGEST_TYPED = 60;
 
 /** JSON has no comments, so a key that starts thus stands for one. */
-export const NOTE = "//";
+export const NOTE = "// ";
 
 /** An entry under such a key serves only that kind of value. */
 export const keyForKind = (key: string, kind: Kind): string => `${key} [${kind}]`;

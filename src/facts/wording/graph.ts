@@ -3,7 +3,7 @@ import type { Facts, Skipped, Triple, Warning } from "../../core/schemas.js";
 import { asTriple, isBlank, refuseBlank } from "../../core/triple-input.js";
 import type { FramedFact } from "../fact.js";
 import { meaningOf, type Choice } from "./choose.js";
-import { columnKey, placeholdersIn, refuseUnknown, resolve } from "./columns.js";
+import { Table, type Cell } from "./columns.js";
 import { kindOfTriple, named, worded, wordsOf, type Naming } from "./fact-of.js";
 import { Glossary } from "./glossary.js";
 import type { Kind } from "./values.js";
@@ -20,6 +20,8 @@ export interface Row extends Kept {
   kind: Kind;
   fact: FramedFact;
   choice: Choice;
+  /** The key of its glossary entry. */
+  entryKey?: string;
   /** The row whose glossary entry names this one's column, and so tells it. */
   toldBy?: Row;
 }
@@ -28,68 +30,51 @@ const readsAsWiki = (triples: readonly Triple[]): boolean =>
   triples.every(({ subject, subjectId }) => !/\s/.test(subject.trim()) && subjectId === undefined) &&
   triples.some(({ subject, object }) => looksWiki(subject) || looksWiki(object));
 
-const cellKey = ({ subject, subjectId }: Triple, column: string): string => `${subjectId ?? subject.trim()}\n${column}`;
-
-/** Words every triple that can be told, in input order. */
-export function wordGraph({ triples, names = "auto", glossary: entries = {} }: Facts): {
+export interface WordedGraph {
   rows: Row[];
   skipped: Skipped[];
   warnings: Warning[];
-} {
+}
+
+/** Words every triple that can be told, in input order. */
+export function wordGraph({ triples, names = "auto", glossary: entries = {} }: Facts): WordedGraph {
   const given = triples.map(asTriple);
   const naming: Naming = names === "auto" ? (readsAsWiki(given) ? "wiki" : "plain") : names;
   const glossary = new Glossary(entries);
   const skipped: Skipped[] = [];
+  const hasEntry = (triple: Triple): boolean => Boolean(glossary.entryFor(triple, kindOfTriple(triple, naming)));
   const kept = given.flatMap((raw, inputIndex) => {
-    const triple = tellable(named(raw, naming), inputIndex, skipped, (opaque) =>
-      Boolean(glossary.entryFor(opaque, kindOfTriple(opaque, naming))),
-    );
+    const triple = tellable(named(raw, naming), inputIndex, skipped, hasEntry);
     return triple ? [{ triple, inputIndex }] : [];
   });
-
   const subjects = new Set(kept.map(({ triple }) => triple.subject.trim()));
-  const cells = new Map<string, { rows: Kept[]; values: Set<string> }>();
-  for (const row of kept) {
-    const key = cellKey(row.triple, columnKey(row.triple.predicate));
-    const cell = cells.get(key) ?? { rows: [], values: new Set() };
-    cell.rows.push(row);
-    cell.values.add(row.triple.object.trim());
-    cells.set(key, cell);
-  }
-  let columnNames: Set<string> | undefined;
-  const allColumns = (): Set<string> =>
-    (columnNames ??= new Set(
-      [
-        ...given.flatMap((triple) => [triple, ...(triple.qualifiers ?? [])].map(({ predicate }) => predicate)),
-        ...glossary.keys,
-      ].map(columnKey),
-    ));
+  const table = new Table(
+    kept.map(({ triple }) => triple),
+    [
+      ...given.flatMap((triple) => [triple, ...(triple.qualifiers ?? [])]).map(({ predicate }) => predicate),
+      ...glossary.keys,
+    ],
+  );
 
-  const tellers = new Map<number, Row>();
+  const tellers = new Map<Cell, Row>();
   const borrowers = new Set<Row>();
   const rows = kept.map(({ triple, inputIndex }): Row => {
     const own = kindOfTriple(triple, naming);
-    const isOneOfMany =
-      !triple.qualifiers?.length && (cells.get(cellKey(triple, columnKey(triple.predicate)))?.values.size ?? 0) > 1;
-    const kind = own === "thing" && isOneOfMany ? "several" : own;
+    const kind = own === "thing" && table.hasSeveral(triple.predicate) ? "several" : own;
     const found = glossary.entryFor(triple, kind);
-    if (found && placeholdersIn(found.entry).length > 0) refuseUnknown(found.key, found.entry, allColumns());
-    const { entry, columns = [] } = found
-      ? resolve(found.entry, triple, (column) => {
-          const cell = cells.get(cellKey(triple, column));
-          return cell?.values.size === 1 ? cell.rows : undefined;
-        })
-      : {};
-    const borrowed = columns.map(([first]) => (first as Kept).triple);
-    const whole = borrowed.length > 0 ? { ...triple, qualifiers: [...(triple.qualifiers ?? []), ...borrowed] } : triple;
+    const { entry, cells = [] } = found ? table.resolve(found.key, found.entry, triple) : {};
+    const qualifiers = [...(triple.qualifiers ?? []), ...cells.map(({ first }) => first)];
+    const whole = cells.length > 0 ? { ...triple, qualifiers } : triple;
     const { fact, choice } = worded(whole, kind, { naming, entry, isNamed: subjects.has(triple.object.trim()) });
-    const row = { triple, inputIndex, kind, fact, choice: found && entry ? { ...choice, frame: found.entry } : choice };
-    if (borrowed.length > 0) borrowers.add(row);
-    for (const column of columns.flat()) if (!tellers.has(column.inputIndex)) tellers.set(column.inputIndex, row);
+    const row: Row = { triple, inputIndex, kind, fact, choice };
+    if (found) [row.entryKey, row.choice] = [found.key, { frame: found.entry, source: "glossary", doubtful: false }];
+    if (cells.length > 0) borrowers.add(row);
+    for (const cell of cells) if (!tellers.has(cell)) tellers.set(cell, row);
     return row;
   });
-  for (const row of rows)
-    if (!borrowers.has(row) && !row.triple.qualifiers?.length) row.toldBy = tellers.get(row.inputIndex);
+  for (const row of tellers.size > 0 ? rows : []) {
+    if (!borrowers.has(row) && !row.triple.qualifiers?.length) row.toldBy = tellers.get(table.cellOf(row.triple));
+  }
   return { rows, skipped, warnings: glossary.warnings() };
 }
 

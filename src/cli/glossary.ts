@@ -1,0 +1,62 @@
+import { Command, Option } from "commander";
+import { GraphtellError } from "../core/errors.js";
+import type { Facts } from "../core/schemas.js";
+import type { Listed } from "../facts/wording/listing.js";
+import type { ReadOptions } from "../input/index.js";
+import { addGraphOptions, readOptions } from "./graph-options.js";
+import { addWordingOptions, type RequestFlags, wordingOptions } from "./options.js";
+import { inline, print, printJson, tell } from "./print.js";
+import { tellSkipped } from "./verdict.js";
+
+type Flags = RequestFlags & ReadOptions & { json?: boolean; model?: string };
+
+export function glossaryCommand(): Command {
+  // GRAPHTELL_MODEL names the writer, so it is not read here.
+  const model = new Option("--model <name>", "a chat model that proposes frames: a server's URL, or a GGUF file");
+  const command = new Command("glossary")
+    .description("list how each predicate is worded, doubtful ones first, as a file that --glossary takes")
+    .argument("<file...>", "graph files, which make one graph; - is standard input")
+    .option("--json", "print each frame with its source, count and example, as JSON")
+    .addOption(model.helpGroup("Model:"));
+  return addWordingOptions(addGraphOptions(command)).action(showGlossary);
+}
+
+async function showGlossary(files: string[], flags: Flags): Promise<void> {
+  const [{ fromSources, read }, { fieldsOf }, { Facts }, { asFrame, glossaryFile, listFrames }] = await Promise.all([
+    import("../input/read.js"),
+    import("../input/requests.js"),
+    import("../core/schemas.js"),
+    import("../facts/wording/listing.js"),
+  ]);
+  const given = await wordingOptions(flags);
+  // A text for each entity tells both ends of a link, so both are listed. A request's limit on triples does not apply.
+  const reading = await read(fromSources(files), readOptions(flags), { ...given, request: true, perEntity: true });
+  const request: Facts = { ...fieldsOf(reading, Facts, given), ...given, triples: reading.triples };
+  const { lines: drafted, skipped, warnings } = listFrames(request);
+  const lines = flags.model === undefined ? drafted : await withProposals(drafted, flags.model, request.names);
+  if (flags.json) printJson({ predicates: lines.map(asFrame) });
+  else print(glossaryFile(lines, request.glossary));
+  tellSkipped([...reading.skips.list(), ...skipped]);
+  for (const { message } of warnings) tell(inline(`warning: ${message}`));
+  if (lines.length === 0) tell("warning: no triples were read.");
+}
+
+async function withProposals(lines: Listed[], name: string, names: Facts["names"]): Promise<Listed[]> {
+  const [{ ChosenModel }, { readFewShot }, { proposed }] = await Promise.all([
+    import("../models/chosen.js"),
+    import("../core/prompts.js"),
+    import("../facts/wording/propose.js"),
+  ]);
+  const chosen = new ChosenModel({ model: name });
+  try {
+    if (!(await chosen.decoder())) {
+      const message = `${name} is no chat model, so it cannot propose frames. Give a server's URL, or leave --model out.`;
+      throw new GraphtellError("invalid_request", message);
+    }
+    const { templates, examples } = readFewShot("frames");
+    const chat = { model: await chosen.open(null, examples), template: templates.frame as string, names };
+    return await proposed(lines, chat, new AbortController().signal);
+  } finally {
+    await chosen.close();
+  }
+}
