@@ -46,5 +46,8 @@ test.each([
 });
 
 test("a model that cannot chat is refused", async () => {
-  expect(await glossary([["Gate", "calls", "Core"]], "--model", "base")).toMatchObject({ status: 2, stderr: expect.stringContaining("no chat model") });
+  expect(await glossary([["Gate", "calls", "Core"]], "--model", "base")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("no chat model"),
+  });
 });

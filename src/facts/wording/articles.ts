@@ -25,7 +25,7 @@ const MASS = wordSet(`access accommodation advice approval assistance attention 
   responsibility revenue security service software staff stock storage supervision support tax traffic transport
   treatment war waste water work place authentication authorization registration assembly refrigeration surgery cancer
   pain fever income equity debt interest turnover time space audio video vision latency produce marrow credit capital
-  cargo fruit rain shelter mode dialogue technology payroll caution use art bail notice content code capacity memory therapy light alcohol meat cooperation trade business`);
+  cargo fruit rain shelter mode dialogue technology payroll caution use art bail hail livestock artillery fraud risk administration notice content code capacity memory therapy light alcohol meat cooperation trade business`);
 
 /** After a preposition these stand bare, even before "of": "in charge of". */
 const BARE = wordSet(
@@ -85,6 +85,10 @@ export function withArticles(words: readonly string[], afterBe = false): string 
       (noun.length === 1
         ? (afterBe && after !== "of") || BARE.has(first) || /^(?:by|at|of|as)$/.test(before)
         : afterBe && weightAs("noun", noun.join("_")) > 0);
+    if (isVerb && noun.length > 1) {
+      told.push(first, withArticles([...noun.slice(1), ...(after ? [after] : [])]));
+      continue;
+    }
     const isBare =
       isVerb ||
       isState ||

@@ -15,7 +15,7 @@ const CLOSES_ADJECTIVE = new RegExp(
     neutral sensitive dependent specific critical hardy accessible adjustable native vegan vegetarian organic kosher halal public
     private remote online offline live premium waterproof flammable facing bearing forming winning coding approved
     certified sealed treated validated powered operated based made tested rated owned funded backed listed reviewed controlled
-    coated cooled grown crafted painted woven trained chipped assisted washable qualified retardant (?:hand|machine|factory|home)_\\S+(?:ed|en|wn|able) (?:full|part|real)_time open_source all_star`
+    coated cooled grown crafted painted woven trained chipped assisted linked miscible soluble washable qualified retardant (?:hand|machine|factory|home)_\\S+(?:ed|en|wn|able) (?:full|part|real)_time open_source all_star`
     .replace(/\s+/g, "|")
     .replaceAll("_", " ")})$`,
 );
@@ -83,7 +83,13 @@ function verbFirst(words: readonly string[]): Guess | undefined {
     if (
       rest.length === 1 &&
       isDescriptive(last) &&
-      !(presentBase(verb) && (weightAs("adv", last) > 0 || SUBJECT_DOES.test(presentBase(verb) ?? ""))) &&
+      !(
+        presentBase(verb) &&
+        !isParticiple(last) &&
+        (weightAs("adv", last) > 0 ||
+          weightAs("noun", singularOf(verb) ?? verb) === 0 ||
+          SUBJECT_DOES.test(presentBase(verb) ?? ""))
+      ) &&
       (isPlural(verb) || !pastOf(verb))
     )
       return;
@@ -94,7 +100,9 @@ function verbFirst(words: readonly string[]): Guess | undefined {
     const isNoun =
       rest.length === 0
         ? weightAs("verb", base) < weightAs("noun", noun) / 2 || nounIs(noun, "artifact")
-        : isParticiple(last) && isPlural(verb) && weightAs("noun", noun) > weightAs("verb", base);
+        : isParticiple(last) &&
+          isPlural(verb) &&
+          weightAs("noun", noun) > (rest.length === 1 ? 0 : weightAs("verb", base));
     return isNoun ? undefined : said(adverbs, verb, afterVerb(rest));
   }
   const past = isParticiple(verb) || pastOf(verb)?.passive === false ? pastOf(verb) : undefined;
@@ -105,10 +113,12 @@ function verbFirst(words: readonly string[]): Guess | undefined {
     (rest.length === 0
       ? happensBySelf(past.base) && !weightAs("adj", verb)
       : DETERMINERS.has(next) ||
+        (rest.every(isAdverb) && happensBySelf(past.base)) ||
         (!isLink(next) &&
           past.active &&
           !isDescriptive(last) &&
-          (isDoneBySubject(past.base) || !weightAs("adj", verb))));
+          isDoneBySubject(past.base) &&
+          !/^(?:add|close|cover|print|raise|save)$/.test(past.base)));
   if (isActive) return said(adverbs, verb, afterVerb(rest));
   if (rest.length === 0 || isLink(next))
     return said(
@@ -145,7 +155,8 @@ function nounFirst(words: readonly string[]): Guess {
     isPerson(last) ||
     /^default$|^open .*(?:days|hours|weekends|nights|year)$/.test(phrase) ||
     (isGerund(first) &&
-      weightAs("noun", first) < (words.length === 1 ? 0.1 : 2) &&
+      (weightAs("noun", first) < (words.length === 1 ? 0.1 : 2) ||
+        (words.length === 2 && isPlural(last) && isDoneBySubject(first.replace(/ing$/, "e")))) &&
       !weightAs("adj", first) &&
       !nounIs(last, "artifact")) ||
     (words.length === 1 && weightAs("adj", last) > 0 && !nounIs(last, "artifact"));
@@ -164,6 +175,13 @@ function nounInState(noun: readonly string[], state: string): Guess {
     );
   if (HAS_IT_SO.test(state))
     return said("has", /abled$/.test(state) && noun.length === 1 ? noun : withArticle(noun), state);
+  if (
+    noun.length === 1 &&
+    !HOLDS_FOR.test(state) &&
+    (nounIs(noun[0] ?? "", "substance") || /^\p{Lu}+$/u.test(join(noun))) &&
+    !(base && isDoneBySubject(base))
+  )
+    return unsure(join("{subject} is", noun, state));
   const isOne = isCountable(headOf(noun));
   if (base && isDoneBySubject(base)) return said(state, isOne ? ["the", ...noun] : noun);
   const singular = base && (HOLDS_FOR.test(state) || !weightAs("adj", state)) ? passiveAuxiliary(base, false) : "is";

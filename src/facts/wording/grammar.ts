@@ -7,7 +7,16 @@ import { apposed, nounFrame, possessionFrame, role, sure, unsure, type Guess } f
 import type { Phrase } from "./phrase.js";
 import { isOpaque, respelt } from "./spelling.js";
 import { isDated, isNumeric, isThing, type Kind } from "./values.js";
-import { denied, finiteVerbAt, happensBySelf, isActiveBefore, isModal, agreeing, auxiliaryFor } from "./verbs.js";
+import {
+  denied,
+  finiteVerbAt,
+  happensBySelf,
+  isActiveBefore,
+  isDoneBySubject,
+  isModal,
+  agreeing,
+  auxiliaryFor,
+} from "./verbs.js";
 import {
   BE,
   DETERMINERS,
@@ -217,7 +226,8 @@ function beFrame(be: string, words: readonly string[], clause: Clause): Guess {
   const [first = "", second = ""] = rest;
   const isVerbal =
     (link === 1 && (isGerund(first) || (pastOf(first)?.passive && second !== "of"))) ||
-    (isParticiple(first) && (!ATTRIBUTIVE.has(first) || DETERMINERS.has(second)));
+    (isParticiple(first) &&
+      (!(ATTRIBUTIVE.has(first) || (link > 1 && rest[link] === "of")) || DETERMINERS.has(second)));
   const isPlain =
     link === 0 ||
     isVerbal ||
@@ -284,11 +294,14 @@ function presentFrame(
     return { frame: join("{subject}", adverbs, withS(word), complement(rest, kind)), doubtful: asNoun > 0 };
   }
   const last = rest.at(-1) ?? "";
+  const isCount =
+    kind === "number" && !hasUnit && rest.length === 0 && !MEASURING.has(word) && asNoun === 0 && !happensBySelf(base);
+  if (isCount) return unsure(`The number of ${word} for {subject} is {object}`);
   const isNoun =
     asNoun > 0 &&
     adverbs.every((adverb) => isSuperlative(adverb)) &&
     ((rest[0] === "of" && asNoun > asVerb) ||
-      (isParticiple(rest[0] ?? "") && (rest.length === 1 || isLink(rest[1]))) ||
+      ((isParticiple(rest[0] ?? "") || rest[0] === "due") && (rest.length === 1 || isLink(rest[1]))) ||
       (finiteVerbAt([word, ...rest]) === 1 && (asNoun > asVerb || weightAs("noun", word) > 0)) ||
       (endsInLink
         ? kind === "number" && /^(?:for|against)$/.test(join(rest)) && asNoun > 0
@@ -347,7 +360,16 @@ function pastFrame(
     if (isNumeric(kind) && /^(?:fined|awarded|granted|sentenced)$/.test(word))
       return sure(join("{subject} was", adverbs, word, "{object}"));
     if (alone)
-      return sure(join("{subject}", alone.replace(" ", ` ${join(adverbs, "")} `).replace(/ +/g, " "), "{object}"));
+      return sure(
+        join(
+          "{subject}",
+          alone
+            .replace(/^is/, auxiliaryFor("", adverbs, false))
+            .replace(" ", ` ${join(adverbs, "")} `)
+            .replace(/ +/g, " "),
+          "{object}",
+        ),
+      );
     return past.active
       ? { frame: active, doubtful: !isThing(kind) }
       : unsure(isNumeric(kind) ? `{subject} has ${join(adverbs, word)} {object}` : passive);
@@ -361,13 +383,26 @@ function pastFrame(
     return unsure(passive);
   if (isLink(next)) {
     if (!past.active || rest.includes("by")) return sure(passive);
-    if (isDated(kind) && rest.filter((other) => !PARTICLES.has(other)).length <= 1)
+    if (isThing(kind) && rest.length === 1 && PARTICLES.has(next) && next !== "off") return unsure(active);
+    if (
+      isDated(kind) &&
+      !/^(?:until|since|for)$/.test(next) &&
+      rest.filter((other) => !PARTICLES.has(other)).length <= 1
+    )
       return sure(happensBySelf(past.base) ? active : passive);
+    if (isDated(kind) && /^(?:close|open)$/.test(past.base)) return sure(passive);
     const isActive = isActiveBefore(past.base, rest.find((link) => !PARTICLES.has(link)) ?? next);
     return { frame: isActive ? active : passive, doubtful: isActive === undefined };
   }
   if (endsInLink) {
-    if (rest.at(-1) === "of" && !DETERMINERS.has(next) && ATTRIBUTIVE.has(word)) return;
+    if (
+      rest.at(-1) === "of" &&
+      !DETERMINERS.has(next) &&
+      (ATTRIBUTIVE.has(word) ||
+        /^(?:version|edition|form|copy|variant)$/.test(rest.at(-2) ?? "") ||
+        isPerson(rest.at(-2) ?? ""))
+    )
+      return;
     return sure(past.active && rest.at(-1) !== "by" ? active : passive);
   }
   if (isDated(kind) && rest.length === 1 && past.active && !ATTRIBUTIVE.has(word) && !weightAs("adj", word))
@@ -375,7 +410,8 @@ function pastFrame(
   const describes =
     !isThing(kind) ||
     isPerson(rest.at(-1) ?? "") ||
-    (weightAs("adj", word) > 0 && weightAs("verb", past.base) === 0) ||
+    (weightAs("adj", word) > 0 && style !== "edge" && !isDoneBySubject(past.base) && !isGerund(next)) ||
+    adverbs.some(isSuperlative) ||
     !past.active ||
     ATTRIBUTIVE.has(word) ||
     style === "heading";
@@ -388,12 +424,21 @@ function ownedVerbFrame(clause: Clause): Guess | undefined {
   const link = words.findIndex(isLink);
   const end = link < 0 ? words.length : link;
   const isClosed = link < 0 ? isDated(kind) : words.slice(link).every(isLink) && words[link] !== "of";
-  const finite = isClosed || isLink(words.at(-1)) ? finiteVerbAt(words, isDated(kind)) : -1;
+  const isVerbOnly = link < 0 && isThing(kind) && weightAs("noun", singularOf(words.at(-1) ?? "") ?? "") === 0;
+  const finite = isClosed || isVerbOnly || isLink(words.at(-1)) ? finiteVerbAt(words, isDated(kind)) : -1;
   const verb = words[end - 1] ?? "";
   const start = finite > 0 ? finite : words.slice(0, end - 1).findLastIndex((word) => !isAdverb(word)) + 1;
   const [noun, rest] = [words.slice(0, start), words.slice(start)];
-  if (finite > 0) return sure(join("The", noun, "of {subject}", rest, link < 0 ? "on" : "", "{object}"));
-  if (!isClosed || start === 0 || isDescribing(noun.at(-1) ?? "") || !(isParticiple(verb) || verb === "due")) return;
+  if (finite > 0)
+    return sure(join("The", noun, "of {subject}", rest, link < 0 && isDated(kind) ? "on" : "", "{object}"));
+  if (
+    !isClosed ||
+    start === 0 ||
+    /^(?:year|date|day|time)$/.test(noun.at(-1) ?? "") ||
+    isDescribing(noun.at(-1) ?? "") ||
+    !(isParticiple(verb) || verb === "due")
+  )
+    return;
   const base = pastOf(verb)?.base;
   const be =
     base && isDated(kind) && happensBySelf(base)

@@ -61,7 +61,8 @@ export function pastOf(word: string): Past | undefined {
   )
     return;
   const guesses = stems(bare, [/ied$/, "y"], [/d$/, ""], [/ed$/, ""], [/(.)\1ed$/, "$1"]);
-  const base = irregularBase("verb", bare) ?? guesses.find((guess) => weightAs("verb", guess) > 0) ?? guesses.find(isVerb);
+  const base =
+    irregularBase("verb", bare) ?? guesses.find((guess) => weightAs("verb", guess) > 0) ?? guesses.find(isVerb);
   if (!base && weightAs("noun", bare) > 0) return;
   return { base: base ?? bare.slice(0, -2), active: true, passive: true };
 }

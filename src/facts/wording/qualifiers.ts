@@ -122,7 +122,12 @@ function linkFor(qualifier: Slotted, frame: string): string | undefined {
     const link = LINKS.find(([names]) => names.test(name))?.[1];
     return link && `${link} ${slot}`;
   }
-  if (/^(?:amount|price|cost|fee|sum|value)$/.test(name) && PAID.test(frame) && isMoney(qualifier))
+  if (
+    /^(?:amount|price|cost|fee|sum|value)$/.test(name) &&
+    PAID.test(frame) &&
+    !(name === "amount" && / an? /.test(frame)) &&
+    isMoney(qualifier)
+  )
     return `for ${slot}`;
   if (name === "amount") return `in the amount of ${slot}`;
   if (name === "duration" && hasUnit) return `for ${slot}`;
@@ -150,11 +155,14 @@ function nounFor({ words, name, slot, kind, value, hasUnit }: Slotted): string |
   if (kind === "number" && !hasUnit && /^number of /.test(name)) return join(slot, words.slice(2));
   if (kind === "number" && !hasUnit && isPlural(head)) return `${slot} ${name}`;
   if (weightAs("noun", head) === 0 || head !== words.at(-1)) return;
-  if (/^(?:version|code|number|ID|grade|level|tier|reference)$/.test(head))
+  if (/^(?:version|code|number|ID|grade|level|tier|reference|room|floor|seat|gate|page|port|round|rank)$/.test(head))
     return isNumeric(kind) ? `${name} ${slot}` : /^\p{Ll}/u.test(value) ? undefined : `the ${name} ${slot}`;
   if (isNumeric(kind) || isDated(kind)) return `${withArticle(words)} of ${slot}`;
   const last = value.split(/[ -]/).at(-1) ?? "";
-  return weightAs("adj", last) > 0 || (isAdjective(last) && !/\p{Lu}/u.test(last)) || isAdverb(last)
+  return weightAs("adj", last) > 0 ||
+    isParticiple(last) ||
+    (isAdjective(last) && !/\p{Lu}/u.test(last)) ||
+    isAdverb(last)
     ? undefined
     : `${slot} as the ${name}`;
 }

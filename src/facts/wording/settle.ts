@@ -1,6 +1,5 @@
 import { isProse } from "../text/prose.js";
-import { isCountable } from "./articles.js";
-import { nounIs, weightAs } from "./dictionary.js";
+import { weightAs } from "./dictionary.js";
 import { articleFor, singularOf } from "./inflect.js";
 import { forOne, leadingUnit } from "./measures.js";
 import { isDated, isNumeric, YEAR, type Kind } from "./values.js";
@@ -23,6 +22,7 @@ export function settle(frame: string, slot: string, given: string, kind: Kind): 
     const hasSign = /\p{Sc}|[A-Z]{3}$/u.test(value);
     const hasUnit = /[^\d.,\s]$/.test(value.replace(/ (?:million|billion|trillion)$/, ""));
     const isOne = value === "1";
+    if (/^[$€£]$/.test(sign) && !unit && /^[\d,]+\.\d$/.test(value)) value += "0";
     value =
       ((hasSign ? "" : sign) + value).replace(/^(\p{Sc})-/u, "-$1") +
       (hasUnit ? "" : isOne ? unit.replace(/\S+$/, forOne) : unit);
@@ -48,25 +48,13 @@ export function settle(frame: string, slot: string, given: string, kind: Kind): 
   return { frame: before + slot + after, value };
 }
 
-/** "works as a nurse", and "comes with a memory card". One word alone may be a name in small letters, such as `flask`. */
-function lacksArticle(before: string, value: string): boolean {
-  if (
-    !/^\p{Ll}[\p{Ll} -]{2,40}$/u.test(value) ||
-    !/^\{subject\} /.test(before) ||
-    /\b(?:an?|the|of|is|by) $|\bthe (?:\S+ ){1,3}$/.test(before)
-  )
-    return false;
-  const words = value.split(" ");
-  const head = words.at(-1) as string;
-  if (words.some(isFunctionWord) || !isCountable(head)) return false;
-  if (before.endsWith(" as "))
-    return (
-      isPerson(head) &&
-      !/(?:known|named|called) as $/.test(before) &&
-      !/^(?:chief|head|lead|president|chair|captain|mayor|governor)/.test(value)
-    );
-  return words.length > 1 && nounIs(head, "artifact");
-}
+/** "works as a nurse", but "serves as president". */
+const lacksArticle = (before: string, value: string): boolean =>
+  /(?<!known|named|called) as $/.test(before) &&
+  /^\p{Ll}[\p{Ll} -]{2,40}$/u.test(value) &&
+  !/^(?:chief|head|lead|president|chair|captain|mayor|governor)|editor-in/.test(value) &&
+  !value.split(" ").some((word) => isFunctionWord(word) || singularOf(word)) &&
+  isPerson(value.split(" ").at(-1) as string);
 
 function singularAfterOne(after: string): string {
   const words = after.split(" ");

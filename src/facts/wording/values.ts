@@ -72,11 +72,11 @@ export function kindOf(value: string, words: readonly string[]): Kind {
     (last === "flag" || (asks && !(HAVE.has(first) && /\d/.test(value) && isMeasured(words))))
   )
     return "flag";
-  if (/^[YN]$/.test(value) && (isAdjective(last) || isParticiple(last))) return "flag";
+  if (/^[YN]$/.test(value) && (isAdjective(last) || isParticiple(last) || singularOf(last))) return "flag";
   if (isProse(value) || isSentence(value)) return "text";
   if (value.length > LONGEST_FIGURE) return "thing";
   const isYear =
-    (YEAR.test(value) || (/^\d{3}$/.test(value) && last === "in")) &&
+    (YEAR.test(value) || (/^\d{3}$/.test(value) && /^(?:in|born|died|founded|built|established)$/.test(last))) &&
     (!isQuantity(words) || /^(?:in|on|since|until|from|ends|expires|matures)$/.test(last)) &&
     words.some(
       (word) =>
@@ -143,7 +143,8 @@ function withoutCapitals(value: string, words: readonly string[]): string {
   const head = headOf(words);
   const noun = singularOf(head) ?? head;
   const isQuality =
-    nounIs(noun, "substance") || (isAdjective(value.toLowerCase()) && nounIs(noun, "attribute", "act", "state"));
+    (nounIs(noun, "substance") && !presentBase(head)) ||
+    (isAdjective(value.toLowerCase()) && nounIs(noun, "attribute", "act", "state"));
   // What follows a verb or a preposition is no kind of the noun before it.
   const namesIt =
     !words.some((word) => isLink(word) && word !== "of") &&

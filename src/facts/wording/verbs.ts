@@ -8,7 +8,7 @@ const ACTIVE_BEFORE = new Map(
     "*": `act appear apply argue arrive collaborate compete consult contribute debut depart die enrol enroll escape evolve
       fail fight flee graduate invest lecture live lobby lose migrate originate participate play qualify race report resign
       respond retire run sail speak star stay study testify travel visit volunteer vote win work campaign intern tour bid
-      crash land premiere defect withdraw occur happen emigrate immigrate talk listen consist rely depend enlist practise practice`,
+      crash land premiere defect withdraw occur happen collide spy chart emigrate immigrate talk listen consist rely depend enlist practise practice`,
     in: "trade deal engage serve perform result specialize specialise train settle succeed begin end start finish enlist",
     at: "speak present dine shop serve perform train teach stop call begin end start finish peak",
     on: "sign default present write serve perform comment agree advise operate focus rule sing",
@@ -16,7 +16,7 @@ const ACTIVE_BEFORE = new Map(
     of: "drop pull opt back bow complain dispose approve",
     under: "serve train",
     for: "wait interview audition file write serve drive ride sign pay vouch cover search call sing",
-    to: "move lead return relocate switch donate object agree belong learn try want decide refuse promise pledge apologize apologise concede confess convert lend write subscribe react appeal reply surrender expand",
+    to: "move lead return relocate switch donate object agree belong learn try want decide refuse promise pledge apologize apologise decline offer attempt threaten start begin manage help continue seek choose concede confess convert lend write subscribe react appeal reply surrender expand",
     from: "move return recover benefit suffer borrow buy order purchase learn result split separate hear",
     with: "settle present consult correspond deal break merge partner meet sign train perform agree trade negotiate clash side tie draw communicate share sing",
     against: "rule protest appeal draw defend score rebel",
@@ -29,7 +29,7 @@ const ACTIVE_BEFORE = new Map(
 const STATES =
   wordSet(`ally associate connect correlate marry relate link engage affiliate align pair integrate register
   list base situate locate head centre center attach mix blend combine compare match conserve express develop grow make
-  feature record publish film stream cook bake serve mate nest park dock moor anchor schedule concern involve interest`);
+  feature record publish film stream cook bake serve mate nest park dock moor anchor schedule concern involve interest inform accuse`);
 
 /** With a date, the subject does these itself. */
 const HAPPENINGS = wordSet(`arrive begin close commence debut depart die end expire fail finish graduate join leave
@@ -50,7 +50,7 @@ const EVENTS = wordSet(`abolish absorb accept acquire adapt add admit adopt anne
   deposit pardon punish imprison fine ban suspend expel evict sue charge acquit eradicate reintroduce induct relegate
   return deliver ship dispatch send reroute divert prepare fabricate originate broker implement verify confirm test sample
   request cite lose lend loan refund notify grant give obtain sack dismantle recall relocate rebrand rewrite
-  decommission deploy announce unearth ordain crown knight select isolate trigger delist divest abandon alter climb retire waive vaccinate ring tag name hand
+  decommission deploy announce unearth ordain crown knight select isolate trigger delist divest suppress loot decipher expose betray cede charter mix master abandon alter climb retire waive vaccinate ring tag name hand
   merge migrate scan survey catalogue digitize digitise copy photograph sketch redesign reopen close score`);
 
 /** After a noun, the subject is their doer: "patents held", "languages spoken". */
@@ -78,7 +78,8 @@ export function finiteVerbAt(words: readonly string[], isDated = false): number 
       !isLink(word) &&
       (isLast || isLink(words[index + 1])) &&
       words[index + 1] !== "of" &&
-      weightAs("verb", base) > (isDated && HAPPENINGS.has(base) ? 0 : isLast ? 20 : 3) * weightAs("noun", base)
+      weightAs("verb", base) >
+        (isDated && isLast && HAPPENINGS.has(base) ? 0 : isLast ? 20 : 3) * weightAs("noun", base)
     );
   });
   return at < 0 ? at : words.slice(0, at).findLastIndex((word) => !isAdverb(word)) + 1;
@@ -102,8 +103,7 @@ export function isActiveBefore(verb: string, preposition: string): boolean | und
 
 export const happensBySelf = (verb: string): boolean =>
   HAPPENINGS.has(verb) ||
-  ACTIVE_BEFORE.get("*")?.has(verb) === true ||
-  (!EVENTS.has(verb) && intransitivity(verb) > 0.85);
+  (!EVENTS.has(verb) && (ACTIVE_BEFORE.get("*")?.has(verb) === true || intransitivity(verb) > 0.85));
 
 /** "is owned by", but "was founded by", "was formerly known as" and "has been listed since". */
 export function auxiliaryFor(verb: string, words: readonly string[], isDated: boolean): string {

@@ -7,11 +7,37 @@ import { ready } from "../../http/support.js";
 import { fakeEngine } from "../../support/engine.js";
 import { readings } from "./support.js";
 
-const triples = [["Ada", "birthPlace", "London"], ["Tam", "birthPlace", "Oslo"], ["Ada", "xq7", "Tam"], ["Ada", "mentors", "Tam"]];
+const triples = [
+  ["Ada", "birthPlace", "London"],
+  ["Tam", "birthPlace", "Oslo"],
+  ["Ada", "xq7", "Tam"],
+  ["Ada", "mentors", "Tam"],
+];
 const expected = [
-  { predicate: "xq7", frame: "The xq7 of {subject} is {object}", source: "grammar", doubtful: true, count: 1, example: "The xq7 of Ada is Tam." },
-  { predicate: "birthPlace", frame: "{subject} was born in {object}", source: "vocabulary", doubtful: false, count: 2, example: "Ada was born in London." },
-  { predicate: "mentors", frame: "{subject} guides {object}", source: "glossary", doubtful: false, count: 1, example: "Ada guides Tam." },
+  {
+    predicate: "xq7",
+    frame: "The xq7 of {subject} is {object}",
+    source: "grammar",
+    doubtful: true,
+    count: 1,
+    example: "The xq7 of Ada is Tam.",
+  },
+  {
+    predicate: "birthPlace",
+    frame: "{subject} was born in {object}",
+    source: "vocabulary",
+    doubtful: false,
+    count: 2,
+    example: "Ada was born in London.",
+  },
+  {
+    predicate: "mentors",
+    frame: "{subject} guides {object}",
+    source: "glossary",
+    doubtful: false,
+    count: 1,
+    example: "Ada guides Tam.",
+  },
 ];
 const glossary = { mentors: "{subject} guides {object}" };
 
@@ -22,7 +48,9 @@ test("the engine lists doubtful predicates first, then the commonest", async () 
 test("POST /glossary takes a request or a graph file", async () => {
   const { post } = await ready();
   expect(await (await post("/glossary", { triples, glossary })).json()).toEqual({ predicates: expected });
-  const file = await post("/glossary", "subject,predicate,object\nAda,xq7,Tam", { headers: { "content-type": "text/csv" } });
+  const file = await post("/glossary", "subject,predicate,object\nAda,xq7,Tam", {
+    headers: { "content-type": "text/csv" },
+  });
   expect(Frames.parse(await file.json()).predicates).toEqual([expected[0]]);
   expect((await post("/glossary", { triples, beams: 2 })).status).toBe(400);
 });
@@ -35,12 +63,25 @@ function expectRoundTrip(graph, given = {}) {
 }
 
 test("a predicate gets a second line only where its values need one", () => {
-  const back = expectRoundTrip([["Ada", "founded", "Acme"], ["Tam", "founded", "Bolt"], ["Acme", "founded", 1999], ["Acme", "x".repeat(200), true]]);
-  expect(back).toMatchObject({ founded: "{subject} founded {object}", "founded [date]": "{subject} was founded on {object}" });
+  const back = expectRoundTrip([
+    ["Ada", "founded", "Acme"],
+    ["Tam", "founded", "Bolt"],
+    ["Acme", "founded", 1999],
+    ["Acme", "x".repeat(200), true],
+  ]);
+  expect(back).toMatchObject({
+    founded: "{subject} founded {object}",
+    "founded [date]": "{subject} was founded on {object}",
+  });
 });
 
 test("two ids with one name are kept apart, and so are entries that this graph does not use", () => {
-  const graph = ["http://www.w3.org/2004/02/skos/core#broader", "ex:broader"].map((predicateId) => ({ subject: "Ash", predicate: "broader", predicateId, object: "Tree" }));
+  const graph = ["http://www.w3.org/2004/02/skos/core#broader", "ex:broader"].map((predicateId) => ({
+    subject: "Ash",
+    predicate: "broader",
+    predicateId,
+    object: "Tree",
+  }));
   expect(expectRoundTrip(graph, glossary)).toMatchObject(glossary);
 });
 

@@ -5,9 +5,12 @@ import { prepare } from "../../../src/facts/prepare.js";
 import { qualified, readings } from "./support.js";
 
 const reads = (rows: string) =>
-  test.each(rows.trim().split("\n").map((row) => row.split("|").map((cell) => cell.trim())))("%s | %s", (predicate, object, reading) =>
-    expect(readings([["Ash", predicate, object]])).toEqual([reading]),
-  );
+  test.each(
+    rows
+      .trim()
+      .split("\n")
+      .map((row) => row.split("|").map((cell) => cell.trim())),
+  )("%s | %s", (predicate, object, reading) => expect(readings([["Ash", predicate, object]])).toEqual([reading]));
 
 describe("a verb keeps its direction and its denial", () =>
   reads(`
@@ -80,7 +83,12 @@ describe("a vocabulary's term is known by its id or its words", () =>
     http://www.w3.org/2004/02/skos/core#broader | Birch | Birch is a broader concept than Ash.`));
 
 test("a label that the file gives outranks the id", () => {
-  const triple = { subject: "Ash", predicate: "home port", predicateId: "http://www.wikidata.org/prop/direct/P19", object: "Oslo" };
+  const triple = {
+    subject: "Ash",
+    predicate: "home port",
+    predicateId: "http://www.wikidata.org/prop/direct/P19",
+    object: "Oslo",
+  };
   expect(readings([triple])).toEqual(["The home port of Ash is Oslo."]);
 });
 
@@ -111,21 +119,31 @@ test.each([
   [["Ash", "diagnosed_with", "Birch"], true],
   [["Ash", "height_cm", "171"], false],
   [{ subject: "Ash", predicate: "feeds", object: "Birch", symmetric: true }, false],
-])("%j is reversible: %s", (triple, reversible) => expect(prepare({ triples: [triple] }).facts[0].reversible).toBe(reversible));
+])("%j is reversible: %s", (triple, reversible) =>
+  expect(prepare({ triples: [triple] }).facts[0].reversible).toBe(reversible),
+);
 
 test("any predicate gives a frame with each slot once, and a reading that holds the values", () => {
   const word = fc.oneof(
-    fc.constantFrom(..."is has not no longer of by to in per kg usd count owned will the {object} {0} $& (m) constructor __proto__".split(" ")),
+    fc.constantFrom(
+      ..."is has not no longer of by to in per kg usd count owned will the {object} {0} $& (m) constructor __proto__".split(
+        " ",
+      ),
+    ),
     fc.string({ minLength: 1, maxLength: 8 }),
   );
-  const predicate = fc.tuple(fc.array(word, { minLength: 1, maxLength: 5 }), fc.constantFrom(" ", "_")).map(([words, gap]) => words.join(gap)).filter((name) => /[^\s_]/.test(name));
+  const predicate = fc
+    .tuple(fc.array(word, { minLength: 1, maxLength: 5 }), fc.constantFrom(" ", "_"))
+    .map(([words, gap]) => words.join(gap))
+    .filter((name) => /[^\s_]/.test(name));
   const value = fc.constantFrom("Zorn {subject} $&", "417", "1999", "true", "false");
   fc.assert(
     fc.property(predicate, value, predicate, value, (name, object, aside, detail) => {
       const [fact] = prepare({ triples: [qualified("Qix", name, object, { [aside]: detail })] }).facts;
       const slots = fact.frame.match(/\{[^{}]*\}/g).filter((slot) => slot !== "{object}" || !/true|false/.test(object));
       expect(slots.sort()).toEqual(/true|false/.test(object) ? ["{0}", "{subject}"] : ["{0}", "{object}", "{subject}"]);
-      for (const told of ["Qix", object, detail].filter((one) => !/true|false/.test(one))) expect(readingOf(fact).replaceAll(",", "")).toContain(told);
+      for (const told of ["Qix", object, detail].filter((one) => !/true|false/.test(one)))
+        expect(readingOf(fact).replaceAll(",", "")).toContain(told);
     }),
     { seed: 7, numRuns: 400 },
   );
