@@ -16,16 +16,18 @@ import {
 } from "./words.js";
 
 /** Nouns that have a plural, and yet mostly take no "a". */
-const MASS = wordSet(`access accommodation advice approval assistance attention authority baggage breakfast care cash
-  clearance compliance conditioning consent contact content control cover coverage custody damage data delivery
-  documentation electricity employment encryption energy equipment evidence experience expertise feedback food freight
-  fuel funding furniture gas hardware heat help home housing immunity influence information insurance internet
-  inventory jurisdiction knowledge land luggage mail maintenance material membership money music oversight
-  ownership part payment permission personnel potential power precedence prey priority protection rent research resistance
-  responsibility revenue security service software staff stock storage supervision support tax traffic transport
-  treatment war waste water work place authentication authorization registration assembly refrigeration surgery cancer
-  pain fever income equity debt interest turnover time space audio video vision latency produce marrow credit capital
-  cargo fruit rain shelter mode dialogue technology payroll caution use art bail hail livestock artillery fraud risk administration notice content code capacity memory therapy light alcohol meat cooperation trade business`);
+const MASS = wordSet(`access accommodation advice approval assistance attention authority baggage breakfast care
+  cash clearance compliance conditioning consent contact content control cover coverage custody damage data delivery
+  documentation electricity employment encryption energy equipment evidence experience expertise feedback food
+  freight fuel funding furniture gas hardware heat help home housing immunity influence information insurance
+  internet inventory jurisdiction knowledge land luggage mail maintenance material membership money music oversight
+  ownership part payment permission personnel potential power precedence prey priority protection rent research
+  resistance responsibility revenue security service software staff stock storage supervision support tax traffic
+  transport treatment war waste water work place authentication authorization registration assembly refrigeration
+  surgery cancer pain fever income equity debt interest turnover time space audio video vision latency produce
+  marrow credit capital cargo fruit rain shelter mode dialogue technology payroll caution use art bail hail
+  livestock artillery fraud risk administration notice content code capacity memory therapy light alcohol meat
+  cooperation trade business`);
 
 /** After a preposition these stand bare, even before "of": "in charge of". */
 const BARE = wordSet(

@@ -21,6 +21,7 @@ const TOPICS = {
   group: 14,
   location: 15,
 
+  object: 17,
   person: 18,
   possession: 21,
   quantity: 23,
@@ -29,6 +30,8 @@ const TOPICS = {
 };
 /** WordNet's sentence frames in which a verb has no direct object. */
 const WITHOUT_OBJECT = new Set([1, 2, 3, 4, 6, 7, 12, 13, 22, 23, 27, 28]);
+/** Those with a clause, which tell neither way. */
+const WITH_CLAUSE = new Set([26, 29, 32, 33, 34]);
 /** "Somebody ----s somebody something". */
 const WITH_TWO_OBJECTS = 14;
 
@@ -121,8 +124,9 @@ const framesOf = (sense: Sense): number[] =>
 export function intransitivity(verb: string): number {
   let [without, all] = [0, 0];
   for (const sense of sensesOf(verb, "verb")) {
-    const frames = framesOf(sense);
-    without += (sense.weight * frames.filter((frame) => WITHOUT_OBJECT.has(frame)).length) / (frames.length || 1);
+    const frames = framesOf(sense).filter((frame) => !WITH_CLAUSE.has(frame));
+    if (frames.length === 0) continue;
+    without += (sense.weight * frames.filter((frame) => WITHOUT_OBJECT.has(frame)).length) / frames.length;
     all += sense.weight;
   }
   return all && without / all;

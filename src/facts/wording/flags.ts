@@ -1,32 +1,50 @@
 import { isCountable, withArticle, withArticles } from "./articles.js";
-import { nounIs, weightAs } from "./dictionary.js";
+import { nounIs, weightAs, wordSet } from "./dictionary.js";
 import { articleFor, isGerund, isPlural, pastOf, presentBase, singularOf, withS } from "./inflect.js";
 import { sure, unsure, type Guess } from "./nouns.js";
 import { isOpaque } from "./spelling.js";
 import { agreeing, finiteVerbAt, happensBySelf, isDoneBySubject, isModal, passiveAuxiliary } from "./verbs.js";
-import { BE, DETERMINERS, HAVE, headOf, isAdjective, isAdverb, isLink, isParticiple, isPerson, join } from "./words.js";
+import {
+  afterAdverbs,
+  BE,
+  DETERMINERS,
+  HAVE,
+  headOf,
+  isAdjective,
+  isAdverb,
+  isLink,
+  isParticiple,
+  isPerson,
+  join,
+} from "./words.js";
 
 /** "Yes" or "NO" is then the value itself. */
 const TAKES_A_WORD =
   /^(?:answer|response|reply|vote|result|value|decision|verdict|status|country|code|symbol|name|title|outcome|language)$/;
 /** They make one adjective with the word before them, as in "gluten free" and "FDA approved". */
-const CLOSES_ADJECTIVE = new RegExp(
-  `(?:^| )(?:${`free safe proof friendly ready only resistant tolerant repellent compliant compatible eligible positive negative
-    neutral sensitive dependent specific critical hardy accessible adjustable native vegan vegetarian organic kosher halal public
-    private remote online offline live premium waterproof flammable facing bearing forming winning coding approved
-    certified sealed treated validated powered operated based made tested rated owned funded backed listed reviewed controlled
-    coated cooled grown crafted painted woven trained chipped assisted linked miscible soluble washable qualified retardant (?:hand|machine|factory|home)_\\S+(?:ed|en|wn|able) (?:full|part|real)_time open_source all_star`
-    .replace(/\s+/g, "|")
-    .replaceAll("_", " ")})$`,
-);
+const CLOSERS = wordSet(`free safe proof friendly ready only resistant tolerant repellent compliant compatible
+  eligible positive negative neutral sensitive dependent specific critical hardy accessible adjustable native vegan
+  vegetarian organic kosher halal public private remote online offline live premium waterproof flammable facing
+  bearing forming winning coding approved certified sealed treated validated powered operated based made tested
+  rated owned funded backed listed reviewed controlled coated cooled grown crafted painted woven trained chipped
+  assisted linked miscible soluble washable qualified retardant`);
+const COMPOUND =
+  /(?:^| )(?:(?:hand |machine |factory |home |self-)\S+(?:ed|en|wn|able)|(?:full|part|real) time|open source|all star|free range)$/;
+
+const isCompound = (words: readonly string[]): boolean => CLOSERS.has(words.at(-1) ?? "") || COMPOUND.test(join(words));
+
 /** The subject does these to the noun before them: "pets allowed". */
 const SUBJECT_DOES = /^(?:require|need|include|allow|permit|provide|support|accept|offer|use|cover|prohibit)$/;
 /** The subject has the noun before them in that state: "backup enabled". */
 const HAS_IT_SO =
-  /^(?:available|enabled|disabled|installed|fitted|attached|present|applied|configured|pending|outstanding)$/;
+  /^(?:available|enabled|disabled|installed|fitted|attached|present|applied|configured|pending|outstanding|on file|in place|in stock)$/;
 /** Said of a noun that is no part of the subject: "pilotage compulsory". */
 const HOLDS_FOR =
-  /^(?:compulsory|mandatory|optional|necessary|possible|requested|reported|detected|found|observed|issued|given|obtained|granted|filed|sent|lost|recommended|performed)$/;
+  /^(?:compulsory|mandatory|optional|necessary|possible|requested|reported|recorded|detected|found|observed|issued|given|obtained|granted|filed|sent|lost|recommended|performed)$/;
+
+/** They name what a thing is, more often than what it has: "limited edition", "listed building". */
+const NAMES_A_CLASS =
+  /^(?:edition|account|species|company|business|product|item|property|building|community|vehicle|course|event|game|star|city|brand|project)$/;
 
 const isDescriptive = (word: string): boolean => isAdjective(word) || isParticiple(word);
 
@@ -37,7 +55,7 @@ function afterBe(words: readonly string[]): string {
   const isPlain =
     DETERMINERS.has(first) ||
     first === "not" ||
-    CLOSES_ADJECTIVE.test(join(words)) ||
+    isCompound(words) ||
     isDescriptive(head) ||
     isDescriptive(words.at(-1) ?? "") ||
     isGerund(head) ||
@@ -64,11 +82,16 @@ export function flagFrame(given: readonly string[]): Guess {
 
 const said = (...parts: (string | readonly string[])[]): Guess => sure(join("{subject}", ...parts));
 
+/** True of `permits obtained`, and false of `lives alone` and `covers dental`. */
+function isNounInState(first: string, last: string): boolean {
+  if (!isDescriptive(last) || (pastOf(first) && !isPlural(first))) return false;
+  const base = presentBase(first);
+  if (!base || isParticiple(last)) return true;
+  return weightAs("adv", last) === 0 && weightAs("noun", singularOf(first) ?? first) > 0 && !SUBJECT_DOES.test(base);
+}
+
 function verbFirst(words: readonly string[]): Guess | undefined {
-  const at = Math.max(
-    words.findIndex((word) => !isAdverb(word)),
-    0,
-  );
+  const at = afterAdverbs(words);
   const [adverbs, verb = "", rest] = [words.slice(0, at), words[at], words.slice(at + 1)];
   const [next = "", last = ""] = [rest[0], words.at(-1)];
   if (rest.length > 0) {
@@ -80,19 +103,7 @@ function verbFirst(words: readonly string[]): Guess | undefined {
       (/^(?:plan|want|intend|agree|consent)$/.test(verb) && next === "to")
     )
       return said(withS(verb), afterVerb(rest));
-    if (
-      rest.length === 1 &&
-      isDescriptive(last) &&
-      !(
-        presentBase(verb) &&
-        !isParticiple(last) &&
-        (weightAs("adv", last) > 0 ||
-          weightAs("noun", singularOf(verb) ?? verb) === 0 ||
-          SUBJECT_DOES.test(presentBase(verb) ?? ""))
-      ) &&
-      (isPlural(verb) || !pastOf(verb))
-    )
-      return;
+    if (rest.length === 1 && isNounInState(verb, last)) return;
   }
   const base = presentBase(verb);
   if (base) {
@@ -105,6 +116,7 @@ function verbFirst(words: readonly string[]): Guess | undefined {
           weightAs("noun", noun) > (rest.length === 1 ? 0 : weightAs("verb", base));
     return isNoun ? undefined : said(adverbs, verb, afterVerb(rest));
   }
+  if (verb.startsWith("self-")) return;
   const past = isParticiple(verb) || pastOf(verb)?.passive === false ? pastOf(verb) : undefined;
   if (!past) return;
   if (adverbs[0] === "ever") return said(happensBySelf(past.base) ? "has" : "has been", verb, rest);
@@ -135,7 +147,7 @@ function verbFirst(words: readonly string[]): Guess | undefined {
 function nounFirst(words: readonly string[]): Guess {
   const [phrase, first = "", last = ""] = [join(words), words[0], words.at(-1)];
   if (TAKES_A_WORD.test(last)) return unsure(`The ${phrase} of {subject} is {object}`);
-  if (isLink(first) || CLOSES_ADJECTIVE.test(phrase)) return said("is", afterBe(words));
+  if (isLink(first) || isCompound(words)) return said("is", afterBe(words));
   const verbAt = finiteVerbAt(words);
   if (verbAt > 0) return sure(join("The", words.slice(0, verbAt), "of {subject}", words.slice(verbAt)));
   const state = /(?<= )(?:up to date|on file|in place|in stock)$/.exec(phrase)?.[0] ?? last;
@@ -160,6 +172,8 @@ function nounFirst(words: readonly string[]): Guess {
       !weightAs("adj", first) &&
       !nounIs(last, "artifact")) ||
     (words.length === 1 && weightAs("adj", last) > 0 && !nounIs(last, "artifact"));
+  if (!isOwn && words.length > 1 && NAMES_A_CLASS.test(last))
+    return unsure(`{subject} is ${articleFor(first)} ${phrase}`);
   return isOwn ? said("is", afterBe(words)) : unsure(`{subject} has ${withArticle(words)}`);
 }
 
@@ -182,6 +196,11 @@ function nounInState(noun: readonly string[], state: string): Guess {
     !(base && isDoneBySubject(base))
   )
     return unsure(join("{subject} is", noun, state));
+  const isSaidOfIt =
+    base !== undefined ||
+    HOLDS_FOR.test(state) ||
+    /[ai]ble$|^(?:complete|valid|current|active|open|overdue|welcome|intact|known|up to date)$/.test(state);
+  if (!isSaidOfIt && !isPlural(headOf(noun))) return unsure(join("{subject} is", noun, state));
   const isOne = isCountable(headOf(noun));
   if (base && isDoneBySubject(base)) return said(state, isOne ? ["the", ...noun] : noun);
   const singular = base && (HOLDS_FOR.test(state) || !weightAs("adj", state)) ? passiveAuxiliary(base, false) : "is";

@@ -2,19 +2,21 @@ import { irregularBase, weightAs, wordSet } from "./dictionary.js";
 
 /** Base, past, and participle where that differs. WordNet does not tell the last two apart. */
 const STRONG = `arise arose arisen|bear bore born|beat beat beaten|become became become|begin began begun|bind bound
-|bite bit bitten|blow blew blown|break broke broken|breed bred|bring brought|broadcast broadcast|build built|buy bought
-|cast cast|catch caught|choose chose chosen|come came come|cost cost|cut cut|deal dealt|dig dug|do did done
-|draw drew drawn|drink drank drunk|drive drove driven|eat ate eaten|fall fell fallen|feed fed|fight fought|find found
-|flee fled|fly flew flown|forbid forbade forbidden|freeze froze frozen|get got|give gave given|go went gone
-|grow grew grown|hang hung|have had|hear heard|hide hid hidden|hit hit|hold held|keep kept|know knew known|lay laid
-|lead led|leave left|lend lent|let let|lose lost|make made|mean meant|meet met|override overrode overridden
-|oversee oversaw overseen|overtake overtook overtaken|overthrow overthrew overthrown|pay paid|put put|quit quit
-|read read|rebuild rebuilt|ride rode ridden|rise rose risen|run ran run|say said|see saw seen|seek sought|sell sold
-|send sent|set set|shoot shot|show showed shown|sing sang sung|shrink shrank shrunk|sink sank sunk|sit sat|sleep slept|speak spoke spoken
-|spend spent|spin spun|split split|spread spread|stand stood|steal stole stolen|strike struck|swim swam swum
-|take took taken|teach taught|tell told|throw threw thrown|undergo underwent undergone|undertake undertook undertaken
-|underwrite underwrote underwritten|uphold upheld|wear wore worn|weave wove woven|win won|withdraw withdrew withdrawn
-|write wrote written|bleed bled|feel felt|forget forgot forgotten|foresee foresaw foreseen|hurt hurt|shut shut|slay slew slain|stick stuck|swear swore sworn|tear tore torn|think thought|understand understood|withhold withheld`
+  |bite bit bitten|blow blew blown|break broke broken|breed bred|bring brought|broadcast broadcast|build built|buy
+  bought |cast cast|catch caught|choose chose chosen|come came come|cost cost|cut cut|deal dealt|dig dug|do did done
+  |draw drew drawn|drink drank drunk|drive drove driven|eat ate eaten|fall fell fallen|feed fed|fight fought|find
+  found |flee fled|fly flew flown|forbid forbade forbidden|freeze froze frozen|get got|give gave given|go went gone
+  |grow grew grown|hang hung|have had|hear heard|hide hid hidden|hit hit|hold held|keep kept|know knew known|lay
+  laid |lead led|leave left|lend lent|let let|lose lost|make made|mean meant|meet met|override overrode overridden
+  |oversee oversaw overseen|overtake overtook overtaken|overthrow overthrew overthrown|pay paid|put put|quit quit
+  |read read|rebuild rebuilt|ride rode ridden|rise rose risen|run ran run|say said|see saw seen|seek sought|sell
+  sold |send sent|set set|shoot shot|show showed shown|sing sang sung|shrink shrank shrunk|sink sank sunk|sit
+  sat|sleep slept|speak spoke spoken |spend spent|spin spun|split split|spread spread|stand stood|steal stole
+  stolen|strike struck|swim swam swum |take took taken|teach taught|tell told|throw threw thrown|undergo underwent
+  undergone|undertake undertook undertaken |underwrite underwrote underwritten|uphold upheld|wear wore worn|weave
+  wove woven|win won|withdraw withdrew withdrawn |write wrote written|bleed bled|feel felt|forget forgot
+  forgotten|foresee foresaw foreseen|hurt hurt|shut shut|slay slew slain|stick stuck|swear swore sworn|tear tore
+  torn|think thought|understand understood|withhold withheld`
   .split("|")
   .map((row) => row.trim().split(" "))
   .map(([base = "", past = "", participle = past]) => ({ base, past, participle }));

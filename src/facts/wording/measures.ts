@@ -1,4 +1,4 @@
-import { wordSet } from "./dictionary.js";
+import { nounIs, spellingsOf, wordSet } from "./dictionary.js";
 import { singularOf } from "./inflect.js";
 
 export const CURRENCY_SIGNS = new Map(Object.entries({ USD: "$", EUR: "€", GBP: "£", JPY: "¥", INR: "₹" }));
@@ -7,16 +7,19 @@ const CURRENCIES = "CHF CAD AUD NZD CNY SEK NOK DKK PLN CZK BRL MXN ZAR KRW SGD 
 /** Each row is a unit as it is told, then the other ways in which a predicate spells it. */
 const SPELLINGS = `
   % pct percent percentage perc | $ usd dollars | € eur euro euros | £ gbp | ¥ jpy yen | ₹ inr rupees
-  kg kgs kilograms kilos | g grams gram | mg milligrams | µg ug mcg μg | ng | lb lbs | oz ounces | tonnes t tonne | tons | kt
-  km kilometres kilometers | m metres meters metre meter | cm centimetres centimeters | mm millimetres millimeters | µm um μm microns
-  nm | miles mi | ft feet | inches inch | yards yd | nmi | light-years ly | au | km² km2 sqkm | m² m2 sqm | cm² cm2
-  mm² mm2 | sq_ft sqft ft2 | sq_mi sqmi | ha hectares | acres | m³ m3 | cm³ cm3 | cc | l litres liters litre liter | ml millilitres milliliters | µl ul μl microlitres microliters | Å angstroms | bits | basis_points | nautical_miles | cl | dl | gallons gal
-  ms millis milliseconds | ns | seconds s sec secs | minutes min mins | hours h hr hrs | days | weeks wks | months | years yrs yr
-  km/h kmh kph kmph | mph | m/s mps | knots kn kts | rpm | bpm | fps | mpg | m³/s m3s | l/min lpm lmin | g/m² gsm | mg/dl mgdl
-  °C c celsius degc °c | °F f fahrenheit degf °f | K kelvin | degrees deg | mmHg | kPa | MPa | GPa | hPa | Pa | psi | bar
-  W watts | kW | MW | GW | Wh | kWh | MWh | GWh | TWh | V volts | kV | mV | kVA | MVA | amps | mA | mAh | Ah | ohms ohm | hp | kN
-  Hz | kHz | MHz | GHz | dB | dBA | dBm | lumens lm | lux | nits | kcal | kJ | MJ | keV | kDa | Da | bp | ppm | ppb | IU | mmol | mol
-  bytes | KB | MB | GB | TB | KiB | MiB | GiB | kbps | Mbps | Gbps | px | dpi | ppi | MP | TEU | carats ct | cents | pence | bps
+  kg kgs kilograms kilos | g grams gram | mg milligrams | µg ug mcg μg | ng | lb lbs | oz ounces | tonnes t tonne
+  tons | kt | km kilometres kilometers | m metres meters metre meter | cm centimetres centimeters
+  mm millimetres millimeters | µm um μm microns | nm | miles mi | ft feet | inches inch | yards yd | nmi
+  light-years ly | au | km² km2 sqkm | m² m2 sqm | cm² cm2 | mm² mm2 | sq_ft sqft ft2 | sq_mi sqmi | ha hectares
+  acres | m³ m3 | cm³ cm3 | cc | l litres liters litre liter | ml millilitres milliliters
+  µl ul μl microlitres microliters | Å angstroms | bits | basis_points | nautical_miles | cl | dl | gallons gal
+  ms millis milliseconds | ns | seconds s sec secs | minutes min mins | hours h hr hrs | days | weeks wks | months
+  years yrs yr | km/h kmh kph kmph | mph | m/s mps | knots kn kts | rpm | bpm | fps | mpg | m³/s m3s | l/min lpm lmin
+  ml/min mlmin | g/m² gsm | mg/dl mgdl | °C c celsius degc °c | °F f fahrenheit degf °f | K kelvin | degrees deg | mmHg
+  kPa | MPa | GPa | hPa | Pa | psi | bar | W watts | kW | MW | GW | Wh | kWh | MWh | GWh | TWh | V volts | kV | mV
+  kVA | MVA | amps | mA | mAh | Ah | ohms ohm | hp | kN | Hz | kHz | MHz | GHz | dB | dBA | dBm | lumens lm | lux
+  nits | kcal | kJ | MJ | keV | kDa | Da | bp | ppm | ppb | IU | mmol | mol | bytes | KB | MB | GB | TB | KiB | MiB
+  GiB | kbps | Mbps | Gbps | px | dpi | ppi | MP | TEU | carats ct | cents | pence | bps
   ${CURRENCIES.replaceAll(" ", " | ")}`;
 
 const UNITS = new Map(
@@ -30,7 +33,7 @@ const TOLD = new Set(UNITS.values());
 /** These spell a unit only at the end of some predicates, which must name what it measures. */
 const ONLY_AFTER = new Map(
   Object.entries({
-    min: /time|duration|length|delay|wait|interval|prep|cook|life|pace|lap/,
+    min: /time|duration|length|delay|wait|interval|prep|cook|life|pace|lap|setup|travel|walk|break|transit|commute|headway/,
     in: /screen|display|diagonal|length|width|height|depth|size|diameter|thickness|rainfall|wheelbase/,
     k: /temp|point/,
     c: /temp|point|heat|storage|oven/,
@@ -56,6 +59,10 @@ const SCALES = new Map(
 );
 const MONEY =
   /revenue|budget|sales|cap\b|valuation|funding|profit|income|cost|price|gross|assets|turnover|population|gdp|office/;
+/** A plural after one of these is its unit: `pack size tablets`. */
+const MEASURED = wordSet(
+  "size length window capacity limit duration distance volume weight height width depth mass radius",
+);
 const PERIODS = wordSet("second minute hour day week month year night");
 
 export interface Measure {
@@ -89,7 +96,7 @@ export function measureIn(given: readonly string[]): Measure | undefined {
     .replace(/\b(?:deg|degrees) (c|f|celsius|fahrenheit)\b/i, "deg$1")
     .replace(/deg(celsius|fahrenheit)/i, "$1")
     .replace(/\b(?:nautical miles|basis points)\b/, (unit) => unit.replace(" ", "_"))
-    .replace(/\b(?:mm hg|k wh|m ah|k pa|km h|(?<= )l min)\b/i, (unit) => unit.replace(" ", ""));
+    .replace(/\b(?:mm hg|k wh|m ah|k pa|km h|(?<= )m?l min)\b/i, (unit) => unit.replace(" ", ""));
   const [, outside = phrase, bracketed] = /^(.+?) ?[([](?:in )?([^()[\]]+)[)\]]$/.exec(phrase) ?? [];
   const words = outside.split(" ");
   if (bracketed === undefined) return unitAmong(words);
@@ -108,7 +115,10 @@ export function measureIn(given: readonly string[]): Measure | undefined {
   // A bracket that holds no plain word, such as "net", nor a year, holds a unit.
   const isPlain =
     /^\d|\p{Sc}/u.test(bracketed) ||
-    (/^[\p{L} .]{3,}$/u.test(bracketed) && !singularOf(bracketed) && !/ per |^\p{Lu}+$/u.test(bracketed));
+    (/^[\p{L} .]{3,}$/u.test(bracketed) &&
+      (bracketed.includes(" ") || spellingsOf(bracketed.toLowerCase()).length > 0) &&
+      !singularOf(bracketed) &&
+      !/ per |^\p{Lu}+$/u.test(bracketed));
   return isPlain ? undefined : { words, slot: slotFor(bracketed) };
 }
 
@@ -135,8 +145,9 @@ function unitAmong(words: string[]): Measure | undefined {
       return { words: without(words, words.length - 1, 1), slot: slotFor("", scale) };
     const [measured = "", last = ""] = words.slice(-2);
     if (
-      /^(?:size|length|window|capacity|limit|duration|distance|volume|weight|height|width|depth)$/.test(measured) &&
-      singularOf(last)
+      MEASURED.has(measured) &&
+      singularOf(last) &&
+      (words.length > 2 || nounIs(singularOf(last) ?? "", "quantity", "object"))
     )
       return { words: words.slice(0, -1), slot: slotFor(last) };
     const first = unitAt(0);

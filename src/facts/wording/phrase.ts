@@ -6,11 +6,12 @@ import { BE, DETERMINERS, HAVE, isFunctionWord, PREPOSITIONS } from "./words.js"
 /** Only those that have one meaning in a predicate. */
 const ABBREVIATIONS = new Map(
   `qty:quantity max:maximum avg:average amt:amount dept:department addr:address desc:description mfr:manufacturer
-  mgr:manager approx:approximate num:number nbr:number cnt:count pkg:package dob:date_of_birth url:URL id:ID sku:SKU
-  isbn:ISBN ceo:CEO cfo:CFO cto:CTO coo:COO gdp:GDP cpu:CPU gpu:GPU api:API bmi:BMI doi:DOI vat:VAT usb:USB gps:GPS
-  os:OS ip:IP msrp:MSRP abv:ABV vin:VIN ean:EAN iata:IATA icao:ICAO iso:ISO iucn:IUCN sla:SLA eta:ETA ph:pH
-  isnt:is_not doesnt:does_not didnt:did_not wasnt:was_not hasnt:has_not cant:cannot wont:will_not vs:versus ref:reference org:organization
-  yr:year pos:position loc:location lat:latitude lon:longitude lng:longitude est:estimated prev:previous acct:account`
+    mgr:manager approx:approximate num:number nbr:number cnt:count pkg:package dob:date_of_birth url:URL id:ID
+    sku:SKU isbn:ISBN ceo:CEO cfo:CFO cto:CTO coo:COO gdp:GDP cpu:CPU gpu:GPU api:API bmi:BMI doi:DOI vat:VAT
+    usb:USB gps:GPS os:OS ip:IP msrp:MSRP abv:ABV vin:VIN ean:EAN iata:IATA icao:ICAO iso:ISO iucn:IUCN sla:SLA
+    eta:ETA ph:pH isnt:is_not doesnt:does_not didnt:did_not wasnt:was_not hasnt:has_not cant:cannot wont:will_not
+    vs:versus ref:reference org:organization yr:year pos:position loc:location lat:latitude lon:longitude
+    lng:longitude est:estimated prev:previous acct:account`
     .split(/\s+/)
     .map((pair) => pair.split(":") as [string, string]),
 );

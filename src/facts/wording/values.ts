@@ -36,15 +36,16 @@ const TIMES = wordSet(
 );
 const QUANTITIES =
   wordSet(`population price cost revenue salary budget amount total count quantity capacity attendance area
-  elevation altitude length height width depth weight mass distance volume income profit fee rent balance value valuation
-  mileage enrollment enrolment circulation turnover funding stock headcount size limit payload range output yield
-  premium deductible wage pay fine loss debt tonnage membership audience readership workforce staff score spend
-  threshold throughput speed`);
-const CATEGORIES = wordSet(`category subcategory type kind class colour color material fabric finish status state genre
-  gender sex occupation profession condition shape pattern priority severity size flavour flavor texture form format
-  industry sector role level stage tier frequency diet habitat difficulty mode method medium style availability
-  diagnosis complaint symptom procedure treatment reason purpose result outcome position sport discipline field specialty
-  speciality behaviour behavior technology technique fuel surface wood filling upholstery cuisine risk rating direction`);
+    elevation altitude length height width depth weight mass distance volume income profit fee rent balance value
+    valuation mileage enrollment enrolment circulation turnover funding stock headcount size limit payload range
+    output yield premium deductible wage pay fine loss debt tonnage membership audience readership workforce staff
+    score spend threshold throughput speed`);
+const CATEGORIES = wordSet(`category subcategory type kind class colour color material fabric finish status state
+  genre gender sex occupation profession condition shape pattern priority severity size flavour flavor texture form
+  format industry sector role level stage tier frequency diet habitat difficulty mode method medium style
+  availability diagnosis complaint symptom procedure treatment reason purpose result outcome position sport
+  discipline field specialty speciality behaviour behavior technology technique fuel surface wood filling upholstery
+  cuisine risk rating direction`);
 
 const isSentence = (value: string): boolean =>
   /[\p{Ll}\d)][.!?]$/u.test(value) && (value.match(/ \p{Ll}/gu)?.length ?? 0) >= 3;
@@ -69,7 +70,9 @@ export function kindOf(value: string, words: readonly string[]): Kind {
   const asks = (BE.has(first) || MODALS.has(first) || HAVE.has(first)) && words.length > 1 && !PREPOSITIONS.has(last);
   if (
     /^[01YN]$/.test(value) &&
-    (last === "flag" || (asks && !(HAVE.has(first) && /\d/.test(value) && isMeasured(words))))
+    (last === "flag" ||
+      (last === "indicator" && /[YN]/.test(value)) ||
+      (asks && !(HAVE.has(first) && /\d/.test(value) && isMeasured(words))))
   )
     return "flag";
   if (/^[YN]$/.test(value) && (isAdjective(last) || isParticiple(last) || singularOf(last))) return "flag";
@@ -112,7 +115,7 @@ function grouped(number: string): string {
   const [, sign, whole, fraction = ""] = /^(-?)([1-9]\d{3,})(\.\d+)?$/.exec(number) ?? [];
   if (!whole) return number;
   const scale = Math.floor((whole.length - 1) / 3);
-  const name = [, , "million", "billion", "trillion"][scale];
+  const name = ["million", "billion", "trillion"][scale - 2];
   if (name && /^(?:\.0+)?$/.test(fraction) && /^0+$/.test(whole.slice(2 - scale * 3)))
     return `${sign}${Number(whole) / 1000 ** scale} ${name}`;
   return sign + whole.replace(/\B(?=(?:\d{3})+$)/g, ",") + fraction;

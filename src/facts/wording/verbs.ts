@@ -5,10 +5,11 @@ import { BE, HAVE, isAdverb, isLink, isParticiple, MODALS } from "./words.js";
 /** Verbs that can take an object, with the prepositions before which the subject is nearly always the doer. */
 const ACTIVE_BEFORE = new Map(
   Object.entries({
-    "*": `act appear apply argue arrive collaborate compete consult contribute debut depart die enrol enroll escape evolve
-      fail fight flee graduate invest lecture live lobby lose migrate originate participate play qualify race report resign
-      respond retire run sail speak star stay study testify travel visit volunteer vote win work campaign intern tour bid
-      crash land premiere defect withdraw occur happen collide spy chart emigrate immigrate talk listen consist rely depend enlist practise practice`,
+    "*": `act appear apply argue arrive collaborate compete consult contribute debut depart die enrol enroll escape
+      evolve fail fight flee graduate invest lecture live lobby lose migrate originate participate play qualify race
+      report resign respond retire run sail speak star stay study testify travel visit volunteer vote win work
+      campaign intern tour bid crash land premiere defect withdraw occur happen collide spy chart emigrate immigrate
+      talk listen consist rely depend enlist practise practice`,
     in: "trade deal engage serve perform result specialize specialise train settle succeed begin end start finish enlist",
     at: "speak present dine shop serve perform train teach stop call begin end start finish peak",
     on: "sign default present write serve perform comment agree advise operate focus rule sing",
@@ -27,9 +28,10 @@ const ACTIVE_BEFORE = new Map(
 
 /** Their participles name a state, though the verbs often have no object. */
 const STATES =
-  wordSet(`ally associate connect correlate marry relate link engage affiliate align pair integrate register
-  list base situate locate head centre center attach mix blend combine compare match conserve express develop grow make
-  feature record publish film stream cook bake serve mate nest park dock moor anchor schedule concern involve interest inform accuse`);
+  wordSet(`ally associate connect correlate marry relate link engage affiliate align pair integrate register list
+    base situate locate head centre center attach mix blend combine compare match conserve express develop grow make
+    feature record publish film stream cook bake serve mate nest park dock moor anchor schedule concern involve
+    interest inform accuse`);
 
 /** With a date, the subject does these itself. */
 const HAPPENINGS = wordSet(`arrive begin close commence debut depart die end expire fail finish graduate join leave
@@ -39,24 +41,27 @@ const HAPPENINGS = wordSet(`arrive begin close commence debut depart die end exp
 const EVENTS = wordSet(`abolish absorb accept acquire adapt add admit adopt annex announce appoint approve arrest
   assassinate assemble assess attack author award baptise baptize bear beat beget breed bring build bury buy cancel
   capture carve catch choose clone coin collect commission complete compose conquer construct convert convict create
-  crown damage defeat delete demolish deport design destroy develop devise diagnose direct discharge discover dismiss
-  dissolve donate draft draw edit educate elect endorse engrave establish excavate execute exile file film fire forge fork
-  form found hire identify illustrate injure inspect inspire interview introduce invade invent invite issue kill launch
-  merge modify murder nominate open overthrow overturn paint patent perform photograph pioneer place plant popularize
-  popularise present print produce promote propose publish purchase raise ratify rebuild receive record recruit refer
-  reject release remix rename renovate repair repeal replace report rescue resolve restore review revise sculpt sentence
-  shoot sign spin steal submit succeed supersede take train transfer translate unveil update win withdraw wound write
-  sire foal hatch harvest detect observe examine adjudicate decide enact amend introduce influence precede arrange order conduct install erect extract
-  deposit pardon punish imprison fine ban suspend expel evict sue charge acquit eradicate reintroduce induct relegate
-  return deliver ship dispatch send reroute divert prepare fabricate originate broker implement verify confirm test sample
-  request cite lose lend loan refund notify grant give obtain sack dismantle recall relocate rebrand rewrite
-  decommission deploy announce unearth ordain crown knight select isolate trigger delist divest suppress loot decipher expose betray cede charter mix master abandon alter climb retire waive vaccinate ring tag name hand
-  merge migrate scan survey catalogue digitize digitise copy photograph sketch redesign reopen close score`);
+  crown damage defeat delete demolish deport design destroy develop devise diagnose direct discharge discover
+  dismiss dissolve donate draft draw edit educate elect endorse engrave establish excavate execute exile file film
+  fire forge fork form found hire identify illustrate injure inspect inspire interview introduce invade invent
+  invite issue kill launch merge modify murder nominate open overthrow overturn paint patent perform photograph
+  pioneer place plant popularize popularise present print produce promote propose publish purchase raise ratify
+  rebuild receive record recruit refer reject release remix rename renovate repair repeal replace report rescue
+  resolve restore review revise sculpt sentence shoot sign spin steal submit succeed supersede take train transfer
+  translate unveil update win withdraw wound write sire foal hatch harvest detect observe examine adjudicate decide
+  enact amend introduce influence precede arrange order conduct install erect extract deposit pardon punish imprison
+  fine ban suspend expel evict sue charge acquit eradicate reintroduce induct relegate return deliver ship dispatch
+  send reroute divert prepare fabricate originate broker implement verify confirm test sample request cite lose lend
+  loan refund notify grant give obtain sack dismantle recall relocate rebrand rewrite decommission deploy announce
+  unearth ordain crown knight select isolate trigger delist divest suppress loot decipher expose betray cede charter
+  mix master abandon alter climb retire waive vaccinate ring tag name hand merge migrate scan survey catalogue
+  digitize digitise copy photograph sketch redesign reopen close score`);
 
 /** After a noun, the subject is their doer: "patents held", "languages spoken". */
 const DEEDS = wordSet(`hold play win speak own score write publish lead climb serve offer receive earn officiate use
-  produce make treat teach visit attend complete print describe cover support accept carry donate raise employ affect
-  impact pass fail finish take undergo need achieve reach meet sign join keep direct supervise handle process operate translate shoot give add remove purchase buy save collect resolve close`);
+  produce make treat teach visit attend complete print describe cover support accept carry donate raise employ
+  affect impact pass fail finish take undergo need achieve reach meet sign join keep direct supervise handle process
+  operate translate shoot give add remove purchase buy save collect resolve close`);
 
 /** "Will host" has one, and "will contested" has not. */
 export const isModal = (word: string, next = ""): boolean =>

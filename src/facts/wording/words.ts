@@ -2,8 +2,9 @@ import { canBeArtifact, nounIs, weightAs, wordSet } from "./dictionary.js";
 import { pastOf, singularOf } from "./inflect.js";
 
 export const PREPOSITIONS = wordSet(`aboard about above across after against along alongside among around as at atop
-  before behind below beneath beside between beyond by despite during for from in inside into near of off on onto opposite
-  out outside over per since than through throughout to toward towards under until up upon via versus while with within without`);
+  before behind below beneath beside between beyond by despite during for from in inside into near of off on onto
+  opposite out outside over per since than through throughout to toward towards under until up upon via versus while
+  with within without`);
 export const PARTICLES = wordSet("up down out off away back ahead");
 export const DETERMINERS = wordSet(
   "a an the no its their his her some any all each every one same this that another both either",
@@ -30,6 +31,13 @@ export const isAdverb = (word: string): boolean =>
     !weightAs("noun", word) &&
     !weightAs("verb", word) &&
     weightAs("adv", word) >= weightAs("adj", word));
+
+/** Where the verb is, if the words open with one. */
+export const afterAdverbs = (words: readonly string[]): number =>
+  Math.max(
+    words.findIndex((word) => !isAdverb(word)),
+    0,
+  );
 
 export function isAdjective(word: string): boolean {
   if (/^\d/.test(word)) return false;

@@ -1,0 +1,203 @@
+import { withArticles } from "./articles.js";
+import { ATTRIBUTIVE, type Clause, complement } from "./clause.js";
+import { weightAs, wordSet } from "./dictionary.js";
+import { isGerund, type Past, pastOf, presentBase, singularOf, withS } from "./inflect.js";
+import { type Guess, sure, unsure } from "./nouns.js";
+import { isDated, isNumeric, isThing } from "./values.js";
+import { auxiliaryFor, finiteVerbAt, happensBySelf, isActiveBefore, isDoneBySubject } from "./verbs.js";
+import {
+  DETERMINERS,
+  isAdjective,
+  isComparative,
+  isLink,
+  isParticiple,
+  isPerson,
+  isSuperlative,
+  join,
+  PARTICLES,
+} from "./words.js";
+
+/** Plurals that head a column far more often than they are verbs. */
+const COLUMNS = wordSet(`tags notes colors colours sizes authors awards comments labels names titles parents skills
+  interests categories types genres languages materials options details results reviews ratings pages dimensions
+  coordinates benefits sports sales operations systems parts arts records services accounts communications relations
+  games goods works toppings sides finishes flavors flavours images remarks subjects terms positions roles credits
+  directors editors partners friends contacts classes courses grades projects products specials symptoms risks tools
+  characters subtitles champions buttons chambers contents`);
+/** With a number, these are verbs. Other words in -s then count things. */
+const MEASURING = wordSet(
+  "weighs costs holds seats sleeps serves measures lasts takes spans employs carries earns pays charges yields covers",
+);
+
+/** Alone, these say what is done to the subject. */
+const PASSIVE_ALONE = new Map(
+  Object.entries({
+    located: "is located in",
+    based: "is based in",
+    headquartered: "is headquartered in",
+    situated: "is situated in",
+    born: "was born in",
+    buried: "is buried in",
+    related: "is related to",
+    connected: "is connected to",
+    linked: "is linked to",
+    associated: "is associated with",
+    affiliated: "is affiliated with",
+    called: "is called",
+    named: "is named",
+    titled: "is titled",
+    nicknamed: "is nicknamed",
+    rated: "is rated",
+    ranked: "is ranked",
+    priced: "is priced at",
+    valued: "is valued at",
+    aged: "is aged",
+    renamed: "was renamed",
+  }),
+);
+
+/** A verb with no ending, as in `deliver to`. Most such words are nouns. */
+function isBareVerb(word: string, rest: readonly string[], { kind, style }: Clause): boolean {
+  const [asVerb, asNoun] = [weightAs("verb", word), weightAs("noun", singularOf(word) ?? word)];
+  const endsInLink = isLink(rest.at(-1));
+  if (asVerb === 0 || !(isThing(kind) || endsInLink) || pastOf(word) || isAdjective(word) || rest[0] === "of")
+    return false;
+  if (asNoun === 0) return rest.length === 0 || endsInLink || style === "edge";
+  if (isLink(rest[0])) return asVerb > 2 * asNoun && endsInLink && rest.at(-1) !== "by" && !isDated(kind);
+  return style === "edge" && rest.length === 0 && asVerb > 10 * asNoun;
+}
+
+/** Whether a word in -s, which can be the verb `base`, is a plural here. */
+function isPluralHere(word: string, base: string, rest: readonly string[], { kind, style, hasUnit }: Clause): boolean {
+  const [asVerb, asNoun] = [weightAs("verb", base), weightAs("noun", singularOf(word) ?? word)];
+  const [next = "", last = ""] = [rest[0], rest.at(-1)];
+  const isOwnNoun = weightAs("noun", word) > 0;
+  if (asNoun === 0) return false;
+  if (next === "of" && asNoun > asVerb) return true;
+  if ((isParticiple(next) || next === "due") && (rest.length === 1 || isLink(rest[1]))) return true;
+  if (finiteVerbAt([word, ...rest]) === 1 && (asNoun > asVerb || isOwnNoun)) return true;
+  if (isLink(last)) return kind === "number" && /^(?:for|against)$/.test(join(rest));
+  if (isNumeric(kind)) {
+    if (isLink(next)) return next !== "up" || !MEASURING.has(word);
+    return !MEASURING.has(word) && !(asVerb > 3 * asNoun && (hasUnit || rest.length > 0));
+  }
+  if (isDated(kind)) return rest.length > 0 && asNoun > asVerb;
+  if (style === "edge" || isLink(next)) return false;
+  if (COLUMNS.has(word) || (rest.length === 0 && isOwnNoun && asVerb < 2)) return true;
+  return asNoun > asVerb && (style === "heading" || isPerson(last));
+}
+
+/** Undefined unless the word is a verb in the present. */
+export function presentFrame(adverbs: string[], word: string, rest: string[], clause: Clause): Guess | undefined {
+  const { kind, style, hasUnit } = clause;
+  const base = presentBase(word);
+  const asNoun = weightAs("noun", singularOf(word) ?? word);
+  if (!base) {
+    if (!isBareVerb(word, rest, clause)) return;
+    return { frame: join("{subject}", adverbs, withS(word), complement(rest, kind)), doubtful: asNoun > 0 };
+  }
+  const isAlone = rest.length === 0;
+  if (isAlone && kind === "number" && !hasUnit && asNoun === 0 && !MEASURING.has(word) && !happensBySelf(base))
+    return unsure(`The number of ${word} for {subject} is {object}`);
+  if (adverbs.every(isSuperlative) && isPluralHere(word, base, rest, clause)) return;
+  const tail = isDated(kind) && isAlone ? "on {object}" : complement(rest, kind);
+  const doubtful = isAlone && style !== "edge" && asNoun > 2 * weightAs("verb", base);
+  return { frame: join("{subject}", adverbs, word, tail), doubtful };
+}
+
+/** Active or passive. Undefined where the participle only describes the noun after it. */
+export function pastFrame(
+  adverbs: string[],
+  word: string,
+  past: Past,
+  given: string[],
+  { kind, style }: Clause,
+): Guess | undefined {
+  const rest =
+    isDated(kind) && /^(?:(?:on |in |at )?(?:date|year|time|datetime|timestamp))?$/.test(given.join(" "))
+      ? [/^(?:planned|scheduled)$/.test(word) ? "for" : "on"]
+      : given;
+  if (word === "dated" && rest.length === 1 && isDated(kind)) return sure("{subject} is dated {object}");
+  const [next = "", endsInLink] = [rest[0], isLink(rest.at(-1))];
+  const active = join("{subject}", adverbs, word, complement(rest, kind));
+  const passive = join(
+    "{subject}",
+    auxiliaryFor(past.base, [...adverbs, ...rest], isDated(kind)),
+    adverbs,
+    word,
+    complement(rest, kind),
+  );
+  // "cost", "set" and "cast" are nouns unless a preposition shows otherwise.
+  if (
+    past.base === word &&
+    !(
+      isLink(next) &&
+      next !== "of" &&
+      (endsInLink || (weightAs("verb", word) > 2 * weightAs("noun", word) && word !== "cost"))
+    ) &&
+    !(rest.length === 0 && isThing(kind) && weightAs("verb", word) > 2 * weightAs("noun", word))
+  )
+    return;
+  if (rest.length === 0 && isNumeric(kind) && !past.passive && weightAs("noun", word) > 0) return;
+  if (rest.length === 0) {
+    const alone = PASSIVE_ALONE.get(word);
+    if (isNumeric(kind) && /^(?:fined|awarded|granted|sentenced)$/.test(word))
+      return sure(join("{subject} was", adverbs, word, "{object}"));
+    if (alone)
+      return sure(
+        join(
+          "{subject}",
+          alone
+            .replace(/^is/, auxiliaryFor("", adverbs, false))
+            .replace(" ", ` ${join(adverbs, "")} `)
+            .replace(/ +/g, " "),
+          "{object}",
+        ),
+      );
+    return past.active
+      ? { frame: active, doubtful: !isThing(kind) }
+      : unsure(isNumeric(kind) ? `{subject} has ${join(adverbs, word)} {object}` : passive);
+  }
+  if (!past.passive) return sure(active);
+  if (
+    !isLink(next) &&
+    ((next === "next" && rest[1] === "to") ||
+      (endsInLink && isAdjective(next) && isLink(rest[1]) && !isComparative(next) && !weightAs("noun", next)))
+  )
+    return unsure(passive);
+  if (isLink(next)) {
+    if (!past.active || rest.includes("by")) return sure(passive);
+    if (isThing(kind) && rest.length === 1 && PARTICLES.has(next) && next !== "off") return unsure(active);
+    if (
+      isDated(kind) &&
+      !/^(?:until|since|for)$/.test(next) &&
+      rest.filter((other) => !PARTICLES.has(other)).length <= 1
+    )
+      return sure(happensBySelf(past.base) ? active : passive);
+    if (isDated(kind) && (next === "since" || /^(?:close|open)$/.test(past.base))) return sure(passive);
+    const isActive = isActiveBefore(past.base, rest.find((link) => !PARTICLES.has(link)) ?? next);
+    return { frame: isActive ? active : passive, doubtful: isActive === undefined };
+  }
+  if (endsInLink) {
+    if (
+      rest.at(-1) === "of" &&
+      !DETERMINERS.has(next) &&
+      (ATTRIBUTIVE.has(word) ||
+        /^(?:version|edition|form|copy|variant)$/.test(rest.at(-2) ?? "") ||
+        isPerson(rest.at(-2) ?? ""))
+    )
+      return;
+    return sure(past.active && rest.at(-1) !== "by" ? active : passive);
+  }
+  if (isDated(kind) && rest.length === 1 && past.active && !ATTRIBUTIVE.has(word) && !weightAs("adj", word))
+    return unsure(join("{subject}", adverbs, word, withArticles(rest), "on {object}"));
+  const describes =
+    !isThing(kind) ||
+    isPerson(rest.at(-1) ?? "") ||
+    (weightAs("adj", word) > 0 && style !== "edge" && !isDoneBySubject(past.base) && !isGerund(next)) ||
+    adverbs.some(isSuperlative) ||
+    !past.active ||
+    ATTRIBUTIVE.has(word) ||
+    style === "heading";
+  return describes ? undefined : { frame: active, doubtful: style !== "edge" };
+}

@@ -1,0 +1,112 @@
+import { withArticle } from "./articles.js";
+import { beFrame } from "./be-and-have.js";
+import { type Clause, dated, isDescribing } from "./clause.js";
+import { nounIs, weightAs } from "./dictionary.js";
+import { isPlural, pastOf, singularOf } from "./inflect.js";
+import { type Guess, sure, unsure } from "./nouns.js";
+import { isOpaque } from "./spelling.js";
+import { isDated, isThing } from "./values.js";
+import { agreeing, auxiliaryFor, finiteVerbAt, happensBySelf } from "./verbs.js";
+import {
+  DETERMINERS,
+  isAdjective,
+  isAdverb,
+  isLink,
+  isParticiple,
+  isPerson,
+  isSuperlative,
+  join,
+  PREPOSITIONS,
+} from "./words.js";
+
+/** A noun with a verb of its own: `certificate expires`, `payment due`, `seeds dispersed by`. */
+export function ownedVerbFrame(clause: Clause): Guess | undefined {
+  const { words, kind } = clause;
+  const link = words.findIndex(isLink);
+  const end = link < 0 ? words.length : link;
+  const isClosed = link < 0 ? isDated(kind) : words.slice(link).every(isLink) && words[link] !== "of";
+  const isVerbOnly = link < 0 && isThing(kind) && weightAs("noun", singularOf(words.at(-1) ?? "") ?? "") === 0;
+  const finite = isClosed || isVerbOnly || isLink(words.at(-1)) ? finiteVerbAt(words, isDated(kind)) : -1;
+  const verb = words[end - 1] ?? "";
+  const start = finite > 0 ? finite : words.slice(0, end - 1).findLastIndex((word) => !isAdverb(word)) + 1;
+  const [noun, rest] = [words.slice(0, start), words.slice(start)];
+  if (finite > 0)
+    return sure(join("The", noun, "of {subject}", rest, link < 0 && isDated(kind) ? "on" : "", "{object}"));
+  if (
+    !isClosed ||
+    start === 0 ||
+    /^(?:year|date|day|time)$/.test(noun.at(-1) ?? "") ||
+    isDescribing(noun.at(-1) ?? "") ||
+    !(isParticiple(verb) || verb === "due")
+  )
+    return;
+  const base = pastOf(verb)?.base;
+  const be =
+    base && isDated(kind) && happensBySelf(base)
+      ? ""
+      : agreeing(base ? auxiliaryFor(base, rest, isDated(kind)) : "is", noun.at(-1) ?? "");
+  const frame = join(
+    "The",
+    noun,
+    "of {subject}",
+    be,
+    dated(rest, kind),
+    link >= 0 ? "" : /^(?:planned|scheduled)$/.test(verb) ? "for" : "on",
+    "{object}",
+  );
+  return { frame, doubtful: !isDated(kind) };
+}
+
+/** A phrase that opens or ends with a preposition: "north of", "owner of", "in album", "music by". */
+export function verblessFrame(clause: Clause): Guess | undefined {
+  const { words, kind } = clause;
+  const [first = "", last = ""] = [words[0], words.at(-1)];
+  if (!PREPOSITIONS.has(last)) {
+    const isPlace = /^(?:in|on|at|by|from|to|under|near|within|inside|for|with)$/.test(first) && isThing(kind);
+    if (isPlace && DETERMINERS.has(words[1] ?? "")) return unsure(join("{subject} has {object}", words));
+    if (isPlace && (words.length === 2 || words.slice(1).some(isLink))) return beFrame("is", words, clause);
+    if (isThing(kind) && /^(?:part|member|subset) of ./.test(join(words))) return beFrame("is", words, clause);
+    if (words.length === 1 && isDated(kind) && /^(?:due|effective|available|valid)$/.test(first))
+      return beFrame("is", words, clause);
+    const link = words.findIndex(isLink);
+    return link > 0 &&
+      isAdjective(words[link - 1] ?? "") &&
+      words[link] !== "of" &&
+      words[link] !== "per" &&
+      isThing(kind)
+      ? beFrame("is", words, clause)
+      : undefined;
+  }
+  const link = words.findIndex(isLink);
+  const before = words[link - 1] ?? "";
+  if (first === "no" && link > 0) return sure(join("{subject} has", words, "{object}"));
+  if (last === "than" && link > 1 && !isDescribing(before))
+    return sure(join("{subject} has", /^(?:more|less|fewer)$/.test(first) ? words : withArticle(words), "{object}"));
+  if (first === "same") return sure(join(link > 1 ? "{subject} has the" : "{subject} is the", words, "{object}"));
+  const isNoun = link > 0 && !isDescribing(before) && !isPerson(before);
+  if (isNoun && kind === "number" && isPlural(before)) return unsure(join("{subject} has {object}", words));
+  if (isNoun && (last === "by" || !isThing(kind)))
+    return unsure(
+      join(
+        "The",
+        words.slice(0, link),
+        "of {subject}",
+        isPlural(before) ? "are" : "is",
+        dated(words.slice(link), kind),
+        "{object}",
+      ),
+    );
+  // "Office in" is the subject's, but "city in" is the subject.
+  if (
+    isNoun &&
+    /^(?:in|at|with|on)$/.test(last) &&
+    (isPlural(before) ||
+      last === "with" ||
+      (isSuperlative(first) && !nounIs(before, "location")) ||
+      nounIs(before, "act", "attribute", "possession", "state") ||
+      /^(?:office|branch|factory|plant|store|headquarters|presence)$/.test(before))
+  )
+    return unsure(join("{subject} has", withArticle(words), "{object}"));
+  const { frame } = beFrame(last === "since" ? "has been" : "is", words, clause);
+  return { frame, doubtful: link === 0 && words.length === 1 ? true : words.some(isOpaque) };
+}
