@@ -85,7 +85,7 @@ export function withArticles(words: readonly string[], afterBe = false): string 
     const isState =
       before !== undefined &&
       (noun.length === 1
-        ? (afterBe && after !== "of") || BARE.has(first) || /^(?:by|at|of|as)$/.test(before)
+        ? (afterBe && (after !== "of" || before === "in")) || BARE.has(first) || /^(?:by|at|of|as)$/.test(before)
         : afterBe && weightAs("noun", noun.join("_")) > 0);
     if (isVerb && noun.length > 1) {
       told.push(first, withArticles([...noun.slice(1), ...(after ? [after] : [])]));

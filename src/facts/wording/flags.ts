@@ -125,7 +125,7 @@ function verbFirst(words: readonly string[]): Guess | undefined {
     (rest.length === 0
       ? happensBySelf(past.base) && !weightAs("adj", verb)
       : DETERMINERS.has(next) ||
-        (rest.every(isAdverb) && happensBySelf(past.base)) ||
+        (happensBySelf(past.base) && (rest.every(isAdverb) || !weightAs("adj", verb))) ||
         (!isLink(next) &&
           past.active &&
           !isDescriptive(last) &&
@@ -200,6 +200,7 @@ function nounInState(noun: readonly string[], state: string): Guess {
     base !== undefined ||
     HOLDS_FOR.test(state) ||
     /[ai]ble$|^(?:complete|valid|current|active|open|overdue|welcome|intact|known|up to date)$/.test(state);
+  if (!isSaidOfIt && weightAs("noun", state) > 0) return unsure(`{subject} has ${withArticle([...noun, state])}`);
   if (!isSaidOfIt && !isPlural(headOf(noun))) return unsure(join("{subject} is", noun, state));
   const isOne = isCountable(headOf(noun));
   if (base && isDoneBySubject(base)) return said(state, isOne ? ["the", ...noun] : noun);

@@ -28,7 +28,9 @@ import {
 export function grammarFrame(phrase: Phrase, kind: Kind): Guess {
   if (kind === "flag") return flagFrame(phrase.words.map(respelt));
   const measure = isNumeric(kind) ? measureIn(phrase.words) : undefined;
-  const given = (measure ? measured(measure) : phrase.words).map(respelt);
+  const given = (measure ? measured(measure) : phrase.words).map((word, at, all) =>
+    all[at - 1] === "per" ? word : respelt(word),
+  );
   const isBound =
     isNumeric(kind) && /.(?:minimum|maximum)$/.test(join(given)) && !given.some(isLink) && !presentBase(given[0] ?? "");
   const words = isBound ? [...given.slice(-1), ...given.slice(0, -1)] : given;

@@ -18,7 +18,7 @@ const STRONG = `arise arose arisen|bear bore born|beat beat beaten|become became
   forgotten|foresee foresaw foreseen|hurt hurt|shut shut|slay slew slain|stick stuck|swear swore sworn|tear tore
   torn|think thought|understand understood|withhold withheld`
   .split("|")
-  .map((row) => row.trim().split(" "))
+  .map((row) => row.trim().split(/\s+/))
   .map(([base = "", past = "", participle = past]) => ({ base, past, participle }));
 
 const PREFIX = /^(?:co|re|un|de|pre|up|down|out|over|under|mis|sub|cross|auto)-?(?=.{3})/;

@@ -41,6 +41,7 @@ const ONLY_AFTER = new Map(
     a: /current|amperage/,
     bp: /length|size/,
     ct: /weight/,
+    gpa: /modulus|strength|pressure|hardness|stress/,
   }),
 );
 const OTHERWISE = new Map(Object.entries({ in: "inches", k: "K", a: "A" }));
@@ -132,7 +133,8 @@ function unitAmong(words: string[]): Measure | undefined {
   };
   const isPlaced = (at: number): boolean =>
     words[at - 1] !== "per" &&
-    (isMoney(unitAt(at)) || !/^(?:to|of|the|by)$/.test(words[at - 1] ?? "")) &&
+    (isMoney(unitAt(at)) || (words[at] ?? "").length < 3 || !/^(?:to|of|the|by)$/.test(words[at - 1] ?? "")) &&
+    !(words[at + 1] === "per" && /^(?:minutes|hours|days|weeks)$/.test(words[at] ?? "")) &&
     !/^\d/.test(words[at - 1] ?? "") &&
     (at === words.length - 1 ||
       /^(?:per|max|min|maximum|minimum|average|\d{4})$/.test(words[at + 1] ?? "") ||
@@ -162,7 +164,7 @@ function unitAmong(words: string[]): Measure | undefined {
     return { words: without(words, at, money ? 2 : 1), slot: slotFor(money ?? "", "million") };
   }
   if (isMoney(unit) && SCALES.has(next)) return { words: without(words, at, 2), slot: slotFor(unit, SCALES.get(next)) };
-  if (isMoney(unit) && at > 1 && SCALES.has(words[at - 1] as string))
+  if (at > 1 && SCALES.has(words[at - 1] as string) && (isMoney(unit) || /illion/.test(words[at - 1] as string)))
     return { words: without(words, at - 1, 2), slot: slotFor(unit, SCALES.get(words[at - 1] as string)) };
   const below = next === "per" ? at + 2 : at + 1;
   const divisor = below === words.length - 1 && !PERIODS.has(words[below] as string) ? unitAt(below) : undefined;

@@ -10,6 +10,7 @@ import {
   headIndex,
   headOf,
   isAdjective,
+  isComparative,
   isLink,
   isParticiple,
   isPerson,
@@ -130,6 +131,7 @@ export function nounFrame(given: readonly string[], kind: Kind, hasUnit: boolean
   const verb = !isMany ? "is" : isThing(kind) && !NOT_COUNTED.has(head) ? "include" : "are";
   const doubtful =
     words.some(isOpaque) ||
+    (isComparative(head) && weightAs("noun", head) === 0) ||
     (words.length === 1 && isThing(kind) && weightAs("verb", presentBase(head) ?? "") > 2) ||
     (isAdjective(head) && weightAs("noun", head) === 0);
   if (kind !== "several" || isMany) return { frame: `The ${owned(words)} ${verb} {object}`, doubtful };

@@ -70,7 +70,10 @@ export function phraseOf(predicate: string): Phrase {
     .replace(/(?<=\S )temp\b|^temp(?= (?:c|f|min|max|range)\b|$)/i, "temperature")
     .replace(/\bis A\b/, "is a")
     .replace(/(?<=\p{Ll}{4})(?=\d+ )/gu, " ")
-    .replace(/\b(self|non|semi|pre|anti|auto(?= (?:renew|scal|fix|updat|pay))) (?=\p{Ll}{3})/gu, "$1-")
+    .replace(
+      /\b(self|co(?= \S+(?:ed|er|or)\b)|non|semi|pre|anti|auto(?= (?:renew|scal|fix|updat|pay))) (?=\p{Ll}{3})/gu,
+      "$1-",
+    )
     .replace(/^(?:check (?:in|out)|(?:on|off) (?:site|board)|in house)(?= )/, (compound) => compound.replace(" ", "-"))
     .split(" ")
     .map((word) => (/^\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)+$/u.test(word) ? word.toLowerCase() : word))

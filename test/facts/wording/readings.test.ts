@@ -16,6 +16,9 @@ describe("a verb keeps its direction and its denial", () =>
   reads(`
     defeated | Birch | Ash defeated Birch.
     defeatedBy | Birch | Ash was defeated by Birch.
+    BOUGHT | Birch | Ash bought Birch.
+    sold | Birch | Ash sold Birch.
+    underwent | Birch | Ash underwent Birch.
     OUTRANKS | Birch | Ash outranks Birch.
     licensed_under | MIT | Ash is licensed under MIT.
     resigned_from | Birch | Ash resigned from Birch.
