@@ -15,6 +15,7 @@ const STATUSES: Record<ErrorCode, number> = {
   timed_out: EXIT.failed,
   output_failed: EXIT.failed,
   jobs_unavailable: EXIT.failed,
+  database_unavailable: EXIT.failed,
   training_failed: EXIT.failed,
 };
 

@@ -4,6 +4,7 @@ import type { ReadOptions } from "../input/index.js";
 import { eventsWithSkipped, withSkipped } from "../input/with-skipped.js";
 import { type CreateEngine, withEngine } from "./engine.js";
 import { addGraphOptions, readOptions } from "./graph-options.js";
+import { addGraphSources, graphSources, type SourceFlags } from "./graph-sources.js";
 import {
   addModelOptions,
   addRequestOptions,
@@ -15,18 +16,20 @@ import {
 import { inline, print, printJson, tell } from "./print.js";
 import { faults, tellCaveats, tripleLine } from "./verdict.js";
 
-type Flags = ModelFlags & RequestFlags & ReadOptions & { json?: boolean; stream?: boolean; cite?: boolean };
+type Flags = ModelFlags &
+  RequestFlags &
+  ReadOptions &
+  SourceFlags & { json?: boolean; stream?: boolean; cite?: boolean };
 
 export function textCommand(createEngine: CreateEngine): Command {
   const command = new Command("text")
     .description("describe a graph in checked prose")
-    .argument("<file...>", "graph files, which make one graph; - is standard input")
     .option("--json", "print the whole result as JSON")
     .addOption(new Option("--cite", "show each sentence with its triples").conflicts(["json", "stream"]))
     .option("--stream", "print each sentence, on its own line, once it is final (env: GRAPHTELL_STREAM)")
     .addOption(new Option("--no-stream").hideHelp());
-  return addModelOptions(addRequestOptions(addGraphOptions(command))).action((files: string[], flags: Flags) =>
-    describe(files, flags, createEngine),
+  return addModelOptions(addRequestOptions(addGraphOptions(addGraphSources(command)))).action(
+    (files: string[], flags: Flags) => describe(files, flags, createEngine),
   );
 }
 
@@ -36,7 +39,8 @@ async function describe(files: string[], flags: Flags, createEngine: CreateEngin
     import("../input/requests.js"),
   ]);
   const stream = flags.cite ? false : (flags.stream ?? switchVariable("stream"));
-  const { request, skipped } = await readRequest(KgToTextRequest, files, readOptions(flags), {
+  const sources = await graphSources(files, flags);
+  const { request, skipped } = await readRequest(KgToTextRequest, sources, readOptions(flags), {
     ...(await requestOptions(flags)),
     ...(stream !== undefined && { stream }),
     // The flag chooses the engine's adapter, and may be a folder, so the request names none.

@@ -1,18 +1,18 @@
 import { Command } from "commander";
 import type { Graph, ReadOptions } from "../input/index.js";
 import { addGraphOptions, readOptions } from "./graph-options.js";
+import { addGraphSources, graphSources, type SourceFlags } from "./graph-sources.js";
 import { printLines, tell } from "./print.js";
 import { tellSkipped, tripleLine } from "./verdict.js";
 
-type Flags = ReadOptions & { json?: boolean; perEntity?: boolean };
+type Flags = ReadOptions & SourceFlags & { json?: boolean; perEntity?: boolean };
 
 export function triplesCommand(): Command {
   const command = new Command("triples")
-    .description("show what is read from graph files; loads no model")
-    .argument("<file...>", "graph files, which make one graph; - is standard input")
+    .description("show what is read from a graph; loads no model")
     .option("--json", "print the triples, with their ids, and what was set aside, as JSON")
     .option("--per-entity", "print a request for each subject, one a line, to pipe to batch");
-  return addGraphOptions(command).action(showTriples);
+  return addGraphOptions(addGraphSources(command)).action(showTriples);
 }
 
 async function showTriples(files: string[], flags: Flags): Promise<void> {
@@ -22,7 +22,8 @@ async function showTriples(files: string[], flags: Flags): Promise<void> {
     import("../input/requests.js"),
     import("../core/schemas.js"),
   ]);
-  const reading = await read(fromSources(files), readOptions(flags), { perEntity: flags.perEntity });
+  const sources = await graphSources(files, flags);
+  const reading = await read(fromSources(sources), readOptions(flags), { perEntity: flags.perEntity });
   if (flags.perEntity) {
     await printLines(requestsPerEntity(reading, fieldsOf(reading, KgToTextRequest)), (it) => JSON.stringify(it));
     tellSkipped(reading.skips.list());

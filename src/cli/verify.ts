@@ -5,21 +5,24 @@ import { withSkipped } from "../input/with-skipped.js";
 import { type CreateEngine, withEngine } from "./engine.js";
 import { EXIT } from "./exit.js";
 import { addGraphOptions, readOptions } from "./graph-options.js";
+import { addGraphSources, graphSources, type SourceFlags } from "./graph-sources.js";
 import { addModelOptions, addWordingOptions, type ModelFlags, type RequestFlags, wordingOptions } from "./options.js";
 import { print, printJson } from "./print.js";
 import { faults, tellCaveats } from "./verdict.js";
 
-type Flags = ModelFlags & RequestFlags & ReadOptions & { text?: string; textFile?: string; json?: boolean };
+type Flags = ModelFlags &
+  RequestFlags &
+  ReadOptions &
+  SourceFlags & { text?: string; textFile?: string; json?: boolean };
 
 export function verifyCommand(createEngine: CreateEngine): Command {
   const command = new Command("verify")
     .description("check any text against a graph; exits with 3 unless it is verified")
-    .argument("<file...>", "graph files, which make one graph; - is standard input")
     .option("--text <text>", "the text to check")
     .addOption(new Option("--text-file <file>", "a file that holds the text").conflicts("text"))
     .option("--json", "print the whole verdict as JSON");
-  return addModelOptions(addWordingOptions(addGraphOptions(command))).action((files: string[], flags: Flags) =>
-    verify(files, flags, createEngine),
+  return addModelOptions(addWordingOptions(addGraphOptions(addGraphSources(command)))).action(
+    (files: string[], flags: Flags) => verify(files, flags, createEngine),
   );
 }
 
@@ -32,7 +35,8 @@ async function verify(files: string[], flags: Flags, createEngine: CreateEngine)
   const text = flags.textFile === undefined ? flags.text : await readText(flags.textFile, flags);
   const given = { ...(await wordingOptions(flags)), ...(text !== undefined && { text }) };
   const schema = VerifyRequest.partial({ text: true });
-  const { request: found, skipped } = await readRequest(schema, files, readOptions(flags), given);
+  const sources = await graphSources(files, flags);
+  const { request: found, skipped } = await readRequest(schema, sources, readOptions(flags), given);
   if (found.text === undefined) {
     throw new GraphtellError("invalid_request", "There is no text to check. Give one with --text or --text-file.");
   }

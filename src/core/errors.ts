@@ -17,6 +17,8 @@ export type ErrorCode =
   | "output_failed"
   /** The jobs' folder or Redis cannot be used. */
   | "jobs_unavailable"
+  /** A SPARQL endpoint or a Neo4j server cannot be read. */
+  | "database_unavailable"
   | "training_failed";
 
 /** Programs read `code`; people read the message, which says what is wrong, where, and what to do. */

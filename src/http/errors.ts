@@ -38,6 +38,7 @@ const STATUSES: Record<ErrorCode | RefusalCode, ContentfulStatusCode> = {
   not_ready: 503,
   model_unavailable: 503,
   jobs_unavailable: 503,
+  database_unavailable: 503,
   timed_out: 504,
 };
 

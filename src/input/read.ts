@@ -31,11 +31,12 @@ export interface Reading {
 }
 
 export const fromSources =
-  (sources: (string | Source)[]): Fill =>
+  (sources: (string | Source | Fill)[]): Fill =>
   async (draft, options) => {
     for (const source of sources) {
       const opened = typeof source === "string" ? await fileSource(source) : source;
-      await readSource(opened, draft, { ...options, amongOthers: sources.length > 1 });
+      if (typeof opened === "function") await opened(draft, options);
+      else await readSource(opened, draft, { ...options, amongOthers: sources.length > 1 });
     }
   };
 
@@ -77,7 +78,7 @@ export async function read(fill: Fill, given: ReadOptions, purpose: Purpose = {}
     throw new GraphtellError("invalid_graph", message, { details: { skipped } });
   }
   context.filter.reportUnused(skips);
-  const entities = [options.entity ?? []].flat();
+  const entities = draft.entities ?? [options.entity ?? []].flat();
   if (entities.length > 0) triples = neighbourhood(triples, entities, options.depth ?? 1, skips);
   if (!purpose.perEntity) triples = withoutInverses(triples, skips);
   return { triples, skips, fields, wiki: wiki && draft.lines.size === draft.entries.length };

@@ -5,7 +5,7 @@ import { parseRequest, quote } from "../core/parse.js";
 import { type Facts, LIMITS, type Skipped } from "../core/schemas.js";
 import { at, type Source } from "./formats/source.js";
 import type { ReadOptions } from "./options.js";
-import { fromSources, read, type Reading } from "./read.js";
+import { type Fill, fromSources, read, type Reading } from "./read.js";
 import { groupBy, subjectOf } from "./select.js";
 
 export interface GraphRequest<Request> {
@@ -17,7 +17,7 @@ export interface GraphRequest<Request> {
 /** One request from several sources. A JSON file may hold the request's other fields, and `given` overrides those. */
 export async function readRequest<Schema extends z.ZodObject>(
   schema: Schema,
-  sources: (string | Source)[],
+  sources: (string | Source | Fill)[],
   options: ReadOptions,
   given: Pick<Facts, "names" | "glossary">,
 ): Promise<GraphRequest<z.output<Schema>>> {

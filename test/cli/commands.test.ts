@@ -87,7 +87,7 @@ describe("text", () => {
 });
 
 test.each([
-  [() => ["text"], "missing required argument"],
+  [() => ["text"], "There is no graph"],
   [() => ["text", "missing.json"], "no such file"],
   [() => ["text", json([])], "triple"],
   [() => ["text", json([["a", "b"]])], "triples[0] has 2 items"],

@@ -65,6 +65,8 @@ export class Draft {
   readonly iris = new Map<string, Thing>();
   readonly thingIds = new UniqueIds();
   readonly statementIds = new UniqueIds();
+  /** The ids that a database found for the option `entity`. */
+  entities: string[] | undefined;
   size = 0;
   private readonly nodes = new Map<string, Thing>();
   private readonly attributes = new Map<string, Thing>();
