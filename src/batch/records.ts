@@ -95,7 +95,11 @@ export async function recordOf(
     const request = parseRequest(schema, Object.fromEntries(given));
     const fingerprint = fingerprintOf(task, textDigest ?? (await digests.storyDigest(request)), request);
     const others = Object.keys(fields).filter((key) => !isField(key));
-    const works = [fingerprint, ...(releasedDigest ? [fingerprintOf(task, releasedDigest, request)] : [])].map(workOf);
+    // The released version put no `skipped` in the requests that it made for each entity.
+    const withoutSkipped = { ...request, skipped: undefined };
+    const works = [fingerprint, ...(releasedDigest ? [fingerprintOf(task, releasedDigest, withoutSkipped)] : [])].map(
+      workOf,
+    );
     return { id, line, text, earlier, fingerprint, works, request, warnings: others.map(ignoredField) };
   } catch (error) {
     if (!(error instanceof GraphtellError) || ["model_unavailable", "jobs_unavailable"].includes(error.code))

@@ -26,7 +26,8 @@ async function showTriples(files: string[], flags: Flags): Promise<void> {
   const reading = await read(fromSources(sources), readOptions(flags), { perEntity: flags.perEntity });
   if (flags.perEntity) {
     await printLines(requestsPerEntity(reading, fieldsOf(reading, KgToTextRequest)), (it) => JSON.stringify(it));
-    tellSkipped(reading.skips.list());
+    // A request holds only its own subject's entries, and no --json lists the rest.
+    tellSkipped(reading.skips.list(), Infinity);
   } else {
     const graph = graphOf(reading);
     await (flags.json ? printLines(jsonLines(graph), String) : printLines(graph.triples, tripleLine));

@@ -21,9 +21,9 @@ export function faults({ triples, unsupported }: Verdict): string[] {
 const TOLD_IN_FULL = 5;
 
 /** Past a few, one example of each reason, so that a noisy record does not bury its text. */
-export function tellSkipped(skipped: Skipped[]): void {
+export function tellSkipped(skipped: Skipped[], inFull = TOLD_IN_FULL): void {
   const isFirst = ({ code }: Skipped, index: number) => skipped.findIndex((other) => other.code === code) === index;
-  const told = skipped.length <= TOLD_IN_FULL ? skipped : skipped.filter(isFirst);
+  const told = skipped.length <= inFull ? skipped : skipped.filter(isFirst);
   for (const { what, why } of told) tell(inline(`skipped: ${what}: ${why}`));
   if (told.length < skipped.length) tell("skipped: more for the same reasons, which --json lists.");
 }

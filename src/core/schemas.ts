@@ -72,6 +72,7 @@ export const Facts = z.strictObject({
     .describe(
       'How to word a predicate, keyed by its id or its words: `{ indicatedFor: "{subject} treats {object}" }`.',
     ),
+  skipped: z.array(Skipped).optional().describe("What reading the graph set aside. The result's `skipped` repeats it."),
 });
 export type Facts = z.infer<typeof Facts>;
 

@@ -26,7 +26,7 @@ export function prepare(request: Facts): Prepared {
     triples: [],
     facts: [],
     edges: [],
-    skipped: [...unknownKeys(inputs), ...graph.skipped],
+    skipped: [...(request.skipped ?? []), ...unknownKeys(inputs), ...graph.skipped],
     warnings: [...idsAsNames(graph.rows.map(({ triple }) => triple)), ...graph.warnings],
   };
   const known = new Map<string, number>();

@@ -7,7 +7,7 @@ import { ReadOptions } from "../input/options.js";
 
 /** A string would be a path, and a request never names a file. */
 const Reading = ReadOptions.extend({ labels: z.record(z.string(), z.string()).optional() });
-const Fields = KgToTextRequest.omit({ triples: true });
+const Fields = KgToTextRequest.omit({ triples: true, skipped: true });
 const Hint = z.object({ filename: z.string().optional() });
 export const Query = z.object({ ...Reading.shape, ...Hint.shape, ...Fields.shape });
 const KEYS = Object.keys(Query.shape);
@@ -25,15 +25,20 @@ const keyOf = (name: string) => name.replace(/[-_]([a-z])/g, (_, letter: string)
 export const hasOptions = (query: Record<string, string[]>): boolean =>
   Object.keys(query).some((name) => KEYS.includes(keyOf(name)));
 
+/** Something quoted, or a flag with its value. */
+const ADVICE =
+  /"(?:[^"\\]|\\.)*"|(^|\s)--([a-z-]+)( table\b| edges\b| a JSON file|(?<=-columns?) (?:"[^"]*"|\w+(?=\.| --)))?/g;
+
 /** The readers' advice names flags, which here are the query's options. What it quotes is left alone. */
-export const inQueryTerms = (advice: string): string =>
-  advice.replace(
-    /"(?:[^"\\]|\\.)*"|(?<!\S)--([a-z-]+)( table\b| a JSON file)?/g,
-    (match, name: string | undefined, rest = "") => {
-      if (name === undefined || !KEYS.includes(keyOf(name))) return match;
-      return `?${name}${rest.replace(" table", "=table").replace("file", "object")}`;
-    },
-  );
+export function inQueryTerms(advice: string): string {
+  let lastEnd = -2;
+  return advice.replace(ADVICE, (match, space: string, name: string | undefined, rest = "", start: number) => {
+    if (name === undefined || !KEYS.includes(keyOf(name))) return match;
+    const opening = start === lastEnd ? "&" : `${space}?`;
+    lastEnd = start + match.length;
+    return opening + name + (rest === " a JSON file" ? " a JSON object" : rest.replace(/^ "?(.*?)"?$/, "=$1"));
+  });
+}
 
 export function queryOptions(query: Record<string, string[]>): QueryOptions {
   const entries = Object.entries(query).map(([name, values]) => {
@@ -53,6 +58,8 @@ function valueOf(key: string, values: string[]): unknown {
   switch (key) {
     case "entity":
       return values;
+    case "qualifierColumns":
+    case "citationColumns":
     case "include":
     case "exclude":
       return values.flatMap((list) => list.split(",")).map((item) => item.trim());
@@ -60,6 +67,7 @@ function valueOf(key: string, values: string[]): unknown {
     case "beams":
       return /^\d+$/.test(text) ? Number(text) : text;
     case "all":
+    case "directed":
     case "check":
     case "strict":
     case "stream":

@@ -37,6 +37,7 @@ export type Reader = keyof typeof READERS;
 export async function loadParsers(): Promise<void> {
   await Promise.all([
     import("../input/formats/rdf/turtle.js"),
+    import("../input/formats/rdf/line-based.js"),
     import("../input/formats/rdf/json-ld.js"),
     import("../input/formats/rdf/rdf-xml.js"),
     import("../input/formats/tables/index.js"),

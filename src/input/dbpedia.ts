@@ -1,4 +1,4 @@
-import { type Statement, Thing } from "./formats/draft.js";
+import { type Literal, type Statement, Thing } from "./formats/draft.js";
 import { DBPEDIA } from "./formats/rdf/iri.js";
 import { durationText, withUnit } from "./literals.js";
 import { keyOf } from "./predicates.js";
@@ -37,6 +37,13 @@ export function dbpediaMeasure(predicate: Thing, text: string): string | undefin
   return inWords && /^-?\d+(\.\d+)?$/.test(text) && Number(text) !== 0 ? inWords(Number(text)) : undefined;
 }
 
+/** DBpedia has no year 0, so its -0044 is 44 BC. */
+export function withYearZero(predicate: Thing, literal: Literal): Literal {
+  if (!predicate.id.startsWith(DBPEDIA) || !/#(date|gYear)/.test(literal.datatype ?? "")) return literal;
+  const shifted = (_: string, year: string) => `-${String(Math.max(0, Number(year) - 1)).padStart(4, "0")}`;
+  return { ...literal, value: literal.value.replace(/^-(\d+)/, shifted) };
+}
+
 export const isFromInfobox = (predicateId: string): boolean => predicateId.startsWith(`${DBPEDIA}property/`);
 
 /** Each of these adds nothing to the one that it names. */
@@ -72,6 +79,6 @@ export function withDatedPopulation(statements: Statement[], asOf: Thing): State
   };
   const [population, date] = [only("populationTotal"), only("populationAsOf")];
   if (!population || !date) return statements;
-  const dated = { ...population, qualifiers: [{ predicate: asOf, object: date.object }] };
+  const dated = { ...population, notes: [...(population.notes ?? []), { predicate: asOf, object: date.object }] };
   return statements.flatMap((statement) => (statement === date ? [] : statement === population ? dated : statement));
 }

@@ -1,23 +1,29 @@
 import { GraphtellError } from "../core/errors.js";
-import { LIMITS, type Triple } from "../core/schemas.js";
+import type { Triple } from "../core/schemas.js";
 import { isBlank } from "../core/triple-input.js";
 import { type Draft, type Statement, Thing } from "./formats/draft.js";
-import { localName } from "./formats/rdf/iri.js";
+import { isSchemaOrg, localName, OWL } from "./formats/rdf/iri.js";
+import { negatesRow } from "./formats/roles.js";
 import type { Reason } from "./formats/skips.js";
 import { shortened } from "./formats/source.js";
 import { predicateWords } from "../core/language/labels.js";
 import type { PredicateFilter } from "./filter.js";
-import { asOneFact, folded, isPartOfOwner, isQualified } from "./fold.js";
-import { labelRank, type Names } from "./names.js";
-import { isBookkeeping, isRestriction, isWebsite } from "./noise.js";
-import { isSchemaOrg, TYPE } from "./predicates.js";
+import { memo } from "./memo.js";
+import { asOneFact, folded, isDated, isPartOfOwner, isQualified } from "./fold.js";
+import { labelRank, type Names, typesOf } from "./names.js";
+import { isWebsite } from "./noise.js";
+import { TYPE } from "./predicates.js";
+import type { Note, Qualifiers } from "./qualifiers.js";
 import { member } from "./schema-org.js";
 import { Screen } from "./screen.js";
-import { Structures } from "./structures.js";
+import { listsMembers, Structures } from "./structures.js";
 import { joinParts, valueText } from "./values.js";
 
 /** A triple that does not yet have its subject. */
-export interface Fact extends Pick<Triple, "predicate" | "object" | "objectId" | "id" | "qualifiers"> {
+export interface Fact extends Pick<
+  Triple,
+  "predicate" | "object" | "objectId" | "id" | "qualifiers" | "symmetric" | "citation"
+> {
   predicateId: string;
   /** `include` names its predicate, or one on the way to it. */
   included: boolean;
@@ -30,6 +36,7 @@ export interface Context {
   /** Whether the noise is kept too. */
   all: boolean;
   filter: PredicateFilter;
+  qualifiers: Qualifiers;
   /** The glossary's keys: predicates that have words although they have no name. */
   glossed: Set<string>;
 }
@@ -37,6 +44,12 @@ export interface Context {
 const MAX_FOLDS = 8;
 /** Parts may be shared, so a small file could unfold without end. */
 const VISITS_FOR_A_STATEMENT = 20;
+
+const isSymmetric = memo(
+  (predicate: Thing) => predicate.isSymmetric ?? typesOf(predicate).some(({ id }) => id === `${OWL}SymmetricProperty`),
+);
+
+const isNegation = memo((predicate: Thing) => negatesRow(localName(predicate.id)));
 
 /** Puts a subject's statements into words, with its unnamed parts folded in. */
 export class FactFinder {
@@ -55,8 +68,21 @@ export class FactFinder {
 
   /** `shown` is what reports call the subject, and `owners` are the nodes that it is being folded into. */
   factsOf(subject: Thing, shown: string, owners: Thing[] = [], isIncluded = false): Fact[] {
-    const { draft, names, filter } = this.context;
-    const given = subject.statements ?? [];
+    const { draft, names, filter, qualifiers } = this.context;
+    const own = subject.statements ?? [];
+    // A node that stands for a relation may deny all that it says.
+    const denials = subject.kind === "blank" ? own.filter(({ predicate }) => isNegation(predicate)).slice(0, 2) : [];
+    const given = denials.length > 0 ? own.filter(({ predicate }) => !isNegation(predicate)) : own;
+    const qualified = (fact: Fact, { notes }: Statement) => {
+      const all = denials.length > 0 ? [...denials, ...(notes ?? [])] : notes;
+      return all?.length
+        ? qualifiers.apply(
+            shown,
+            fact,
+            all.map((note) => this.noteOf(note)),
+          )
+        : fact;
+    };
     const statements = subject.kind === "key" ? given : joinParts(given, draft, names);
     const reasonAgainst = this.screen.for(subject, statements);
     const facts: Fact[] = [];
@@ -72,7 +98,9 @@ export class FactFinder {
       const isPart = object instanceof Thing && isPartOfOwner(object, names);
       // A part's type only repeats its link: an offer is an offer.
       const isIdle = owners.length > 0 && link.id === TYPE && !match.included;
-      const reason = match.excluded ? "excluded" : isIdle ? "other_type" : reasonAgainst(statement, match.included);
+      // A class's listed members are told under a predicate of their own.
+      const isExcluded = match.excluded && !(object instanceof Thing && listsMembers(object));
+      const reason = isExcluded ? "excluded" : isIdle ? "other_type" : reasonAgainst(statement, match.included);
       if (reason) return skip(reason);
       if (predicate === undefined) return skip("opaque_id");
       if (depth + owners.length > MAX_FOLDS) return skip("unsupported");
@@ -85,15 +113,19 @@ export class FactFinder {
         if (object === subject || owners.includes(object)) return skip("repeat");
         if (!object.statements) return skip("no_value");
         this.visit(object);
-        const own = this.factsOf(object, `${shown}, ${predicate}`, [...owners, subject], included);
-        return void parts.push({ link, facts: folded(own, link, predicate, names.label(object)) });
+        const inner = this.factsOf(object, `${shown}, ${predicate}`, [...owners, subject], included);
+        const told = folded(inner, link, predicate, names.label(object)).flatMap(
+          (fact) => qualified(fact, statement) ?? [],
+        );
+        return void parts.push({ link, facts: told });
       }
       const value = this.valueOf(statement);
       if (value === undefined) return skip("opaque_id");
       if (isBlank(value.object)) return skip("empty_object");
-      const qualifiers = this.qualifiersOf(statement, shown);
-      if (qualifiers === undefined) return skip("opaque_id");
-      facts.push({ predicate, predicateId: link.id, ...value, id: statement.id, qualifiers, included });
+      const fact: Fact = { predicate, predicateId: link.id, ...value, id: statement.id, included };
+      if (isSymmetric(link)) fact.symmetric = true;
+      const told = qualified(fact, statement);
+      if (told) facts.push(told);
     };
     for (const statement of statements) add(statement, 0, isIncluded);
     return parts.length === 0 ? facts : [...facts, ...this.keptApart(parts, shown)];
@@ -116,7 +148,7 @@ export class FactFinder {
     for (const { link } of filled) counts.set(link, (counts.get(link) ?? 0) + 1);
     return filled.flatMap(({ link, facts }) => {
       const words = this.wordsOf(link)!;
-      if (counts.get(link) === 1 && !isQualified(facts, link, words)) return facts;
+      if (counts.get(link) === 1 && !isQualified(facts, link, words) && !isDated(facts, link, words)) return facts;
       const { fact, overflow } = asOneFact(facts, words);
       for (const { predicate, object } of overflow) {
         this.context.draft.skips.add("qualifier", predicate, () => `${shown} | ${predicate} | ${object}`);
@@ -153,18 +185,20 @@ export class FactFinder {
     return isMember ? member(predicate, object.id) : names.of(object);
   }
 
-  /** Undefined if one that the statement is false without has no words. */
-  private qualifiersOf({ predicate: link, qualifiers = [], id }: Statement, shown: string): Fact["qualifiers"] {
-    const kept: NonNullable<Fact["qualifiers"]> = [];
-    for (const qualifier of qualifiers) {
-      const [predicate, object] = [this.wordsOf(qualifier.predicate), this.valueOf(qualifier)?.object];
-      if (!(predicate && object) && isRestriction(qualifier.predicate)) return undefined;
-      const isWanted = !qualifier.noise && !isBookkeeping(qualifier.predicate) && kept.length < LIMITS.qualifiers;
-      const isExcluded = this.context.filter.match(qualifier.predicate.id, predicate).excluded;
-      if (predicate && object && isWanted && !isExcluded) kept.push({ predicate, object });
-      else this.skip(isExcluded ? "excluded" : "qualifier", `${shown}, ${this.wordsOf(link)}`, { ...qualifier, id });
-    }
-    return kept;
+  private noteOf(note: Statement): Note {
+    const { predicate, object, role, noise } = note;
+    const code = object instanceof Thing && object.kind !== "blank" ? object.id : undefined;
+    // An address is cited whole, and its last part is no name.
+    const isAddress = code?.startsWith("http") && !this.context.names.label(object as Thing);
+    const value = this.valueOf(note)?.object;
+    return {
+      predicate,
+      words: this.wordsOf(predicate),
+      value,
+      code: isAddress || !value ? code : undefined,
+      role,
+      noise,
+    };
   }
 
   private visit(node: Thing): void {

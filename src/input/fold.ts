@@ -2,6 +2,7 @@ import { LIMITS } from "../core/schemas.js";
 import type { Thing } from "./formats/draft.js";
 import { isInfoboxPart } from "./formats/rdf/iri.js";
 import { predicateWords } from "../core/language/labels.js";
+import { couldLimit, namesSpan } from "./formats/roles.js";
 import type { Fact } from "./facts.js";
 import { memo } from "./memo.js";
 import { type Names, objectsOf, typesOf } from "./names.js";
@@ -42,17 +43,31 @@ export function folded(facts: Fact[], link: Thing, words: string, label?: string
 export const isQualified = (facts: Fact[], link: Thing, words: string): boolean =>
   facts.some(({ predicateId, predicate }) => predicate === words && (predicateId === link.id || words === "item"));
 
+const detailOf = ({ predicate }: Fact, words: string) =>
+  predicate.startsWith(`${words} `) ? predicate.slice(words.length + 1) : predicate;
+
+/** A part that holds only for a time, as a job does, would be told as current if it were taken apart. */
+export const isDated = (facts: Fact[], link: Thing, words: string): boolean =>
+  !TRANSPARENT.test(keyOf(link)) &&
+  facts.some((fact) => namesSpan(detailOf(fact, words)) && /\d{4}/.test(fact.object)) &&
+  facts.some((fact) => !namesSpan(detailOf(fact, words)));
+
 /** A part as a single fact, so that each of two offers keeps its price with its seller. */
 export function asOneFact(facts: Fact[], words: string): { fact: Fact; overflow: Fact[] } {
-  const head = facts.find(({ predicate }) => predicate === words || /^(price|rating)$/.test(predicate)) ?? facts[0]!;
+  const head =
+    facts.find(({ predicate }) => predicate === words || /^(price|rating)$/.test(predicate)) ??
+    facts.find((fact) => !namesSpan(detailOf(fact, words))) ??
+    facts[0]!;
   const details = facts.filter((fact) => fact !== head);
   const qualifiers = [
     ...(head.qualifiers ?? []),
-    ...details.flatMap(({ predicate, object, qualifiers = [] }) => [
-      { predicate: predicate.startsWith(`${words} `) ? predicate.slice(words.length + 1) : predicate, object },
-      ...qualifiers,
+    ...details.flatMap((fact) => [
+      { predicate: detailOf(fact, words), object: fact.object },
+      ...(fact.qualifiers ?? []),
     ]),
   ];
+  const limits = ({ predicate }: { predicate: string }) => Number(couldLimit(predicate));
+  if (qualifiers.length > LIMITS.qualifiers) qualifiers.sort((a, b) => limits(b) - limits(a));
   const overflow = qualifiers.slice(LIMITS.qualifiers).map((qualifier) => ({ ...head, ...qualifier }));
   const included = facts.some((fact) => fact.included);
   return { fact: { ...head, included, qualifiers: qualifiers.slice(0, LIMITS.qualifiers) }, overflow };

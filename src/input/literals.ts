@@ -63,7 +63,8 @@ function plainNumber(value: string): string {
 export function dateText(value: string): string {
   const [, minus, digits, month, day, time, seconds = "", zone] = DATE.exec(value) ?? [];
   if (digits === undefined) return value;
-  const year = `${Number(digits)}${minus ? " BC" : ""}`;
+  // XML Schema 1.1, which RDF follows, counts 1 BC as the year 0.
+  const year = minus || Number(digits) === 0 ? `${Number(digits) + 1} BC` : String(Number(digits));
   if (month === undefined) return year;
   const [monthName, dayOfMonth] = dateInWords(`2000-${month}-${day ?? "01"}`).split(" ");
   if (dayOfMonth === undefined) return value;

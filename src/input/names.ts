@@ -1,11 +1,22 @@
 import { isBlank } from "../core/triple-input.js";
 import { type Draft, type Literal, type Statement, Thing } from "./formats/draft.js";
+import { shortKey } from "./formats/keys.js";
 import { LANGUAGE_RANK, languageRank } from "./formats/language.js";
 import { looksOpaque } from "./formats/opaque.js";
-import { DBPEDIA, iriIn, isInfoboxPart, localName, RDFS, WIKIDATA, wikidataId, wikiTitle } from "./formats/rdf/iri.js";
+import {
+  DBPEDIA,
+  iriIn,
+  isInfoboxPart,
+  isSchemaOrg,
+  localName,
+  RDFS,
+  WIKIDATA,
+  wikidataId,
+  wikiTitle,
+} from "./formats/rdf/iri.js";
 import { predicateWords } from "../core/language/labels.js";
 import { digest } from "./ids.js";
-import { isSchemaOrg, keyOf, TYPE, WORDINGS } from "./predicates.js";
+import { keyOf, TYPE, WORDINGS } from "./predicates.js";
 
 /** Best first. */
 const LABEL_KEYS = ["preflabel", "label", "name", "fn", "literalform", "title", "headline"];
@@ -75,7 +86,7 @@ export class Names {
 
   /** The label of what an edge list refers to by id. */
   ofRow(id: string): string | undefined {
-    const row = this.draft.rows.get(id);
+    const row = this.draft.rows.get(shortKey(id));
     return row && (row.isSpelt || row.label !== undefined) ? this.of(row) : undefined;
   }
 

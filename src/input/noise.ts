@@ -42,9 +42,6 @@ const PUBLISHED =
 const WIKIDATA_UPKEEP = list(`P373 P910 P935 P948 P1151 P1343 P1424 P1456 P1464 P1465 P1472 P1612 P1740 P1753 P1754
   P1791 P1792 P1889 P2354 P2633 P2959 P4224 P5008 P5125 P6104 P6216 P7084 P7763 P7782 P7867 P8402 P8408 P8744 P8989
   P9241 P10280 P485 P163 P237 P973 P460 P1559 P735 P734 P1963 P1687`);
-const WIKIDATA_BOOKKEEPING = list("P407 P443 P459 P805 P813 P1545 P1810 P1932 P2241 P3680 P7452 P1013 P248 P854");
-/** Without these a claim says more than its source does: the part or period that it applies to, and doubts. */
-const WIKIDATA_RESTRICTIONS = list("P518 P1264 P1480 P5102 P1310 P1011");
 const INFOBOX_LAYOUT = /image|caption|alt$|width|size$|align|pushpin|map|logo|footnote|colou?r$|^(lat|long)|^.{1,2}$/;
 const PAGE_FURNITURE = anyOf(`breadcrumblist searchaction entrypoint personalprofiledocument axiom
   alldisjointclasses alldifferent statement label`);
@@ -62,8 +59,6 @@ const isMarkup = (value: string) => /<\/(p|div|span|ul|ol|li|b|strong|em|a|table
 const PICTURE_COLUMN = /image|img|photo|picture|thumbnail|poster|avatar|logo/;
 
 export const isWebsite = (predicate: Thing): boolean => WEBSITES.test(keyOf(predicate));
-export const isBookkeeping = (qualifier: Thing): boolean => WIKIDATA_BOOKKEEPING.has(qualifier.id);
-export const isRestriction = (qualifier: Thing): boolean => WIKIDATA_RESTRICTIONS.has(qualifier.id);
 
 /** Why no reader wants any statement with this predicate. Columns and attributes are their owner's choice. */
 export function predicateNoise(predicate: Thing, wikidataEntity?: Thing): Reason | undefined {

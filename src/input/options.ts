@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { GraphtellError } from "../core/errors.js";
 import { parseRequest } from "../core/parse.js";
+import type { ColumnChoices } from "./formats/draft.js";
 import { readJson } from "./formats/json.js";
 import { at } from "./formats/source.js";
 import { nameOf } from "./formats/text.js";
 
-export interface ReadOptions {
+export interface ReadOptions extends ColumnChoices {
   /** Overrides the extension: `turtle`, `csv`, `table` and so on. */
   format?: string;
   /** A WHATWG label such as `windows-1252`. Default UTF-8. A byte-order mark overrides it. */
@@ -16,12 +17,10 @@ export interface ReadOptions {
   labels?: string | Record<string, string>;
   /** What separates a row's cells. Default: whichever of comma, semicolon, tab and bar fits. */
   delimiter?: string;
-  /** The column of a table, or the attribute of a node, that names it. */
-  labelColumn?: string;
-  /** The column of a table that identifies a row. Default: the one headed `id`. */
-  idColumn?: string;
   /** What separates the values in one cell of a table. Default: a cell is one value. */
   separator?: string;
+  /** The sheet of a workbook to read. Default: all that are not hidden. */
+  sheet?: string;
   /** Keeps only these things, by id or name, and their neighbourhood. */
   entity?: string | string[];
   /** How many links the neighbourhood reaches. 0 is an entity's own triples. Default 1. */
@@ -43,9 +42,16 @@ export const ReadOptions = z
     lang: z.string().regex(/^[a-z]{2,8}(-[a-z\d]+)*$/i, "give a language tag such as en or pt-BR."),
     labels: z.union([Name, Labels]),
     delimiter: Name,
+    subjectColumn: Name,
+    predicateColumn: Name,
+    objectColumn: Name,
     labelColumn: Name,
     idColumn: Name,
+    qualifierColumns: z.array(Name),
+    citationColumns: z.array(Name),
     separator: Name,
+    sheet: Name,
+    directed: z.boolean(),
     entity: z.union([Name, z.array(Name)]),
     depth: z.int().min(0),
     include: z.array(Name),
@@ -58,9 +64,6 @@ export function checkOptions(given: ReadOptions): ReadOptions {
   const options = parseRequest(ReadOptions, given);
   if (options.depth !== undefined && options.entity === undefined) {
     throw new GraphtellError("invalid_request", "--depth is measured from an entity. Name one with --entity.");
-  }
-  if ((options.idColumn ?? options.separator) !== undefined && options.format?.toLowerCase() !== "table") {
-    throw new GraphtellError("invalid_request", "--id-column and --separator are for tables. Add --format table.");
   }
   return options;
 }

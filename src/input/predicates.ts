@@ -7,7 +7,6 @@ import { memo } from "./memo.js";
 export const keyOf = memo((term: Thing) => columnKey(term.kind === "iri" ? localName(term.id) : term.id));
 
 export const TYPE = `${RDF}type`;
-export const isSchemaOrg = (id: string): boolean => /^https?:\/\/schema\.org\//.test(id);
 
 const under = (namespace: string, words: Record<string, string>) =>
   Object.entries(words).map(([local, wording]) => [namespace + local, wording] as const);
@@ -16,7 +15,13 @@ const under = (namespace: string, words: Record<string, string>) =>
 export const WORDINGS = new Map([
   ...under(RDF, { type: "type" }),
   ...under(RDFS, { subClassOf: "is a kind of", subPropertyOf: "is a kind of", comment: "description" }),
-  ...under(OWL, { equivalentClass: "equivalent to", equivalentProperty: "equivalent to" }),
+  ...under(OWL, { equivalentClass: "equivalent to", equivalentProperty: "equivalent to", oneOf: "is one of" }),
+  ...under("http://purl.obolibrary.org/obo/", {
+    BFO_0000050: "part of",
+    BFO_0000051: "has part",
+    IAO_0000115: "definition",
+  }),
+  ...under("BFO:", { "0000050": "part of", "0000051": "has part" }),
   ...under(SKOS, {
     ...{ broader: "falls under", narrower: "includes", related: "is related to" },
     ...{ broaderTransitive: "falls under", narrowerTransitive: "includes", scopeNote: "note" },

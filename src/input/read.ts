@@ -8,7 +8,8 @@ import { fileSource, type Source } from "./formats/source.js";
 import { PredicateFilter } from "./filter.js";
 import { Names } from "./names.js";
 import { checkOptions, labelsFrom, type ReadOptions } from "./options.js";
-import { neighbourhood, withoutInverses } from "./select.js";
+import { Qualifiers } from "./qualifiers.js";
+import { neighbourhood, withoutInverses, withoutNuls } from "./select.js";
 import { linesAreWiki, WordedTeller } from "./worded.js";
 
 /** Adds a graph's statements to a draft. */
@@ -51,12 +52,15 @@ export async function read(fill: Fill, given: ReadOptions, purpose: Purpose = {}
   const { skips, fields } = draft;
   const glossaries = [purpose.glossary, ...fields.map(({ key, value }) => key === "glossary" && value)];
   const names = new Names(draft, labels, lang);
+  const filter = new PredicateFilter(options.include, options.exclude);
+  if (purpose.perEntity) skips.bySubject = new Map();
   const context = {
     draft,
     names,
     lang,
     all: options.all === true,
-    filter: new PredicateFilter(options.include, options.exclude),
+    filter,
+    qualifiers: new Qualifiers(skips, filter, options),
     glossed: new Set(glossaries.filter(isRecord).flatMap(Object.keys)),
   };
   const wiki = linesAreWiki(draft.lines, purpose.names);
@@ -67,7 +71,9 @@ export async function read(fill: Fill, given: ReadOptions, purpose: Purpose = {}
   let triples = draft.entries.flatMap((entry) =>
     entry instanceof Thing ? subjects!.triplesOf(entry) : worded.triplesOf(entry),
   );
+  skips.subject = undefined;
   subjects?.reportLeftovers();
+  if (draft.holdsNul) triples = withoutNuls(triples, skips);
 
   if (triples.length === 0 && skips.has("opaque_id")) {
     const skipped = skips.list();
@@ -77,7 +83,7 @@ export async function read(fill: Fill, given: ReadOptions, purpose: Purpose = {}
     const message = `Nothing is left to describe: the graph has ids where a text needs names, as in ${JSON.stringify(what)}. Give --labels a JSON file from id to label, such as {"P31": "instance of"}${otherwise}.`;
     throw new GraphtellError("invalid_graph", message, { details: { skipped } });
   }
-  context.filter.reportUnused(skips);
+  filter.reportUnused(skips);
   const entities = draft.entities ?? [options.entity ?? []].flat();
   if (entities.length > 0) triples = neighbourhood(triples, entities, options.depth ?? 1, skips);
   if (!purpose.perEntity) triples = withoutInverses(triples, skips);

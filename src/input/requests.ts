@@ -2,11 +2,11 @@ import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
 import { GraphtellError } from "../core/errors.js";
 import { parseRequest, quote } from "../core/parse.js";
-import { type Facts, LIMITS, type Skipped } from "../core/schemas.js";
+import { type Facts, LIMITS, type Skipped, type Triple } from "../core/schemas.js";
+import { groupBy } from "./formats/keys.js";
 import { at, type Source } from "./formats/source.js";
 import type { ReadOptions } from "./options.js";
 import { type Fill, fromSources, read, type Reading } from "./read.js";
-import { groupBy, subjectOf } from "./select.js";
 
 export interface GraphRequest<Request> {
   request: Request;
@@ -35,7 +35,7 @@ export async function readRequest<Schema extends z.ZodObject>(
     const { what, why } = filtered ?? skipped[0]!;
     const next = filtered
       ? "Without those flags, the triples command lists the predicates."
-      : "--all keeps what can be worded.";
+      : "The triples command lists it all, and --all keeps what is only noise.";
     const message = `Nothing is left to describe: all was set aside, such as ${quote(what)}. ${why} ${next}`;
     throw new GraphtellError("invalid_graph", message, { details: { skipped } });
   }
@@ -60,12 +60,19 @@ export function fieldsOf({ fields, skips, wiki }: Reading, schema: z.ZodObject, 
   return { ...(wiki && { names: "wiki" }), ...found };
 }
 
-/** A batch's request for each subject, under the subject's id. One with too many triples gets several. */
-export function* requestsPerEntity({ triples }: Reading, fields: object): Generator<object, void> {
-  for (const [id, own] of groupBy(triples, subjectOf)) {
+/** A batch's request for each subject, under the subject's id, with what was set aside of it. One with too many triples gets several. */
+export function* requestsPerEntity({ triples, skips }: Reading, fields: object): Generator<object, void> {
+  const idOf = ({ subject, subjectId }: Triple) => subjectId ?? subject;
+  for (const [key, own] of groupBy(triples, idOf)) {
+    const [id, skipped] = [idOf(own[0]!), skips.bySubject?.get(key)?.list()];
     for (let part = 0; part * LIMITS.triples < own.length; part++) {
       const slice = own.slice(part * LIMITS.triples, (part + 1) * LIMITS.triples);
-      yield { id: part === 0 ? id : `${id} (part ${part + 1})`, triples: slice, ...fields };
+      yield {
+        id: part === 0 ? id : `${id} (part ${part + 1})`,
+        triples: slice,
+        ...(part === 0 && skipped && { skipped }),
+        ...fields,
+      };
     }
   }
 }

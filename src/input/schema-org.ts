@@ -1,8 +1,8 @@
 import type { Thing } from "./formats/draft.js";
-import { localName } from "./formats/rdf/iri.js";
+import { isSchemaOrg, localName } from "./formats/rdf/iri.js";
 import { predicateWords } from "../core/language/labels.js";
 import { dateText, durationText } from "./literals.js";
-import { isSchemaOrg, keyOf } from "./predicates.js";
+import { keyOf } from "./predicates.js";
 
 const DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 /** Sites often write these enumerations' members without the namespace. */

@@ -1,11 +1,11 @@
 import { type Draft, type Statement, Thing } from "./formats/draft.js";
 import { LANGUAGE_RANK, languageRank } from "./formats/language.js";
-import { WIKIDATA, wikidataId } from "./formats/rdf/iri.js";
+import { isSchemaOrg, WIKIDATA, wikidataId } from "./formats/rdf/iri.js";
 import type { Reason } from "./formats/skips.js";
 import { dbpediaRepeats } from "./dbpedia.js";
 import { DOUBTFUL_LABEL, isNamePart, labelRank, type Names, typesOf } from "./names.js";
 import { isFurniture, isWithdrawn, predicateNoise, transitiveRepeats, valueNoise } from "./noise.js";
-import { isSchemaOrg, TYPE } from "./predicates.js";
+import { TYPE } from "./predicates.js";
 import { tellingTypes } from "./types.js";
 
 /** Not even `all` or `include` brings these back. */

@@ -1,18 +1,13 @@
 import { GraphtellError } from "../core/errors.js";
 import { quote } from "../core/parse.js";
 import type { Triple } from "../core/schemas.js";
+import { groupBy, shortKey } from "./formats/keys.js";
 import { iriIn, localName, SKOS } from "./formats/rdf/iri.js";
 import type { Reason, Skips } from "./formats/skips.js";
 import { TYPE } from "./predicates.js";
 
-export const subjectOf = (triple: Triple): string => triple.subjectId ?? triple.subject;
-const objectOf = (triple: Triple): string => triple.objectId ?? triple.object;
-
-export function groupBy(triples: Triple[], keyOf: (triple: Triple) => string): Map<string, Triple[]> {
-  const groups = new Map<string, Triple[]>();
-  for (const triple of triples) if (!groups.get(keyOf(triple))?.push(triple)) groups.set(keyOf(triple), [triple]);
-  return groups;
-}
+const subjectOf = (triple: Triple): string => shortKey(triple.subjectId ?? triple.subject);
+const objectOf = (triple: Triple): string => shortKey(triple.objectId ?? triple.object);
 
 function keep(triples: Triple[], isKept: (triple: Triple) => boolean, code: Reason, skips: Skips): Triple[] {
   return triples.filter((triple) => {
@@ -35,7 +30,7 @@ export function neighbourhood(triples: Triple[], entities: string[], depth: numb
     for (const triple of touching) {
       chosen.add(triple);
       // A shared value or type does not make two things neighbours.
-      const isLink = triple.predicateId !== TYPE && (triple.objectId !== undefined || from.has(triple.object));
+      const isLink = triple.predicateId !== TYPE && (triple.objectId !== undefined || from.has(objectOf(triple)));
       for (const id of isLink ? [subjectOf(triple), objectOf(triple)] : [subjectOf(triple)]) {
         if (!reached.has(id)) frontier.push(id);
         reached.add(id);
@@ -57,7 +52,7 @@ function identify(entity: string, triples: Triple[]): string {
   const tests = [
     (id: string) => id === entity || id === iriIn(entity),
     (_: string, name: string) => name === entity,
-    (id: string, name: string) => folded(name) === wanted || localName(id) === local,
+    (id: string, name: string) => folded(name) === wanted || [local, entity.replace(":", "_")].includes(localName(id)),
   ];
   for (const test of tests) {
     const found = [...names].filter(([id, name]) => test(id, name)).map(([id]) => id);
@@ -70,6 +65,9 @@ function identify(entity: string, triples: Triple[]): string {
   throw new GraphtellError("invalid_graph", `No triple is about ${quote(entity)}. ${next}`);
 }
 
+export const withoutNuls = (triples: Triple[], skips: Skips): Triple[] =>
+  keep(triples, (triple) => !JSON.stringify(triple).includes("\\u0000"), "nul", skips);
+
 const INVERSES = new Map(
   Object.entries({ broader: "narrower", narrower: "broader", related: "related" }).map(([a, b]) => [
     SKOS + a,
@@ -77,14 +75,15 @@ const INVERSES = new Map(
   ]),
 );
 
-/** A thesaurus states each link from both ends, and one text needs it once. */
+/** A thesaurus states each link from both ends, as may a graph whose edges hold both ways, and one text needs it once. */
 export function withoutInverses(triples: Triple[], skips: Skips): Triple[] {
   const told = new Set<string>();
   const isNew = (triple: Triple) => {
-    const inverse = INVERSES.get(triple.predicateId ?? "");
+    const own = triple.symmetric ? JSON.stringify([triple.predicate, triple.qualifiers]) : triple.predicateId;
+    const inverse = triple.symmetric ? own : INVERSES.get(own ?? "");
     if (!inverse) return true;
-    if (told.has(`${objectOf(triple)} ${inverse} ${subjectOf(triple)}`)) return false;
-    told.add(`${subjectOf(triple)} ${triple.predicateId} ${objectOf(triple)}`);
+    if (told.has(shortKey(`${objectOf(triple)} ${inverse} ${subjectOf(triple)}`))) return false;
+    told.add(shortKey(`${subjectOf(triple)} ${own} ${objectOf(triple)}`));
     return true;
   };
   return keep(triples, isNew, "repeat", skips);

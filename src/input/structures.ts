@@ -12,6 +12,8 @@ const BOUNDS = new Map(
 /** After these a class expression is true of the subject. After `domain` or `disjointWith` it is not. */
 const DESCRIBING = ["subclassof", "equivalentclass", "type"];
 const SUBCLASS_OF = new Thing("iri", `${RDFS}subClassOf`);
+const ONE_OF = new Thing("iri", `${OWL}oneOf`);
+const EQUIVALENT_CLASS = new Thing("iri", `${OWL}equivalentClass`);
 
 type Value = Thing | Literal;
 
@@ -21,6 +23,10 @@ export const isStructure = memo((node: Thing, names: Names): boolean => {
   const isExpression = node.kind === "blank" && has((id) => id.startsWith(OWL) && id !== `${OWL}sameAs`);
   return (isExpression || has((id) => id.startsWith(`${RDF}_`))) && names.label(node) === undefined;
 });
+
+export const listsMembers = memo(
+  (node: Thing): boolean => node.kind === "blank" && objectsOf(node, "oneof").length > 0,
+);
 
 /** Reads RDF's lists and containers and OWL's class expressions as plain statements. */
 export class Structures {
@@ -34,19 +40,27 @@ export class Structures {
   unpack(statement: Statement): Statement[] | undefined {
     const { predicate, object } = statement;
     if (!(object instanceof Thing) || !isStructure(object, this.names)) return undefined;
-    const each = (values: Value[]) => values.map((value) => ({ ...statement, id: undefined, object: value }));
+    const each = (values: Value[], link = predicate) =>
+      values.map((value) => ({ ...statement, id: undefined, predicate: link, object: value }));
     const members = this.members(object);
+    if (members && predicate.id === `${OWL}intersectionOf`) return each(members, SUBCLASS_OF);
+    if (members && (predicate.id === ONE_OF.id || predicate.id === `${OWL}unionOf`)) {
+      const value = this.anyOf(members);
+      return value ? each([{ value }], predicate.id === ONE_OF.id ? predicate : EQUIVALENT_CLASS) : [];
+    }
     if (members) return each(members);
 
     this.visit(object);
     const alternatives = this.alternatives(object);
-    if (alternatives) return each([{ value: alternatives }]);
+    // A class that lists its members is no kind of them.
+    const isListed = listsMembers(object) && DESCRIBING.includes(keyOf(predicate));
+    if (alternatives) return each([{ value: alternatives }], isListed ? ONE_OF : predicate);
     if (!DESCRIBING.includes(keyOf(predicate))) return [];
     const [parts] = objectsOf(object, "intersectionof");
-    if (!(parts instanceof Thing)) return this.restriction(object);
+    if (!(parts instanceof Thing)) return this.restriction(object).flatMap((it) => each([it.object], it.predicate));
     // To equal an intersection is to be a kind of each part, and not to equal it.
     const kindOf = keyOf(predicate) === "type" ? predicate : SUBCLASS_OF;
-    return (this.members(parts) ?? []).map((part) => ({ predicate: kindOf, object: part }));
+    return each(this.members(parts) ?? [], kindOf);
   }
 
   private members(head: Thing): Value[] | undefined {
@@ -72,11 +86,14 @@ export class Structures {
 
   private alternatives(node: Thing): string | undefined {
     const [list] = [...objectsOf(node, "unionof"), ...objectsOf(node, "oneof")];
-    const words = (list instanceof Thing ? (this.members(list) ?? []) : []).map((member) =>
-      member instanceof Thing ? this.names.of(member) : member.value,
-    );
+    const words = list instanceof Thing ? this.anyOf(this.members(list) ?? []) : undefined;
+    if (words) this.visit(node);
+    return words;
+  }
+
+  private anyOf(members: Value[]): string | undefined {
+    const words = members.map((member) => (member instanceof Thing ? this.names.of(member) : member.value));
     if (words.length === 0 || words.includes(undefined)) return undefined;
-    this.visit(node);
     return [words.slice(0, -1).join(", "), words.at(-1)].filter(Boolean).join(" or ");
   }
 

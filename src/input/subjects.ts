@@ -1,6 +1,9 @@
 import { LIMITS, type Triple } from "../core/schemas.js";
 import type { Thing } from "./formats/draft.js";
+import { shortKey } from "./formats/keys.js";
+import { attachAnnotations } from "./formats/rdf/annotations.js";
 import type { Reason } from "./formats/skips.js";
+import { readStatementNodes } from "./formats/wikidata/statement-nodes.js";
 import { abridge, longestWhole } from "./abridge.js";
 import { type Context, type Fact, FactFinder } from "./facts.js";
 import { isPartOfOwner } from "./fold.js";
@@ -8,6 +11,7 @@ import { statementId } from "./ids.js";
 import { typesOf } from "./names.js";
 import { isFurniture } from "./noise.js";
 import { TYPE } from "./predicates.js";
+import { citationOf } from "./qualifiers.js";
 import { isStructure } from "./structures.js";
 
 /** Gives each subject's triples, in words and with their ids. */
@@ -16,11 +20,15 @@ export class SubjectTeller {
   private readonly parts: Thing[] = [];
 
   constructor(private readonly context: Context) {
+    attachAnnotations(context.draft);
+    readStatementNodes(context.draft);
     this.finder = new FactFinder(context);
   }
 
   triplesOf(thing: Thing): Triple[] {
-    const { names } = this.context;
+    const { names, draft } = this.context;
+    draft.skips.subject = undefined;
+    if (thing.statements?.length === 0) return [];
     if (thing.isObject && (isPartOfOwner(thing, names) || isStructure(thing, names))) {
       this.parts.push(thing);
       return [];
@@ -32,7 +40,8 @@ export class SubjectTeller {
     }
 
     const subjectId = names.idOf(thing, subject);
-    const told = new Set<string>();
+    draft.skips.subject = subjectId;
+    const told = new Map<string, Fact>();
     const facts = this.finder.factsOf(thing, subject).filter((fact) => {
       const reason = this.reasonAgainst(subject, fact, told);
       return !reason || this.skip(reason, subject, fact);
@@ -41,13 +50,17 @@ export class SubjectTeller {
     const chosen = longest !== undefined && !this.context.all ? new Set(abridge(facts, longest)) : undefined;
     for (const fact of chosen ? facts : []) if (!chosen!.has(fact)) this.skip("abridged", subject, fact);
 
-    return [...(chosen ?? facts)].map(({ predicate, object, id, predicateId, objectId, qualifiers }) => {
-      const triple: Triple = { subject, predicate, object, id, subjectId, predicateId };
-      if (objectId !== undefined) triple.objectId = objectId;
-      if (qualifiers?.length) triple.qualifiers = qualifiers;
-      triple.id ??= statementId(triple);
-      return triple;
-    });
+    return [...(chosen ?? facts)].map(
+      ({ predicate, object, id, predicateId, objectId, qualifiers, symmetric, citation }) => {
+        const triple: Triple = { subject, predicate, object, id, subjectId, predicateId };
+        if (objectId !== undefined) triple.objectId = objectId;
+        if (qualifiers?.length) triple.qualifiers = qualifiers;
+        if (symmetric) triple.symmetric = true;
+        if (citation) triple.citation = citation;
+        triple.id ??= statementId(triple);
+        return triple;
+      },
+    );
   }
 
   /** Call it last: only then is it known which parts no owner took in. */
@@ -62,7 +75,7 @@ export class SubjectTeller {
     return type && `the ${type}`;
   }
 
-  private reasonAgainst(subject: string, fact: Fact, told: Set<string>): Reason | undefined {
+  private reasonAgainst(subject: string, fact: Fact, told: Map<string, Fact>): Reason | undefined {
     const { filter } = this.context;
     const { predicate, object, objectId, qualifiers = [] } = fact;
     const { included, excluded } = filter.match(fact.predicateId, predicate);
@@ -73,8 +86,14 @@ export class SubjectTeller {
       part.predicate.length > LIMITS.predicateLength ||
       Math.max(part.object.length, subject.length) > LIMITS.valueLength;
     if (isTooLong(fact) || qualifiers.some(isTooLong)) return "too_long";
-    const key = `${predicate}\n${objectId ?? object}\n${qualifiers.length > 0 ? JSON.stringify(qualifiers) : ""}`;
-    return told.has(key) ? "repeat" : void told.add(key);
+    const key = shortKey(
+      `${predicate}\n${objectId ?? object}\n${qualifiers.length > 0 ? JSON.stringify(qualifiers) : ""}`,
+    );
+    const earlier = told.get(key);
+    if (!earlier) return void told.set(key, fact);
+    // A fact that is stated twice has both sources.
+    if (fact.citation) earlier.citation = citationOf([earlier.citation ?? {}, fact.citation].flatMap(Object.entries));
+    return "repeat";
   }
 
   private skip(code: Reason, subject: string, { predicate, object, id }: Fact): false {

@@ -1,8 +1,8 @@
 import type { Thing } from "./formats/draft.js";
-import { DBPEDIA } from "./formats/rdf/iri.js";
+import { DBPEDIA, isSchemaOrg } from "./formats/rdf/iri.js";
 import { memo } from "./memo.js";
 import { type Names, objectsOf } from "./names.js";
-import { isSchemaOrg, keyOf } from "./predicates.js";
+import { keyOf } from "./predicates.js";
 
 export const MAX_TYPES = 2;
 

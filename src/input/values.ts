@@ -1,9 +1,10 @@
 import { type Draft, type Literal, type Statement, Thing } from "./formats/draft.js";
-import { RDF } from "./formats/rdf/iri.js";
-import { dbpediaMeasure, withDatedPopulation } from "./dbpedia.js";
+import { isSchemaOrg, RDF, wikidataId } from "./formats/rdf/iri.js";
+import { wikidataDate } from "./formats/wikidata/dates.js";
+import { dbpediaMeasure, withDatedPopulation, withYearZero } from "./dbpedia.js";
 import { literalText, withUnit } from "./literals.js";
 import type { Names } from "./names.js";
-import { isSchemaOrg, keyOf } from "./predicates.js";
+import { keyOf } from "./predicates.js";
 import { hoursText, schemaValue } from "./schema-org.js";
 
 const PRICES = ["price", "lowprice", "highprice", "minprice", "maxprice", "basesalary"];
@@ -28,7 +29,8 @@ export const VALUE = `${RDF}value`;
 
 /** A literal in words; undefined if its unit has no name, since the number alone would mislead. */
 export function valueText(predicate: Thing, literal: Literal, names: Names): string | undefined {
-  const text = literalText(literal);
+  const date = literal.value.includes("T00:") && wikidataId(predicate.id) ? wikidataDate(literal.value) : undefined;
+  const text = literalText(date || withYearZero(predicate, literal));
   if (literal.unit) {
     const unit = names.ofTerm(literal.unit);
     return unit && withUnit(text, unit);

@@ -1,10 +1,15 @@
 import type { Facts, Triple } from "../core/schemas.js";
 import { isBlank } from "../core/triple-input.js";
+import type { Literal, Statement, Worded } from "./formats/draft.js";
+import { looksOpaque } from "./formats/opaque.js";
 import { wikidataId } from "./formats/rdf/iri.js";
 import type { Reason } from "./formats/skips.js";
+import { wikidataDate } from "./formats/wikidata/dates.js";
 import { isPredicateCode, looksWiki, predicateWords, wikiName } from "../core/language/labels.js";
 import type { Context } from "./facts.js";
 import { statementId } from "./ids.js";
+import { literalText } from "./literals.js";
+import type { Note } from "./qualifiers.js";
 
 /** WebNLG's lines are in DBpedia's spelling, but a bar may also part values such as `fast_lru`, which are not. */
 export function linesAreWiki(lines: Set<Triple>, style: Facts["names"] = "auto"): boolean {
@@ -36,21 +41,27 @@ export class WordedTeller {
     private readonly settings: { wiki: boolean; keepsBlanks: boolean },
   ) {}
 
-  triplesOf(given: Triple): Triple[] {
-    const { draft, names, filter, glossed } = this.context;
-    const id = given.id ?? statementId(given);
-    const triple = { ...given, id };
+  triplesOf(given: Worded): Triple[] {
+    const { draft, names, filter, glossed, qualifiers } = this.context;
+    const { notes, keyed, ...triple } = given;
+    let isUnnamed = false;
     const isWiki = this.settings.wiki && draft.lines.has(given);
     for (const part of ["subject", "predicate", "object"] as const) {
       const [text, identity] = [given[part], given[`${part}Id`]];
       const label =
         names.lookUp(identity ?? text) ?? (part === "predicate" ? undefined : names.ofRow(identity ?? text));
       triple[part] = part === "predicate" ? this.wordsOf(label ?? text) : (label ?? (isWiki ? wikiName(text) : text));
+      isUnnamed ||= keyed === true && part !== "predicate" && label === undefined && looksOpaque(text);
       const isId = label !== undefined || (part === "predicate" && triple[part] !== text);
       if (isId) triple[`${part}Id`] = identity ?? text;
     }
 
+    const date = triple.object.includes("T00:") && wikidataId(triple.predicateId ?? "") && wikidataDate(triple.object);
+    if (date) triple.object = literalText(date);
+
     const { subject, predicate, object, predicateId = predicate } = triple;
+    draft.skips.subject = triple.subjectId ?? subject;
+    const id = given.id ?? statementId(given);
     const skip = (code: Reason, what = `${subject} | ${predicate} | ${object}`) => (
       draft.skips.add(code, predicate, () => what, id),
       []
@@ -58,8 +69,27 @@ export class WordedTeller {
     if (!filter.allows(filter.match(predicateId, predicate))) return skip("excluded");
     const isCode = isPredicateCode(given.predicate) && predicate === this.wordsOf(given.predicate);
     if (isCode && !glossed.has(predicateId)) return skip("opaque_id", `${subject} | ${given.predicate} | ${object}`);
-    if (hasUnnamedEnd(triple)) return skip("opaque_id");
-    return isBlank(object) && !this.settings.keepsBlanks ? skip("empty_object", `${subject} | ${predicate}`) : [triple];
+    if (isUnnamed || hasUnnamedEnd(triple)) return skip("opaque_id");
+    if (isBlank(object) && !this.settings.keepsBlanks) return skip("empty_object", `${subject} | ${predicate}`);
+    const told = notes
+      ? qualifiers.apply(
+          subject,
+          triple,
+          notes.map((note) => this.noteOf(note)),
+        )
+      : triple;
+    if (!told) return [];
+    told.id =
+      given.id ?? (told.qualifiers === given.qualifiers ? id : statementId({ ...given, qualifiers: told.qualifiers }));
+    return [told];
+  }
+
+  private noteOf({ predicate, object, role, noise }: Statement): Note {
+    const { names } = this.context;
+    const [words, { value }] = [names.ofTerm(predicate), object as Literal];
+    // A number that is also a row's id is still a number.
+    const label = /^[\d.]+$/.test(value) ? undefined : (names.lookUp(value) ?? names.ofRow(value));
+    return { predicate, words: words && this.wordsOf(words), value: label ?? value, role, noise };
   }
 
   private wordsOf(predicate: string): string {

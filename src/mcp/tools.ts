@@ -13,7 +13,7 @@ interface Definition<Input extends z.ZodObject> {
   description: string;
   input: Input;
   /** What a model that calls the tool is told of each field. */
-  fields: Record<keyof Input["shape"], string>;
+  fields: Record<Exclude<keyof Input["shape"], "skipped">, string>;
   output: z.ZodObject;
   run(engine: ToolEngine, request: z.output<Input>, options: CallOptions): Promise<Record<string, unknown>>;
 }

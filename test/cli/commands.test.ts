@@ -154,7 +154,8 @@ describe("graph files", () => {
   test("--per-entity gives batch a request for each subject", async () => {
     const { stdout } = await graphtell("triples", form("graph.ttl"), "--per-entity");
     const out = tempFile("out.jsonl");
-    expect(await resultOf("batch", tempFile("in.jsonl", stdout), "--out", out)).toMatchObject({ failed: 0, warned: 0 });
+    // The lighthouse's Swedish label is set aside, and its result says so.
+    expect(await resultOf("batch", tempFile("in.jsonl", stdout), "--out", out)).toMatchObject({ failed: 0, warned: 1 });
     const results = readFileSync(out, "utf8")
       .trim()
       .split("\n")

@@ -125,9 +125,9 @@ describe("graph files", () => {
     [400, "?labels=examples/wikidata-labels.json", "a,b,c", "cannot name a file"],
     [400, "?glossary=package.json", "a,b,c", "cannot name a file"],
     [400, "?colour=red", "a,b,c", "unknown option"],
-    [400, "", "a,b,c\na,b", "line 2"],
+    [400, "", "s,p,o\na,b", "line 2"],
     [422, "", "Q1,P31,Q5", "Give ?labels a JSON object"],
-    [400, "?id-column=a", "a,b,c", "Add ?format=table."],
+    [400, "", "who,did,what\nAda,knows,Bo", "add ?subject-column=who&predicate-column=did&object-column=what."],
     [400, "?format=a --lang", "a,b,c", '"a --lang" is not a format'],
   ])("%i for %s (%#)", async (status, query, body, message) => {
     const response = await (await ready()).post(`/kg-to-text${query}`, body, as("text/csv"));
@@ -158,7 +158,7 @@ describe("/triples", () => {
     };
     expect(lines(await send(form("edges.csv")))).toEqual(["a | b | c"]);
     expect((await send("graph.TTL")).error.message).toContain("Expected Turtle");
-    expect((await send("book.xlsx")).error.message).toContain("Save its sheet as CSV");
+    expect((await send("book.xlsx")).error.message).toContain("does not open as a workbook");
   });
 });
 

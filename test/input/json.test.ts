@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { parseJson } from "../../src/input/formats/json.js";
 import { readGraph } from "../../src/input/index.js";
 import { SAVED_AS, tempFile } from "../support/temp-file.js";
+import { complaint } from "./support.js";
 
 const read = (contents, options?) => readGraph(tempFile("graph.json", contents), options);
 const rows = ({ triples }) => triples.map(({ subject, predicate, object }) => [subject, predicate, object]);
@@ -51,11 +52,13 @@ test("blank objects and other fields are reported", async () => {
   expect(graph.skipped[2].code).toBe("request_field");
 });
 
-test("an unknown key is reported once, and left out", async () => {
-  const triple = { subject: "a", predicate: "b", object: "c", id: "t" };
-  const graph = await read(JSON.stringify([1, 2].map(() => ({ ...triple, qualifier: [] }))));
-  expect(graph.triples).toEqual([triple, triple]);
-  expect(graph.skipped).toMatchObject([{ code: "unknown_key", what: 'triples[0]: the key "qualifier"' }]);
+test("a triple's own fields come through, and a qualifier's unknown key is reported once", async () => {
+  const triple = { subject: "a", predicate: "b", object: "c", id: "t", symmetric: true, citation: { pmid: "1" } };
+  const qualifier = { predicate: "year", object: "1961" };
+  const given = { ...triple, qualifiers: [{ ...qualifier, unit: "AD" }], inputIndex: 0, stated: true, confidence: 0.9 };
+  const graph = await read(JSON.stringify([given, given]));
+  expect(graph.triples).toEqual([1, 2].map(() => ({ ...triple, qualifiers: [qualifier] })));
+  expect(graph.skipped).toMatchObject([{ code: "unknown_key", what: 'triples[0].qualifiers: the key "unit"' }]);
 });
 
 test.each([
@@ -64,17 +67,17 @@ test.each([
   ['[["a", "b", "c"], ["a", "b"]]', /graph.json: triples\[1\] has 2 items/],
   ['[["a", "b", "c"], [" ", "b", "c"]]', /graph.json: triples\[1\] has a blank subject/],
   ['[["a", "", "c"]]', /has a blank predicate/],
-  ['[{"name": "Lamp", "price": 5}]', /--format table/],
+  ['{"colour": "red", "price": 5}', /--format table/],
   ['["a", "b", "c"]\n["a", "b"]', /graph.json, line 2: triples\[1\] has 2 items/],
   ['{"head": "a", "relation": "b"}\n{"head": "a", "relation": "b", "tail": "c"}', /line 1: triples\[0\]/],
   [" \n", /is empty/],
   ["[".repeat(100_000), /nested too deeply/],
 ])("a bad file is told what and where (%#)", async (contents, message) => {
-  await expect(read(contents)).rejects.toThrow(message);
+  expect(await complaint(read(contents))).toMatch(message);
 });
 
 test("a fault in the first of JSON Lines is placed there", async () => {
-  await expect(readGraph(tempFile("a.jsonl", '["a", "b", "c"\n["a", "b", "c"]\n'))).rejects.toThrow("line 1,");
+  expect(await complaint(readGraph(tempFile("a.jsonl", '["a", "b", "c"\n["a", "b", "c"]\n')))).toMatch("line 1,");
 });
 
 test("any strings survive the trip", async () => {

@@ -64,7 +64,7 @@ test.each([
   ['"1"^^xsd:boolean', "true"],
   ['"0814"^^xsd:gYear', "814"],
   ['"1984-09"^^xsd:gYearMonth', "September 1984"],
-  ['"-0044-03-15"^^xsd:date', "March 15, 44 BC"],
+  ['"-0043-03-15"^^xsd:date', "March 15, 44 BC"],
   ['"2020-01-02T10:30:00Z"^^xsd:dateTime', "January 2, 2020 at 10:30 UTC"],
   ['"PT1H30M"^^xsd:duration', "1 hour 30 minutes"],
   ['"12"^^<http://dbpedia.org/datatype/kilometrePerHour>', "12 kilometres per hour"],
@@ -258,7 +258,7 @@ test("a document's own entities are read", async () => {
 
 test.each([
   ["a.ttl", "<a> <b> <c> .\n<a> <b> .\n", /a.ttl, line 2: .*Expected Turtle/],
-  ["a.nt", '<a:a> <a:b> "c" .\n\n<a:a> <a:b> "c', /line 3: /],
+  ["a.nt", '# a comment\n\n<a:a> <a:b> "c', /line 3: /],
   ["a.rdf", rdfXml("", motto("x")).slice(0, -10), /line 3: unclosed tag/],
   ["a.rdf", rdfXml("", '<Person rdf:about="a" rdf:nodeID="b"/>'), /line 3: /],
   ["a.rdf", rdfXml('<!ENTITY m SYSTEM "motto.txt">', motto("&m;")), /line 3: .*never read/],
@@ -268,7 +268,9 @@ test.each([
   ["a.jsonld", '{"@id": "a",\n"b" 1}', /line 2, column 5/],
   ["a.nt.gz", "plain", /does not unzip/],
   ["a.ttl", " \n", /is empty/],
-  ["a.xlsx", "PK", /as CSV/],
+  ["a.xlsx", "PK", /does not open as a workbook/],
+  ["a.ods", "PK", /as CSV/],
+  ["a.parquet", "PAR1", /does not open as Parquet/],
 ])("a bad %s is told what and where (%#)", async (name, contents, message) => {
   await expect(read(name, contents)).rejects.toMatchObject({
     code: "invalid_file",

@@ -25,6 +25,13 @@ export const lines = ({ triples }) =>
 
 export const codes = ({ skipped }) => [...new Set(skipped.map(({ code }) => code))].sort();
 
+/** What reading says of a fault, whether it refuses the file or only sets a record aside. */
+export const complaint = (reading) =>
+  reading.then(
+    ({ skipped }) => skipped.find(({ code }) => code === "bad_record")?.what,
+    ({ message }) => message,
+  );
+
 export const read = (name: string, contents, options?) =>
   readGraph(
     tempFile(name, [Object, Array].includes(contents.constructor) ? JSON.stringify(contents) : contents),
@@ -39,3 +46,13 @@ export const PREFIXES = `@prefix : <http://example.org/> . @prefix xsd: <http://
   @prefix wd: <http://www.wikidata.org/entity/> . @prefix wdt: <http://www.wikidata.org/prop/direct/> .\n`;
 
 export const turtle = (body: string, options?) => read("graph.ttl", PREFIXES + body, options);
+
+/** Flags that take values, as the library's options. */
+export const optionsOf = (args: string[]) =>
+  Object.fromEntries(
+    args.flatMap((flag, index) => {
+      if (!flag.startsWith("--")) return [];
+      const key = flag.slice(2).replace(/-(\w)/g, (_, letter) => letter.toUpperCase());
+      return [[key, /clude$|Columns$/.test(key) ? [args[index + 1]] : args[index + 1]]];
+    }),
+  );

@@ -4,7 +4,7 @@ import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
 import { readGraph } from "../../src/input/index.js";
 import { tempFile } from "../support/temp-file.js";
-import { codes, lines, read } from "./support.js";
+import { codes, complaint, lines, read } from "./support.js";
 
 describe("edge lists", () => {
   test.each([
@@ -15,7 +15,7 @@ describe("edge lists", () => {
     ],
     ["a title and no header", "My graph\nAda\theight\t1,5\nBo, Jr\tcode\t007\n"],
     ["Excel's hint", "sep=;\nAda;height;1,5\nBo, Jr;code;007\n"],
-    ["other columns in another order", 'Note,TAIL,relation,Head\nx,"1,5",height,Ada\ny,007,code,"Bo, Jr"\n'],
+    ["other columns in another order", 'Source,TAIL,relation,Head\nx,"1,5",height,Ada\ny,007,code,"Bo, Jr"\n'],
     ["a spreadsheet's quotes among tabs", 's\tp\to\nAda\theight\t"1,5"\n"Bo, Jr"\tcode\t007\n'],
     [
       "Gephi's columns",
@@ -33,12 +33,14 @@ describe("edge lists", () => {
   });
 
   test("what is not read is reported", async () => {
-    const graph = await read("a.csv", "Export\nsource,label,target,note\nAda,pet,cat,old\nAda,age,,\n");
-    expect(graph.skipped.map(({ code }) => code)).toEqual(["not_a_row", "other_column", "empty_object"]);
+    const graph = await read("a.csv", "Export\nsource,label,target\nAda,pet,cat\nAda,age,\n");
+    expect(graph.skipped.map(({ code }) => code)).toEqual(["not_a_row", "empty_object"]);
   });
 
   test("a column after the ends is not taken for the predicate", async () => {
-    expect(lines(await read("a.csv", "source,target,year\nAda,Bo,1990\n"))).toEqual(["Ada | connected to | Bo"]);
+    expect(lines(await read("a.csv", "source,target,year\nAda,Bo,1990\n"))).toEqual([
+      "Ada | connected to | Bo (year: 1990)",
+    ]);
   });
 
   test("a triple that looks like a header is not one", async () => {
@@ -101,12 +103,6 @@ describe("edge lists", () => {
   });
 
   test.each([
-    ["name,price,colour,size\nLamp,5,red,L\n", /line 1: .*--format table/],
-    ["name,price,colour\nLamp,5,red\n", /--format table/],
-    ["City,Country,Population\nOslo,Norway,7\nRome,Italy,28\n", /--format table/],
-    ["fruit,price,colour\napple,5,red\npear,6,green\n", /--format table/],
-    ["from,to,type,price\nOslo,Rome,train,5\n", /--format table/],
-    [",who,what,whom\n0,Ada,knows,Bo\n", /line 1: .*4 columns.*--format table/],
     ['s,p,o\na,b,"two\nlines"\na,b,c,d\n', /line 4: expected 3 cells, and found 4/],
     ["a,b,c\na,b,c,d\na,b,c,d\n", /line 2: expected 3 cells/],
     ["a,b,c\na,b\n", /line 2: expected 3 cells, and found 2/],
@@ -115,13 +111,12 @@ describe("edge lists", () => {
     [`a,b,${"c".repeat(20_001)}`, /line 1: .*20,000 characters/],
     [Buffer.from("Zo\xeb,b,c", "latin1"), /--encoding/],
   ])("a bad file is told what and where (%#)", async (text, message) => {
-    await expect(read("a.csv", text)).rejects.toThrow(message);
+    expect(await complaint(read("a.csv", text))).toMatch(message);
   });
 
-  test("a label column is not ignored for want of --format table", async () => {
-    await expect(read("a.csv", "City,Mayor,River\nOslo,Anne,Alna\n", { labelColumn: "city" })).rejects.toThrow(
-      "--format table",
-    );
+  test("a label column makes a table", async () => {
+    const graph = await read("a.csv", "Stad,Flod\nOslo,Alna\n", { labelColumn: "flod" });
+    expect(lines(graph)).toEqual(["Alna | stad | Oslo"]);
   });
 
   test.each(["\t", ";"])("WebNLG's lines keep their meaning when %j parts them", async (delimiter) => {
@@ -209,15 +204,15 @@ describe("tables", () => {
     await fc.assert(property, { seed: 1, numRuns: 60 });
   });
 
-  test("a first record with too many cells is refused, and not taken for the header", async () => {
-    await expect(read("a.csv", "Name,Price\nLamp,5,red,big\nChair,6\n", { format: "table" })).rejects.toThrow(
-      "line 2: expected 2 cells",
-    );
+  test("a first record with too many cells is a fault, and not taken for the header", async () => {
+    const reading = read("a.csv", "Name,Price\nLamp,5,red,big\nChair,6\n", { format: "table" });
+    expect(lines(await reading)).toEqual(["Chair | price | 6"]);
+    expect(await complaint(reading)).toMatch("line 2: expected 2 cells");
   });
 
   test("a wrong column is refused with the right ones", async () => {
     await expect(table({ labelColumn: "Name" })).rejects.toThrow("--label-column one of: SKU, Product");
-    await expect(table({ idColumn: "Product", labelColumn: "SKU" })).rejects.toThrow(
+    expect(await complaint(table({ idColumn: "Product", labelColumn: "SKU" }))).toMatch(
       'line 4: the id "Lamp" belongs to both',
     );
   });
@@ -272,11 +267,6 @@ test.each([
   ],
 ])("SPARQL results in %s (%#)", async (name, contents) => {
   expect(lines(await read(name, contents))).toEqual(["Oslo | population | 5"]);
-});
-
-test("three columns of names under a kind of thing are a table, not triples", async () => {
-  await expect(read("a.csv", "City,Country,Mayor\nOslo,Norway,Al\nLund,Sweden,Bo\n")).rejects.toThrow("--format table");
-  expect((await read("a.csv", "city,kind of,place\ndog,eats,meat\n")).triples).toHaveLength(2);
 });
 
 test("a spreadsheet's total and failed formulas are no facts", async () => {

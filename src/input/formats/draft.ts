@@ -1,6 +1,9 @@
 import { GraphtellError } from "../../core/errors.js";
 import type { Triple } from "../../core/schemas.js";
-import { READ_LIMITS } from "./limits.js";
+import { Faults } from "./faults.js";
+import { shortKey } from "./keys.js";
+import { MEBIBYTE, READ_LIMITS } from "./limits.js";
+import type { Role } from "./roles.js";
 import { type Reason, Skips } from "./skips.js";
 
 /** A subject, a predicate, or an object that is more than a value. */
@@ -13,6 +16,8 @@ export class Thing {
   isItem = false;
   /** A cell of an edge list, whose text will do as a name even if it looks like a code. */
   isSpelt = false;
+  /** A predicate that its ontology declares to hold both ways. */
+  declare isSymmetric?: boolean;
 
   constructor(
     /** A `key` is a node's id, a row's id or a column's name. */
@@ -33,20 +38,48 @@ export interface Statement {
   object: Thing | Literal;
   /** The source's own. */
   id?: string;
-  qualifiers?: Statement[];
+  /** What the source says about the statement: its qualifiers, its provenance, or that it is false. */
+  notes?: Statement[];
+  /** Of a note, where the format knows it better than its name would show. */
+  role?: Role;
   /** Why the format itself counts it as noise. */
   noise?: Reason;
 }
 
+/** A triple that came in words. */
+export interface Worded extends Triple {
+  notes?: Statement[];
+  /** Its ends are ids, which another file may name. */
+  keyed?: boolean;
+}
+
+/** What the user says of a file's columns, or of its nodes' and edges' attributes. */
+export interface ColumnChoices {
+  /** The column of an edge list that holds subjects, or the variable that a query's results are about. */
+  subjectColumn?: string;
+  /** The column of an edge list, or the attribute of an edge, that holds predicates. */
+  predicateColumn?: string;
+  objectColumn?: string;
+  /** The column of a table, or the attribute of a node, that names it. */
+  labelColumn?: string;
+  /** The column of a table that identifies a row. Default: the one headed `id`. */
+  idColumn?: string;
+  /** These qualify the facts in their row, whatever their names suggest. */
+  qualifierColumns?: string[];
+  /** These say where the facts in their row come from. They are returned, and not worded. */
+  citationColumns?: string[];
+  /** Reads an undirected edge from its source to its target. */
+  directed?: boolean;
+}
+
 /** What the readers are told. */
-export interface ParseOptions {
+export interface ParseOptions extends ColumnChoices {
   format?: string;
   encoding?: string;
   lang: string;
   delimiter?: string;
-  labelColumn?: string;
-  idColumn?: string;
   separator?: string;
+  sheet?: string;
   /** Whether other files are read with this one. */
   amongOthers?: boolean;
 }
@@ -54,25 +87,35 @@ export interface ParseOptions {
 /** All that the files of one graph state, before any of it is named or chosen. */
 export class Draft {
   /** In the order read: each subject once, and each triple that came in words. */
-  readonly entries: (Thing | Triple)[] = [];
+  readonly entries: (Thing | Worded)[] = [];
   /** The triples that came as `s | p | o` lines. */
   readonly lines = new Set<Triple>();
-  /** Table rows, and other things that an edge list may refer to by id. */
+  /** Table rows, and other things that an edge list may refer to, by the `shortKey` of their id. */
   readonly rows = new Map<string, Thing>();
   /** What JSON files hold beside their triples. */
   readonly fields: { file: string; key: string; value: unknown }[] = [];
   readonly skips = new Skips();
+  readonly faults = new Faults(this.skips);
   readonly iris = new Map<string, Thing>();
   readonly thingIds = new UniqueIds();
   readonly statementIds = new UniqueIds();
   /** The ids that a database found for the option `entity`. */
   entities: string[] | undefined;
   size = 0;
+  /** Whether a file had a NUL character in it. */
+  holdsNul = false;
+  private iriCharacters = 0;
   private readonly nodes = new Map<string, Thing>();
   private readonly attributes = new Map<string, Thing>();
 
   iri(id: string): Thing {
-    return intern(this.iris, "iri", id);
+    const known = this.iris.size;
+    const thing = intern(this.iris, "iri", id);
+    // A prefix lets a short file spell many long IRIs.
+    if (this.iris.size > known || id.length > READ_LIMITS.namespaceCharacters) this.iriCharacters += id.length;
+    if (this.iriCharacters <= READ_LIMITS.iriCharacters) return thing;
+    const message = `The graph's IRIs, written out, are past the limit of ${READ_LIMITS.iriCharacters / MEBIBYTE} MiB. Shorten its prefixes, or split it.`;
+    throw new GraphtellError("input_too_long", message);
   }
 
   node(id: string): Thing {
@@ -91,7 +134,7 @@ export class Draft {
     this.entries.push(subject);
   }
 
-  addTriple(triple: Triple): void {
+  addTriple(triple: Worded): void {
     this.count();
     this.entries.push(triple);
   }
@@ -108,14 +151,16 @@ export class UniqueIds {
   private readonly counts = new Map<string, number>();
 
   take(wanted: string): string {
-    const count = (this.counts.get(wanted) ?? 0) + 1;
-    this.counts.set(wanted, count);
+    const key = shortKey(wanted);
+    const count = (this.counts.get(key) ?? 0) + 1;
+    this.counts.set(key, count);
     return count === 1 ? wanted : this.take(`${wanted}#${count}`);
   }
 }
 
 export function intern(things: Map<string, Thing>, kind: Thing["kind"], id: string): Thing {
-  let thing = things.get(id);
-  if (!thing) things.set(id, (thing = new Thing(kind, id)));
+  const key = shortKey(id);
+  let thing = things.get(key);
+  if (!thing) things.set(key, (thing = new Thing(kind, id)));
   return thing;
 }

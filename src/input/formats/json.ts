@@ -24,9 +24,15 @@ function checked(text: string, name: string, firstLine: number, parseText: () =>
     const message = `${name}, line ${details.line}, column ${details.column}: ${problem}`;
     return new GraphtellError("invalid_file", message, { cause, details });
   };
-  const tooDeep = tooDeepAt(text);
-  if (tooDeep >= 0) {
-    throw faultAt(tooDeep, `it is nested too deeply, past the limit of ${READ_LIMITS.nesting} levels. Flatten it.`);
+  const excess = pastLimitAt(text);
+  if (text[excess] === ":") {
+    throw faultAt(
+      excess,
+      `a key is past the limit of ${READ_LIMITS.keyCharacters.toLocaleString("en")} characters. Shorten it.`,
+    );
+  }
+  if (excess >= 0) {
+    throw faultAt(excess, `it is nested too deeply, past the limit of ${READ_LIMITS.nesting} levels. Flatten it.`);
   }
   try {
     return parseText();
@@ -36,14 +42,17 @@ function checked(text: string, name: string, firstLine: number, parseText: () =>
   }
 }
 
-/** The position of the first bracket past the limit, or -1. The parser recurses, and so do the readers. */
-function tooDeepAt(text: string): number {
+/** The position of the first bracket or colon past a limit, or -1. The parser recurses, and long keys collide. */
+function pastLimitAt(text: string): number {
   let depth = 0;
   let inString = false;
+  let stringStart = 0;
   for (let position = 0; position < text.length; position++) {
     const character = text[position];
-    if (character === '"') inString = !inString;
-    else if (inString) position += Number(character === "\\");
+    if (character === '"') {
+      if ((inString = !inString)) stringStart = position;
+    } else if (inString) position += Number(character === "\\");
+    else if (character === ":" && position - stringStart > READ_LIMITS.keyCharacters) return position;
     else if (character === "]" || character === "}") depth--;
     else if ((character === "[" || character === "{") && ++depth > READ_LIMITS.nesting) return position;
   }

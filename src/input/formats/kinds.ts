@@ -14,15 +14,19 @@ const FORMATS = {
   csv: "text/csv application/csv",
   tsv: "tab text/tab-separated-values",
   table: "",
+  edges: "edgelist",
+  xlsx: "xlsm application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+  parquet: "application/vnd.apache.parquet application/x-parquet",
   json: "application/json",
   jsonl: "ndjson application/x-ndjson application/ndjson application/jsonl application/x-jsonlines",
   graphology: "",
   graphml: "application/graphml+xml",
   apoc: "neo4j",
   wikidata: "",
+  obo: "text/obo",
   webnlg: "",
   xml: "application/xml text/xml",
-  text: "txt owl text/plain",
+  text: "txt owl md text/plain text/markdown",
 };
 export type Format = keyof typeof FORMATS;
 

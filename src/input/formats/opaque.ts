@@ -7,5 +7,10 @@ const OPAQUE = [
   /^\w+:[PQ]\d+$/,
 ];
 
+/** A standard's number is its name. */
+const STANDARD =
+  /^(ISO|IEC|IEEE|EN|DIN|BS|ANSI|ASTM|JIS|GOST|GB|NF|UNE|SAE|ITU|NIST|RFC|IATF|OHSAS)[_ -]?[1-9]\d{0,5}([_:-]\d+)*$/;
+
 /** Whether a key or a local name is a code that says nothing to a reader. */
-export const looksOpaque = (local: string): boolean => OPAQUE.some((pattern) => pattern.test(local));
+export const looksOpaque = (local: string): boolean =>
+  OPAQUE.some((pattern) => pattern.test(local)) && !STANDARD.test(local);

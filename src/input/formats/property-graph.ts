@@ -1,14 +1,18 @@
-import { isRecord, quote } from "../../core/parse.js";
+import { quote } from "../../core/parse.js";
 import { isBlank } from "../../core/triple-input.js";
+import { addAttributes, notesOf } from "./attributes.js";
 import { columnKey, UNLABELLED_EDGE } from "./columns.js";
 import { type Draft, type ParseOptions, type Statement, Thing } from "./draft.js";
-import { READ_LIMITS } from "./limits.js";
+import { undirectedNote } from "./edges.js";
+import { shortKey } from "./keys.js";
 import { takeName, takeOtherName } from "./node-names.js";
 import { looksOpaque } from "./opaque.js";
 import { RDF, wikidataId } from "./rdf/iri.js";
-import { type Attributes, scalarText } from "./scalars.js";
+import { negatesRow, type Role } from "./roles.js";
+import { type Attributes, isNumber, scalarText, unlisted } from "./scalars.js";
 import type { Reason } from "./skips.js";
 import { badFile, shortened } from "./source.js";
+import { cellOf, headingOf, type Mapping, toolFor } from "./tools.js";
 
 export interface GraphNode {
   id: string;
@@ -21,6 +25,9 @@ export interface GraphEdge {
   source: string;
   target: string;
   label?: string;
+  /** What tells a multigraph's edge from others between the same nodes. */
+  key?: string;
+  undirected?: boolean;
   attributes: Attributes;
 }
 
@@ -40,14 +47,12 @@ const EDGE_LABELS = [
   "name",
 ];
 const DRAWING = /^(x|y|z|r|g|b|size|colou?r|shape|hidden|zindex|highlighted|forcelabel|fixed|viz)$/;
-const DRAWING_STYLES = /^(arrow|line|curved?|directed|undirected)$/i;
+const DRAWING_STYLES = /^(arrow|line|curved?)$/i;
 const FOREIGN_IDS = /^(element|edge|uu|imdb|tmdb|wikidata|freebase|neo4j)?id$/;
 /** A model number or a date is no longer than this, and a hash is. */
 const LONGEST_CODE = 10;
-/** More numbers than this in one attribute are an embedding. */
-const LONGEST_SERIES = 16;
 
-/** Nodes' attributes become triples, and edges' attributes become qualifiers. */
+/** Nodes' attributes become triples, and edges' attributes become notes on theirs. */
 export function addPropertyGraph(
   nodes: GraphNode[],
   edges: GraphEdge[],
@@ -55,7 +60,21 @@ export function addPropertyGraph(
   draft: Draft,
   options: ParseOptions,
 ): void {
-  if (!options.amongOthers) checkNamingAttribute(nodes, file, options.labelColumn);
+  if (!options.amongOthers) {
+    checkAttribute(nodes, "node", file, "--label-column", options.labelColumn);
+    checkAttribute(edges, "edge", file, "--predicate-column", options.predicateColumn);
+  }
+  const tool = toolOf(nodes, edges);
+  for (const elements of [nodes, edges]) {
+    for (const { attributes } of elements) {
+      for (const entry of attributes) entry[1] = cellOf(entry[0], unlisted(entry[1], true), tool);
+    }
+  }
+  // LightRAG's older files put quotes around every name.
+  const bare = (id: string) => (/^"[^"]+"$/.test(id) ? id.slice(1, -1) : id);
+  for (const node of nodes) node.id = bare(node.id);
+  for (const edge of edges) [edge.source, edge.target] = [bare(edge.source), bare(edge.target)];
+
   const things = new Map<string, Thing>();
   const isDrawn = nodes.some(({ attributes }) => ["x", "y"].every((axis) => attributes.some(([key]) => key === axis)));
   const noiseOf = (key: string, value?: unknown): Reason | undefined => {
@@ -68,55 +87,81 @@ export function addPropertyGraph(
   const keysAreNames = nodes.some(({ id }) => isName(id)) || edges.some(({ source }) => isName(source));
   const asName = (id: string) => (keysAreNames && id.length <= LONGEST_CODE && !wikidataId(id) ? id : undefined);
   const nameOf = ({ id, types = [], attributes }: GraphNode): [string | undefined, Attributes] => {
-    const named = takeName(attributes, options.labelColumn);
+    const named = takeName(attributes, options.labelColumn ?? attributes.find(([key]) => tool.name?.test(key))?.[0]);
     if (named[0] !== undefined || !looksOpaque(id)) return named;
     const [label = asName(id), rest] = takeOtherName(attributes, types);
     return [label, rest];
   };
 
+  const [qualifying, citing] = [options.qualifierColumns, options.citationColumns].map((keys = []) =>
+    keys.map(columnKey),
+  );
+  const roleOf = (key: string): Role | undefined => {
+    if (qualifying!.length > 0 && qualifying!.includes(columnKey(key))) return "qualifier";
+    return tool.citations?.test(key) || (citing!.length > 0 && citing!.includes(columnKey(key)))
+      ? "citation"
+      : undefined;
+  };
+  const nodeRoleOf = (key: string) => roleOf(key) ?? (/negat/i.test(key) && negatesRow(key) ? "negation" : undefined);
+
   for (const node of nodes) {
     const { id, types = [] } = node;
     const [label, rest] = nameOf(node);
     // Every export numbers its nodes from 0, so another file's node 0 is another thing.
-    const isTaken = !things.has(id) && (draft.node(id).label ?? label) !== label;
+    const isTaken = !things.has(shortKey(id)) && (draft.node(id).label ?? label) !== label;
     const thing =
-      things.get(id) ?? (isTaken ? new Thing("key", draft.thingIds.take(`${id}#${label}`)) : draft.node(id));
-    things.set(id, thing);
+      things.get(shortKey(id)) ?? (isTaken ? new Thing("key", draft.thingIds.take(`${id}#${label}`)) : draft.node(id));
+    things.set(shortKey(id), thing);
     thing.label ??= label;
-    for (const type of types) draft.state(thing, { predicate: draft.iri(`${RDF}type`), object: draft.attribute(type) });
-    addAttributes(thing, rest, draft, (key, value) =>
-      columnKey(key) === "label" ? "other_name" : noiseOf(key, value),
+    const about = rest.flatMap(([key, value]) => (nodeRoleOf(key) ? notesOf(key, value, draft, nodeRoleOf(key)) : []));
+    const notes = about.length > 0 ? about : undefined;
+    for (const type of types) {
+      draft.state(thing, { predicate: draft.iri(`${RDF}type`), object: draft.attribute(type), notes });
+    }
+    const own: Attributes = rest.flatMap(([key, value]) =>
+      nodeRoleOf(key) ? [] : [[tool.rename ? headingOf(key, tool) : key, value]],
     );
+    addAttributes(thing, own, draft, {
+      noiseOf: (key, value) =>
+        columnKey(key) === "label" ? "other_name" : tool.noise?.test(key) ? "metadata" : noiseOf(key, value),
+      notes,
+    });
   }
 
-  const weighsNothing = edges.every(({ attributes }) =>
-    attributes.every(([key, value]) => columnKey(key) !== "weight" || Number(value) === 1),
-  );
   const end = (id: string) => {
-    const thing = things.get(id) ?? draft.node(id);
-    if (!things.has(id) && looksOpaque(id)) thing.label ??= asName(id);
+    const known = things.get(shortKey(id));
+    const thing = known ?? draft.node(id);
+    if (!known && looksOpaque(id)) thing.label ??= asName(id);
     return thing;
   };
-  for (const { id, source, target, label, attributes } of edges) {
-    const filled = attributes.filter(([, value]) => value != null && !isBlank(scalarText(value) ?? "?"));
-    const isStyle = ([key, value]: Attributes[number]) => key === "type" && DRAWING_STYLES.test(String(value));
-    const naming = label
-      ? undefined
-      : EDGE_LABELS.map((name) => filled.find((it) => columnKey(it[0]) === name && !isStyle(it))).find(Boolean);
-    const predicate = label || scalarText(naming?.[1]) || UNLABELLED_EDGE;
-    const qualifiers = filled
-      .filter(([key, value]) => !(EDGE_LABELS.includes(columnKey(key)) && value === predicate))
-      .map(([key, value]): Statement => {
-        const parts = [value].flat().map(scalarText);
-        const isIdle = isStyle([key, value]) || (isDrawn && weighsNothing && columnKey(key) === "weight");
-        const noise = isIdle || parts.includes(undefined) || isVector(value) ? "machine_data" : noiseOf(key, value);
-        return { predicate: draft.attribute(key), object: { value: parts.join(", ") }, noise };
-      });
+  const labelKeys = options.predicateColumn ? [columnKey(options.predicateColumn), ...EDGE_LABELS] : EDGE_LABELS;
+  const isStyle = ([key, value]: Attributes[number]) => key === "type" && DRAWING_STYLES.test(String(value));
+  // A direction, a score or a flag is no predicate, whatever its key.
+  const isLabel = (text = "") => !isBlank(text) && !isNumber(text) && !/^((un)?directed|true|false)$/i.test(text);
+  for (const { id, source, target, label, key: parallel, undirected, attributes } of edges) {
+    const labels = attributes.filter((it) => isLabel(scalarText(it[1])) && !isStyle(it));
+    const keys = labels.map(([key]) => columnKey(key));
+    const chosen = labelKeys.find((key) => keys.includes(key));
+    const named = chosen === undefined ? undefined : scalarText(labels[keys.indexOf(chosen)]![1]);
+    const wordedKey = isLabel(parallel) && !looksOpaque(parallel!) ? parallel : undefined;
+    const predicate = (options.predicateColumn ? named || label : label || named) || wordedKey || UNLABELLED_EDGE;
+    const notes = attributes.flatMap(([key, value]): Statement[] => {
+      if (value === predicate && labelKeys.includes(columnKey(key))) return [];
+      const isDrawing = isStyle([key, value]) || tool.noise?.test(key) || noiseOf(key) === "machine_data";
+      const own = notesOf(
+        key,
+        value,
+        draft,
+        roleOf(key) ?? (noiseOf(key, value) === "external_id" ? "citation" : undefined),
+      );
+      return isDrawing ? own.map((note) => ({ ...note, noise: "machine_data" })) : own;
+    });
+    if (undirected) notes.push(undirectedNote(draft));
     draft.state(end(source), {
       predicate: draft.attribute(predicate),
       object: end(target),
       id: id === undefined ? undefined : draft.statementIds.take(id),
-      qualifiers,
+      notes: notes.length > 0 ? notes : undefined,
     });
   }
   for (const { id, label, statements, isObject } of things.values()) {
@@ -125,47 +170,24 @@ export function addPropertyGraph(
   }
 }
 
-function checkNamingAttribute(nodes: GraphNode[], file: string, wanted?: string): void {
-  if (wanted === undefined) return;
-  const keys = [...new Set(nodes.flatMap(({ attributes }) => attributes.map(([key]) => key)))];
-  if (keys.some((key) => columnKey(key) === columnKey(wanted))) return;
-  const next =
-    keys.length > 0 ? `Give --label-column one of: ${shortened(keys.join(", "), 400)}.` : "Drop --label-column.";
-  throw badFile(file, `no node has the attribute ${quote(wanted)}. ${next}`);
+type Elements = { attributes: Attributes }[];
+
+function keysOf(elements: Elements): string[] {
+  const keys = new Set<string>();
+  for (const { attributes } of elements) for (const [key] of attributes) keys.add(key);
+  return [...keys];
 }
 
-const isVector = (value: unknown): boolean =>
-  Array.isArray(value) && value.length > LONGEST_SERIES && value.every((item) => Number.isFinite(Number(item)));
+/** `<SEP>` parts the descriptions that an extractor has merged, in whichever tool's graph. */
+const toolOf = (nodes: Elements, edges: Elements): Mapping => ({
+  lists: { columns: /./, separator: "<SEP>" },
+  ...toolFor([...keysOf(nodes), ...keysOf(edges)]),
+});
 
-/** A list gives a triple for each item, and a nested object is a blank node. */
-export function addAttributes(
-  thing: Thing,
-  attributes: Attributes,
-  draft: Draft,
-  noiseOf: (key: string, value: unknown) => Reason | undefined = () => undefined,
-  depth = 0,
-): void {
-  for (const [key, value] of attributes) {
-    if (depth > READ_LIMITS.nesting) {
-      throw badFile(
-        `The attribute ${key}`,
-        `it is nested past the limit of ${READ_LIMITS.nesting} levels. Flatten it.`,
-      );
-    }
-    const [predicate, noise] = [draft.attribute(key), noiseOf(key, value)];
-    if (isVector(value)) {
-      draft.state(thing, { predicate, object: { value: (value as unknown[]).join(", ") }, noise: "machine_data" });
-    } else if (Array.isArray(value)) {
-      const items: Attributes = value.map((item) => [key, item]);
-      addAttributes(thing, items, draft, noiseOf, depth + 1);
-    } else if (isRecord(value) && !(value instanceof Date)) {
-      const part = new Thing("blank", key);
-      const [label, rest] = takeName(Object.entries(value));
-      part.label = label;
-      draft.state(thing, { predicate, object: part, noise });
-      addAttributes(part, rest, draft, undefined, depth + 1);
-    } else {
-      draft.state(thing, { predicate, object: { value: scalarText(value) ?? "" }, noise });
-    }
-  }
+function checkAttribute(elements: Elements, kind: string, file: string, flag: string, wanted?: string): void {
+  if (wanted === undefined) return;
+  const keys = keysOf(elements);
+  if (keys.some((key) => columnKey(key) === columnKey(wanted))) return;
+  const next = keys.length > 0 ? `Give ${flag} one of: ${shortened(keys.join(", "), 400)}.` : `Drop ${flag}.`;
+  throw badFile(file, `no ${kind} has the attribute ${quote(wanted)}. ${next}`);
 }

@@ -1,4 +1,5 @@
 import type { Skipped } from "../../core/schemas.js";
+import { shortKey } from "./keys.js";
 import { shortened } from "./source.js";
 
 /** Why something is set aside, by the `code` that `skipped` gives it. */
@@ -22,12 +23,19 @@ const REASONS = {
   no_value: "The value is unknown, or there is none.",
   placeholder: "The cell stands for an empty one, or holds a formula's error.",
   abridged: "The item is long, and this is outside the default selection. Ask for it with --include or --all.",
-  qualifier: "The qualifier is bookkeeping, has no name, or is one too many. Its triple is kept.",
+  qualifier: "The qualifier has no words, or is one too many. Its triple is kept.",
+  negated: "The file says that it is false, or has withdrawn it.",
+  unclear:
+    "A note on it may deny it, and is not understood. If it only qualifies it, name it with --qualifier-columns.",
+  not_asserted: "The file speaks of this triple and does not assert it.",
+  direction:
+    'The edge is undirected, so it is told as "connected to", with its label. To read it from source to target, add --directed.',
+  nul: "It holds a NUL character, so the file is damaged there.",
+  bad_record: "The rest of the file is read.",
   unsupported: "It is a structure that has no plain wording.",
   too_long: "It is past the limit on the length of a value or a predicate.",
   empty_object: "It has no object.",
   not_a_row: "It is a title, a comment, a total or a repeated header.",
-  other_column: "It is not the subject, the predicate or the object.",
   other_field: "It is not a triple, and is ignored.",
   request_field: "It is not a triple but part of a request, which text or verify reads from the file.",
   excluded: "--include or --exclude leaves out its predicate.",
@@ -44,16 +52,29 @@ export class Skips {
   private readonly listed: Skipped[] = [];
   private readonly counts = new Map<Reason, Map<string, number>>();
   private groups = 0;
+  /** If it is set, each subject's own entries are kept here too, by the `shortKey` of its id. */
+  bySubject: Map<string, Skips> | undefined;
+  /** The id of the subject that is being told. */
+  subject: string | undefined;
 
   /** `topic` is usually the predicate. `what` is called only for an entry that is listed. */
   add(code: Reason, topic: string, what: () => string, id?: string): void {
+    if (this.bySubject && this.subject !== undefined) {
+      const key = shortKey(this.subject);
+      (this.bySubject.get(key) ?? this.bySubject.set(key, new Skips()).get(key)!).add(code, topic, what, id);
+    }
     const topics = this.counts.get(code) ?? new Map<string, number>();
     this.counts.set(code, topics);
     if (!topics.has(topic) && ++this.groups > MAX_GROUPS) topic = "various";
     const count = (topics.get(topic) ?? 0) + 1;
     topics.set(topic, count);
     if (count > LISTED_IN_A_GROUP) return;
-    this.listed.push({ code, what: shortened(what(), 200), why: REASONS[code], ...(id !== undefined && { id }) });
+    this.listed.push({
+      code,
+      what: shortened(what(), code === "bad_record" ? 600 : 200),
+      why: REASONS[code],
+      ...(id !== undefined && { id }),
+    });
   }
 
   /** For what has been worded elsewhere. */

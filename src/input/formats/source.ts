@@ -2,7 +2,7 @@ import { stat } from "node:fs/promises";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { GraphtellError, messageOf } from "../../core/errors.js";
-import { MEBIBYTE } from "./limits.js";
+import { checkBytes } from "./limits.js";
 import { decoderFor, nameOf, readChunks } from "./text.js";
 
 /** The bytes of a graph, wherever they come from. */
@@ -31,18 +31,41 @@ async function* gunzipped(file: string): AsyncGenerator<Uint8Array, void> {
   }
 }
 
+/** How a source begins, a character for each byte, and the source again with nothing used up. */
+export async function peeked(source: Source): Promise<{ start: string; source: Source }> {
+  async function* all() {
+    yield* source.chunks();
+  }
+  const rest = all();
+  const { value: first = new Uint8Array() } = await rest.next();
+  async function* chunks() {
+    try {
+      yield first;
+      yield* rest;
+    } finally {
+      await rest.return();
+    }
+  }
+  return { start: String.fromCharCode(...first.subarray(0, 8)), source: { ...source, chunks } };
+}
+
+export async function bytesOf(source: Source): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of source.chunks()) {
+    checkBytes(source.name, Math.max((size += chunk.length), source.size ?? 0));
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** A stray NUL is let through, so that it costs only its record. */
 export async function* textPieces(source: Source, maxBytes: number, encoding?: string): AsyncGenerator<string, void> {
-  const checkSize = (size: number) => {
-    if (size <= maxBytes) return;
-    const message = `${source.name} is larger than the limit of ${maxBytes / MEBIBYTE} MiB. Split it.`;
-    throw new GraphtellError("input_too_long", message);
-  };
-  checkSize(source.size ?? 0);
   let decode: ReturnType<typeof decoderFor> | undefined;
   let size = 0;
   for await (const chunk of source.chunks()) {
-    checkSize((size += chunk.length));
-    decode ??= decoderFor(chunk, encoding);
+    checkBytes(source.name, Math.max((size += chunk.length), source.size ?? 0), maxBytes);
+    decode ??= decoderFor(chunk, encoding, undefined, true);
     yield decode(chunk, source.name, true);
   }
   if (decode) yield decode(new Uint8Array(), source.name);

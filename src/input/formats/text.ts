@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { GraphtellError, messageOf } from "../../core/errors.js";
 import { quote } from "../../core/parse.js";
-import { MEBIBYTE, READ_LIMITS } from "./limits.js";
+import { checkBytes, READ_LIMITS } from "./limits.js";
 
 const READ_FAILURES: Record<string, string> = {
   ENOENT: "there is no such file. Check the path.",
@@ -27,11 +27,7 @@ export async function readText(file: string, options: TextOptions = {}): Promise
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of readChunks(file)) {
-    size += chunk.length;
-    if (size > maxBytes) {
-      const message = `${nameOf(file)} is larger than the limit of ${maxBytes / MEBIBYTE} MiB. Split it.`;
-      throw new GraphtellError("input_too_long", message);
-    }
+    checkBytes(nameOf(file), (size += chunk.length), maxBytes);
     chunks.push(chunk);
   }
   return decodeText(Buffer.concat(chunks), nameOf(file), options.encoding, advice);
@@ -58,6 +54,7 @@ export function decoderFor(
   start: Uint8Array,
   encoding = "utf-8",
   advice = "Save it as UTF-8, or name its encoding with --encoding, such as windows-1252 or utf-16le.",
+  allowsNul = false,
 ): (bytes: Uint8Array, name: string, more?: boolean) => string {
   let decoder: InstanceType<typeof TextDecoder>;
   try {
@@ -66,14 +63,22 @@ export function decoderFor(
     const message = `${quote(encoding)} is not an encoding. Give one such as utf-8, windows-1252, utf-16le or shift_jis.`;
     throw new GraphtellError("invalid_request", message, { cause });
   }
+  let isFirst = true;
   return (bytes, name, more = false) => {
+    const refusal = (cause?: unknown) =>
+      new GraphtellError("invalid_file", `${name} is not ${decoder.encoding} text. ${advice}`, { cause });
+    let text: string;
     try {
-      const text = decoder.decode(bytes, { stream: more });
-      // UTF-16 without its byte-order mark is valid UTF-8, with a NUL beside every letter.
-      if (text.includes("\0")) throw new TypeError("The text holds a NUL character");
-      return text;
+      text = decoder.decode(bytes, { stream: more });
     } catch (cause) {
-      throw new GraphtellError("invalid_file", `${name} is not ${decoder.encoding} text. ${advice}`, { cause });
+      throw refusal(cause);
     }
+    // UTF-16 without its byte-order mark is valid UTF-8, with a NUL beside every letter.
+    if (isFirst && /(\0[^\0]){3}/.test(text.slice(0, 1000))) throw refusal();
+    isFirst = false;
+    const nul = allowsNul ? -1 : text.indexOf("\0");
+    if (nul < 0) return text;
+    const before = quote(text.slice(Math.max(0, nul - 30), nul));
+    throw new GraphtellError("invalid_file", `${name} has a NUL character after ${before}. Remove it.`);
   };
 }

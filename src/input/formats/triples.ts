@@ -1,7 +1,9 @@
 import type { Triple } from "../../core/schemas.js";
-import { type Draft, type Literal, Thing } from "./draft.js";
+import { type Draft, type Literal, type Statement, Thing, type Worded } from "./draft.js";
+import { shortKey } from "./keys.js";
 import { iriIn, wikidataId, XSD } from "./rdf/iri.js";
 import { QuadReader, type RdfTerm } from "./rdf/quads.js";
+import { unquoted } from "./scalars.js";
 
 /** A cell as an RDF term: an IRI, a blank node, a literal as N-Triples writes it, or else its text. */
 export function termIn(cell: string): RdfTerm {
@@ -9,22 +11,17 @@ export function termIn(cell: string): RdfTerm {
   if (iri !== undefined) return { termType: "NamedNode", value: iri };
   if (cell.startsWith("_:")) return { termType: "BlankNode", value: cell };
   const [, quoted, language, type] = /^(".*")(?:@([a-z][\w-]*)|\^\^(\S+))?$/is.exec(cell) ?? [];
-  const datatype = type ? iriIn(type) : /^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(cell) ? `${XSD}dateTime` : undefined;
+  const datatype = type ? iriIn(type) : /^-?\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(cell) ? `${XSD}dateTime` : undefined;
   return {
     termType: "Literal",
-    value: quoted ? unescaped(quoted) : cell,
+    value: quoted ? unquoted(quoted) : cell,
     language,
     ...(datatype && { datatype: { value: datatype } }),
   };
 }
 
-function unescaped(quoted: string): string {
-  try {
-    return JSON.parse(quoted);
-  } catch {
-    return quoted.slice(1, -1);
-  }
-}
+/** Vocabularies whose prefix is no part of a predicate's words. */
+const VOCABULARY = /^(biolink|bl|prov|org|vcard|dcat|sio|obo|rel):(?=\w+$)/;
 
 /** A name under a prefix that no file declares, such as `ex:Ada`. */
 const isPrefixed = (text: string) => /^[a-z][\w-]*:[^\s:/]+$/i.test(text);
@@ -37,10 +34,17 @@ export class TripleReader {
     this.terms = new QuadReader(draft);
   }
 
-  add(triple: Triple): void {
+  add(triple: Worded): void {
     const { draft } = this;
     const predicate = triple.predicateId === undefined ? this.predicateOf(triple) : undefined;
-    if (predicate === undefined) return draft.addTriple(triple);
+    if (predicate === undefined) {
+      if (VOCABULARY.test(triple.predicate)) {
+        triple.predicateId ??= triple.predicate;
+        triple.predicate = triple.predicate.replace(VOCABULARY, "");
+        triple.keyed ||= [triple.subject, triple.object].some(isPrefixed);
+      }
+      return draft.addTriple(triple);
+    }
     // `Q5` and `a:b` are ids only in the company of others like them.
     const isId = (text: string) =>
       (isPrefixed(text) && isPrefixed(triple.subject)) || [text, predicate.id].every(wikidataId);
@@ -49,11 +53,23 @@ export class TripleReader {
       predicate,
       object: this.end(triple.object, triple.objectId, isId),
       id: triple.id,
-      qualifiers: triple.qualifiers?.map(({ predicate, object }) => ({
-        predicate: draft.attribute(predicate),
-        object: { value: object },
-      })),
+      notes: this.notesOn(triple),
     });
+  }
+
+  private notesOn({ qualifiers = [], citation = {}, symmetric, notes = [] }: Worded): Statement[] | undefined {
+    const note = (name: string, value: string, role: Statement["role"]): Statement => ({
+      predicate: this.draft.attribute(name),
+      object: { value },
+      role,
+    });
+    const all = [
+      ...qualifiers.map(({ predicate, object }) => note(predicate, object, "qualifier")),
+      ...Object.entries(citation).map(([name, value]) => note(name, value, "citation")),
+      ...(symmetric ? [note("symmetric", "true", "direction")] : []),
+      ...notes,
+    ];
+    return all.length > 0 ? all : undefined;
   }
 
   /** Undefined for a triple in words. A colon alone proves nothing: `addr:street` may be a shop's. */
@@ -68,8 +84,8 @@ export class TripleReader {
 
   private end(text: string, id: string | undefined, isId: (text: string) => boolean): Thing | Literal {
     if (id === undefined) return isId(text) ? this.draft.iri(iriIn(text) ?? text) : this.terms.value(termIn(text))!;
-    const thing = this.draft.node(id);
-    thing.label ??= text;
+    const thing = isPrefixed(id) ? this.draft.iri(iriIn(id) ?? id) : this.draft.node(id);
+    if (text !== id) thing.label ??= text;
     return thing;
   }
 
@@ -77,7 +93,7 @@ export class TripleReader {
   private spelt(text: string): Thing {
     const thing = this.draft.node(text);
     thing.isSpelt = true;
-    this.draft.rows.set(text, thing);
+    this.draft.rows.set(shortKey(text), thing);
     return thing;
   }
 }

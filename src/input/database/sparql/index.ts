@@ -20,7 +20,7 @@ export async function readSparql(
   const endpoint = new Endpoint(url);
   const { entity = [], depth = 1, lang } = options;
   if (query !== undefined) {
-    await addResults(endpoint, query, draft);
+    await addResults(endpoint, query, draft, options);
     await fetchLabels(endpoint, draft.iris.keys(), draft, lang);
     return;
   }
@@ -29,11 +29,11 @@ export async function readSparql(
   await new Neighbourhood(endpoint, draft).fetch(draft.entities, depth, lang);
 }
 
-async function addResults(endpoint: Endpoint, query: string, draft: Draft): Promise<void> {
+async function addResults(endpoint: Endpoint, query: string, draft: Draft, options: DatabaseOptions): Promise<void> {
   const form = formOf(query);
   if (form === "SELECT") {
     const { variables, solutions } = await selectAll(endpoint, query);
-    if (solutions.length > 0) return addSolutions(variables, solutions, endpoint.name, draft);
+    if (solutions.length > 0) return addSolutions(variables, solutions, endpoint.name, draft, options);
   } else if (form === "CONSTRUCT" || form === "DESCRIBE") {
     const reader = new QuadReader(draft);
     for (const quad of await constructAll(endpoint, query)) reader.add(quad);

@@ -1,5 +1,6 @@
 import { GraphtellError } from "../../../core/errors.js";
 import { isRecord } from "../../../core/parse.js";
+import { Skipped } from "../../../core/schemas.js";
 import type { Draft, ParseOptions } from "../draft.js";
 import { parseJson, parseJsonAsTyped } from "../json.js";
 import { checkRecords, MEBIBYTE, READ_LIMITS } from "../limits.js";
@@ -16,7 +17,9 @@ export async function readJsonGraph(text: string, name: string, draft: Draft, op
   if (isJsonLines(text) || (options.format === "jsonl" && endsInWholeLine(text))) {
     const lines = [];
     for (const line of filledLines(text)) checkRecords(name, lines.push(line));
-    const items = lines.map(({ text: json, line }) => ({ value: parse(json, line), line }));
+    const items = lines.flatMap(
+      ({ text: json, line }) => draft.faults.try(() => ({ value: parse(json, line), line })) ?? [],
+    );
     return (await import("./shapes.js")).addItems(items, name, draft, options);
   }
 
@@ -25,7 +28,10 @@ export async function readJsonGraph(text: string, name: string, draft: Draft, op
     if (!isRecord(document) || Object.keys(document).length === 1) return;
     // Beside the triples a number is a setting, and not a value to keep as typed.
     for (const [key, value] of Object.entries(parseJson(text, name) as object)) {
-      if (key !== listKey) draft.fields.push({ file: name, key, value });
+      // A graph that was read before brings its report along.
+      const skipped = key === "skipped" ? Skipped.array().safeParse(value).data : undefined;
+      if (skipped) draft.skips.addWorded(skipped);
+      else if (key !== listKey) draft.fields.push({ file: name, key, value });
     }
   };
   const list = isRecord(document) && !("@context" in document) ? document.triples : document;
@@ -33,7 +39,7 @@ export async function readJsonGraph(text: string, name: string, draft: Draft, op
     return (await import("./shapes.js")).addDocument(document, name, draft, options, keepFieldsBeside);
   }
   keepFieldsBeside("triples");
-  addTripleRecords(asItems(list), name, draft);
+  addTripleRecords(asItems(list), name, draft, options);
 }
 
 const isPlainTriple = (item: unknown): boolean =>

@@ -1,6 +1,8 @@
 import { isRecord, quote } from "../../../core/parse.js";
-import { edgeColumns } from "../columns.js";
+import { ATTRIBUTE_HOLDERS } from "../attributes.js";
+import { endColumns } from "../columns.js";
 import type { Draft, ParseOptions } from "../draft.js";
+import { shortKey } from "../keys.js";
 import { addPropertyGraph, type GraphEdge, type GraphNode } from "../property-graph.js";
 import { type Attributes, scalarText } from "../scalars.js";
 import { badFile } from "../source.js";
@@ -11,7 +13,6 @@ type Json = Record<string, unknown>;
 const EDGE_LISTS = ["edges", "links", "rels", "relationships", "relations"];
 /** What graphology and networkx say of the graph as a whole. */
 const SETTINGS = ["options", "attributes", "graph", "directed", "multigraph"];
-const ATTRIBUTE_HOLDERS = ["attributes", "properties", "metadata"];
 
 /** Cytoscape wraps its lists, and JSON Graph Format its whole graph. */
 const unwrapped = (document: Json): Json =>
@@ -26,37 +27,59 @@ function nodeListOf(graph: Json): string | undefined {
 
 export const isNodeLink = (document: Json): boolean => nodeListOf(unwrapped(document)) !== undefined;
 
-/** A list of nodes and a list of edges, as graphology, APOC, networkx, D3 and Cytoscape save them. */
+/** A list of nodes and a list of edges, as graphology, APOC, networkx, D3, Cytoscape and LangChain save them. */
 export function addNodeLink(document: Json, name: string, draft: Draft, options: ParseOptions): void {
   const graph = unwrapped(document);
   const nodeList = nodeListOf(graph);
-  const list = (key = "edges"): Json[] =>
-    Object.entries(graph[key] ?? []).map(([index, item]: [string, unknown]) => {
-      if (typeof item === "string" && key === nodeList) return { id: item };
-      if (!isRecord(item)) throw badFile(name, `${key}[${index}] is not an object. Make it one.`);
+  const fault = (problem: string): [] => (draft.faults.add(badFile(name, problem)), []);
+  const list = (key = "edges"): { record: Json; index: string }[] =>
+    Object.entries(graph[key] ?? []).flatMap(([index, item]: [string, unknown]) => {
+      if (typeof item === "string" && key === nodeList) return { record: { id: item }, index };
+      if (!isRecord(item)) return fault(`${key}[${index}] is not an object. Make it one.`);
       const fields = isRecord(item.data) && !("id" in item) ? item.data : item;
-      return Array.isArray(graph[key]) ? fields : { id: index, ...fields };
+      return { record: Array.isArray(graph[key]) ? fields : { id: index, ...fields }, index };
     });
   const records = list(nodeList ?? "nodes");
-  const nodes = records.map((record, index) => nodeOf(record, scalarText(record.name) ?? String(index)));
-  const ids = new Set(nodes.map(({ id }) => id));
+  const nodes = records.map(({ record, index }) => nodeOf(record, scalarText(record.name) ?? index));
+  const ids = new Set(nodes.map(({ id }) => shortKey(id)));
   // D3's older files give nodes no ids, and link them by position.
-  const byPosition = (end: string) =>
-    ids.has(end) || "id" in (records[0] ?? {}) ? end : (nodes[Number(end)]?.id ?? end);
+  const positions = new Map(
+    "id" in (records[0]?.record ?? {}) ? [] : records.map(({ index }, at) => [index, nodes[at]!.id]),
+  );
+  const byPosition = (end: string) => (ids.has(shortKey(end)) ? end : (positions.get(end) ?? end));
+  const isUndirected = graph.directed === false || (isRecord(graph.options) && graph.options.type === "undirected");
+  // Only graphology's keys identify edges. A multigraph's tell apart those between two nodes.
+  const hasKeys = !("multigraph" in graph) && records.every(({ record }) => !("id" in record));
+  const cited = citationOf(document.source);
   const edgeList = EDGE_LISTS.find((key) => key in graph);
-  const edges = list(edgeList).map((record, index) => {
-    const edge = edgeOf(record);
-    if (!edge) throw badFile(name, `${edgeList}[${index}] lacks an end. Give it a source and a target.`);
-    return { ...edge, source: byPosition(edge.source), target: byPosition(edge.target) };
+  const edges = list(edgeList).flatMap(({ record, index }) => {
+    const edge = edgeOf(record, hasKeys);
+    if (!edge) return fault(`${edgeList}[${index}] lacks an end. Give it a source and a target.`);
+    for (const end of [record.source, record.target].filter(isRecord).map((node) => nodeOf(node, ""))) {
+      if (!ids.has(shortKey(end.id)) && ids.add(shortKey(end.id))) nodes.push(end);
+    }
+    const undirected = edge.undirected ?? isUndirected;
+    const attributes = [...edge.attributes, ...cited];
+    return { ...edge, source: byPosition(edge.source), target: byPosition(edge.target), undirected, attributes };
   });
   for (const key of Object.keys([graph.attributes, graph.graph].find(isRecord) ?? {})) {
     draft.skips.add("metadata", name, () => `${name}: the graph's ${key}`);
   }
-  const isRead = (key: string) => [nodeList, edgeList, ...SETTINGS].includes(key) || document[key] === graph;
+  const isRead = (key: string) =>
+    [nodeList, edgeList, ...SETTINGS].includes(key) ||
+    document[key] === graph ||
+    (key === "source" && cited.length > 0);
   for (const key of new Set([document, graph].flatMap(Object.keys))) {
     if (!isRead(key)) draft.skips.add("other_field", name, () => `${name}: the field ${quote(key)}`);
   }
   addPropertyGraph(nodes, edges, name, draft, options);
+}
+
+/** LangChain keeps the document that a graph was extracted from. */
+function citationOf(source: unknown): Attributes {
+  if (!isRecord(source)) return [];
+  const { id, metadata } = source;
+  return [["document", { id, ...(isRecord(metadata) && metadata) }]];
 }
 
 /** The nodes and relationships in a line of an APOC export, or in a row of an exported query. */
@@ -92,16 +115,22 @@ export function apocGraph(items: Item[], name: string, draft: Draft): [GraphNode
       if (cell !== null && apocElements(cell).length === 0) otherColumns.add(column);
     }
     const fail = () =>
-      badFile(name, `record ${index + 1} is not a node, or a relationship with a start and an end. Correct it.`, line);
-    if (elements.length === 0) throw fail();
+      draft.faults.add(
+        badFile(
+          name,
+          `record ${index + 1} is not a node, or a relationship with a start and an end. Correct it.`,
+          line,
+        ),
+      );
+    if (elements.length === 0) fail();
     for (const element of elements) {
       if (element.type === "node") {
         addNode(element);
         continue;
       }
       const edge = edgeOf(element);
-      if (!edge) throw fail();
-      edges.set(edge.id === undefined ? edge : JSON.stringify(edge), edge);
+      if (edge) edges.set(edge.id === undefined ? edge : shortKey(JSON.stringify(edge)), edge);
+      else fail();
       [element.start, element.end].filter(isRecord).forEach(addNode);
     }
   });
@@ -118,20 +147,30 @@ function attributesOf(record: Json, structural: string[]): Attributes {
 
 function nodeOf(record: Json, otherwise: string): GraphNode {
   const types = Array.isArray(record.labels) ? record.labels.map(String) : undefined;
-  const structural = ["key", "id", ...(types ? ["labels"] : []), ...(record.type === "node" ? ["type"] : [])];
-  return { id: scalarText(record.key ?? record.id) ?? otherwise, types, attributes: attributesOf(record, structural) };
+  const structural = [
+    "id" in record ? "id" : "key",
+    ...(types ? ["labels"] : []),
+    ...(record.type === "node" ? ["type"] : []),
+  ];
+  return { id: scalarText(record.id ?? record.key) ?? otherwise, types, attributes: attributesOf(record, structural) };
 }
 
-function edgeOf(record: Json): GraphEdge | undefined {
+function edgeOf(record: Json, hasKeys = false): GraphEdge | undefined {
   const keys = Object.keys(record);
-  const roles = edgeColumns([...keys, "predicate"]);
+  const roles = endColumns(keys);
   if (!roles) return undefined;
   const ends = [keys[roles.subject]!, keys[roles.object]!];
   const [source, target] = ends.map((key) => record[key]).map((end) => scalarText(isRecord(end) ? end.id : end));
-  if (source === undefined || target === undefined) return undefined;
+  if (!source || !target) return undefined;
   const isApoc = record.type === "relationship";
   // graphology makes up a new `geid_` key on every run, which would be no id to cite.
-  const id = scalarText(record.id ?? record.key)?.replace(/^geid_.*/, "") || undefined;
-  const attributes = attributesOf(record, [...ends, "id", "key", "undirected", ...(isApoc ? ["type", "label"] : [])]);
-  return { id, source, target, label: isApoc ? scalarText(record.label) : undefined, attributes };
+  const id = scalarText(record.id ?? (hasKeys ? record.key : undefined))?.replace(/^geid_.*/, "") || undefined;
+  const { directed, undirected = typeof directed === "boolean" ? !directed : undefined } = record;
+  const structural = [...ends, "id", "key", ...(typeof undirected === "boolean" ? ["directed", "undirected"] : [])];
+  return {
+    ...{ id, source, target, key: hasKeys ? undefined : scalarText(record.key) },
+    label: isApoc ? scalarText(record.label) : undefined,
+    undirected: typeof undirected === "boolean" ? undirected : undefined,
+    attributes: attributesOf(record, [...structural, ...(isApoc ? ["type", "label"] : [])]),
+  };
 }

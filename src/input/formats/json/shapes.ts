@@ -1,13 +1,17 @@
 import type { GraphtellError } from "../../../core/errors.js";
 import { isRecord, quote } from "../../../core/parse.js";
-import { edgeColumns } from "../columns.js";
+import { edgeColumns, namingColumn } from "../columns.js";
 import type { Draft, ParseOptions } from "../draft.js";
+import { choosesEdges, eitherKind, likelyEdge } from "../edge-header.js";
 import { checkCells } from "../limits.js";
+import { addOboGraphs, isOboGraphs } from "../obo.js";
 import { addPropertyGraph } from "../property-graph.js";
+import { roleOf } from "../roles.js";
 import { scalarText } from "../scalars.js";
 import { badFile } from "../source.js";
-import { addSolutions } from "../sparql.js";
-import { termIn } from "../triples.js";
+import { addSolutions, addTextResults, isResults as namesVariables } from "../sparql.js";
+import { addTable } from "../tables/table.js";
+import { toolFor } from "../tools.js";
 import { addNodeLink, apocElements, apocGraph, isNodeLink } from "./node-link.js";
 import { addRdfJson, isRdfJson, jsonTerm } from "./rdf-json.js";
 import { addTripleRecords, asItems, type Item } from "./triple-records.js";
@@ -37,11 +41,15 @@ const listKeyOf = (value: Json) => LIST_KEYS.find((key) => Array.isArray(value[k
 export function isGraphFile(value: unknown): boolean {
   if (!isRecord(value)) return Array.isArray(value);
   if ("triples" in value) {
-    const first: unknown = Array.isArray(value.triples) && value.triples[0];
+    const triples: unknown[] = Array.isArray(value.triples) ? value.triples : [];
+    const [first] = triples;
+    // A request's unknown keys are ignored, and one that denies its triple must not be.
+    const keys = new Set(triples.filter(isRecord).flatMap(Object.keys));
+    if ([...keys].some((key) => ["negation", "truth"].includes(roleOf(key)))) return true;
     return isRecord(first) && !("subject" in first) && edgeColumns(Object.keys(first)) !== undefined;
   }
   const isWikidata = [value, ...entitiesOf(value)].some(isWikidataEntity);
-  return isWikidata || [isJsonLd, isResults, isNodeLink, listKeyOf, isRdfJson].some((test) => test(value));
+  return isWikidata || [isJsonLd, isResults, isNodeLink, listKeyOf, isRdfJson, isOboGraphs].some((test) => test(value));
 }
 
 /** A document's shape says which kind of graph it is. `setAside` is told the key of a list that is not the whole. */
@@ -56,62 +64,95 @@ export async function addDocument(
   if (Array.isArray(document)) return addList(typeof document[0] === "string" ? [document] : document);
   if (!isRecord(document)) throw unknownKind(name);
   if (options.format === "jsonld" || isJsonLd(document)) return addList([document]);
-  if (isResults(document)) return addResults(document, name, draft);
+  if (isResults(document)) return addResults(document, name, draft, options);
+  if (isOboGraphs(document)) return addOboGraphs(document, name, draft);
   if (isRdfJson(document)) return addRdfJson(document, draft);
   if (entitiesOf(document).some(isWikidataEntity)) return addWikidata(entitiesOf(document), name, draft, options);
   if (isNodeLink(document) && !("triples" in document)) return addNodeLink(document, name, draft, options);
 
-  const lists = Object.keys(document).filter((key) => Array.isArray(document[key]));
-  const key = options.format === "table" && lists.length === 1 ? lists[0] : listKeyOf(document);
+  // A wrapper holds one list of records. A record that holds a list has a name of its own.
+  const keys = Object.keys(document);
+  const lists = keys.filter((key) => Array.isArray(document[key]) && isRecord(document[key][0]));
+  const isWrapper = lists.length === 1 && (options.format === "table" || namingColumn(keys) < 0) && !edgeColumns(keys);
+  const key =
+    isWrapper && options.format === "table" ? lists[0] : (listKeyOf(document) ?? (isWrapper ? lists[0] : undefined));
   if (key === undefined || isWikidataEntity(document)) return addList([document]);
   setAside(key);
   return addList(document[key] as unknown[]);
 }
 
+const SAMPLE_RECORDS = 30;
+
 export async function addItems(items: Item[], name: string, draft: Draft, options: ParseOptions): Promise<void> {
   const values = items.map(({ value }) => value);
-  const [first] = values;
-  if (options.format === "jsonld" || isJsonLd(first)) {
-    return (await import("../rdf/json-ld.js")).readJsonLd(values.length === 1 ? first : values, name, draft);
+  // The first record may be the one at fault.
+  const sample = values.slice(0, SAMPLE_RECORDS);
+  const records = sample.filter(isRecord);
+  if (options.format === "jsonld" || records.some(isJsonLd)) {
+    return (await import("../rdf/json-ld.js")).readJsonLd(values.length === 1 ? values[0] : values, name, draft);
   }
-  if (isWikidataEntity(first)) return addWikidata(values, name, draft, options);
-  if (apocElements(first).length > 0) return addPropertyGraph(...apocGraph(items, name, draft), name, draft, options);
-  if (!isRecord(first) || (Array.isArray(first.triples) && options.format !== "table")) {
-    return addTripleRecords(items, name, draft);
+  if (records.some(isWikidataEntity)) return addWikidata(values, name, draft, options);
+  if (records.some((record) => isNodeLink(record) && !("triples" in record) && "nodes" in record)) {
+    for (const record of recordsOf(items, name, draft))
+      addNodeLink(record.value, name, draft, { ...options, amongOthers: true });
+    return;
   }
-  if (options.format !== "table" && edgeColumns(Object.keys(first)) && !Object.keys(first).some(isLabelKey)) {
-    return addTripleRecords(items, name, draft);
+  if (sample.some((value) => apocElements(value).length > 0)) {
+    return addPropertyGraph(...apocGraph(items, name, draft), name, draft, options);
   }
-  return addRecords(items, name, draft, options);
+  const isTable = options.format === "table";
+  const holdsTriples =
+    !isTable && (Array.isArray(values[0]) || records.some((record) => Array.isArray(record.triples)));
+  if (holdsTriples || records.length === 0) return addTripleRecords(items, name, draft, options);
+
+  const keys = [...new Set(records.flatMap(Object.keys))];
+  const cellsOf = (record: Json, header: string[]) =>
+    header.map((key) => (Object.hasOwn(record, key) ? record[key] : undefined));
+  const edge = likelyEdge(
+    keys,
+    records.map((record) => cellsOf(record, keys)),
+  );
+  const firstRow = cellsOf(records[0]!, keys).map((cell) => scalarText(cell) ?? "");
+  const areResults =
+    !isTable && (keys.some(isLabelKey) || !edge) && keys.length > 0 && namesVariables(keys, firstRow, options);
+  const isTool = toolFor(keys).subject !== undefined;
+  if (isTool || (!areResults && (!isTable || (options.amongOthers && edge && !edge.doubtful)))) {
+    const isChosen = choosesEdges(options) && !options.amongOthers;
+    if (edge?.doubtful && !isChosen && !options.labelColumn) throw eitherKind(keys, edge, name);
+    if (isChosen || (edge && !edge.doubtful) || keys.includes("predicate"))
+      return addTripleRecords(items, name, draft, options);
+  }
+
+  // What is left has a key for each attribute: a table, or a query's results as Wikidata's service saves them.
+  const all = recordsOf(items, name, draft);
+  const header = [...new Set(all.flatMap(({ value }) => Object.keys(value)))];
+  checkCells(name, header.length * all.length);
+  const rows = all.map(({ value, line }) => ({ cells: cellsOf(value, header), line }));
+  if (areResults)
+    return addTextResults(
+      header,
+      rows.map(({ cells }) => cells),
+      name,
+      draft,
+      options,
+    );
+  const hasName = namingColumn(header) >= 0 || options.labelColumn !== undefined;
+  if (!firstRow.some(Boolean) || !(isTable || hasName || all.length > 1))
+    throw unknownKind(name, header, firstRow.filter(Boolean).length > 1);
+  addTable({ cells: header }, rows, name, draft, options);
 }
 
 const isLabelKey = (key: string) => /^(item|s|subject)Label$/.test(key);
 
-/** Records with a key for each attribute: a table, or a query's results as Wikidata's service saves them. */
-async function addRecords(items: Item[], name: string, draft: Draft, options: ParseOptions): Promise<void> {
-  const [{ isResults }, { addTable }] = await Promise.all([import("../tables/index.js"), import("../tables/table.js")]);
-  const records = items.map(({ value, line }, index) => {
-    if (isRecord(value)) return value;
-    throw badFile(name, `record ${index + 1} is not an object, as the first is. Make it one.`, line);
+function recordsOf(items: Item[], name: string, draft: Draft): { value: Json; line?: number }[] {
+  return items.flatMap(({ value, line }, index) => {
+    if (isRecord(value)) return { value, line };
+    draft.faults.add(badFile(name, `record ${index + 1} is not an object, as the others are. Make it one.`, line));
+    return [];
   });
-  const header = [...new Set(records.flatMap(Object.keys))];
-  checkCells(name, header.length * records.length);
-  const rows = records.map((record, index) => ({
-    cells: header.map((key) => (Object.hasOwn(record, key) ? record[key] : undefined)),
-    line: items[index]!.line,
-  }));
-  if (options.format === "table") return addTable({ cells: header }, rows, name, draft, options);
-  if (isResults(header, [], options) && header.length > 0) {
-    const solutions = rows.map(({ cells }) => cells.map(scalarText).map((cell) => (cell ? termIn(cell) : undefined)));
-    return addSolutions(header, solutions, name, draft);
-  }
-  // The first record may be the one that lacks a key.
-  const areTriples = edgeColumns(header) || header.includes("subject") || header.includes("predicate");
-  if (areTriples) return addTripleRecords(items, name, draft);
-  throw unknownKind(name, header);
 }
 
-function addResults({ head, results }: Json, name: string, draft: Draft): void {
+function addResults({ head, results }: Json, name: string, draft: Draft, options: ParseOptions): void {
   const [variables, bindings] = [(head as Json).vars, isRecord(results) && results.bindings];
   if (!Array.isArray(variables) || !Array.isArray(bindings) || !bindings.every(isRecord)) {
     throw badFile(name, "expected the lists head.vars and results.bindings. Give a SELECT query's results.");
@@ -123,11 +164,14 @@ function addResults({ head, results }: Json, name: string, draft: Draft): void {
       return isRecord(term) ? jsonTerm(term) : undefined;
     }),
   );
-  addSolutions(variables.map(String), solutions, name, draft);
+  addSolutions(variables.map(String), solutions, name, draft, options);
 }
 
-function unknownKind(name: string, keys: string[] = []): GraphtellError {
+function unknownKind(name: string, keys: string[] = [], isFlat = false): GraphtellError {
   const found = keys.length > 0 ? `, and found the keys ${quote(keys.join(", "))}` : "";
   const expected = "triples, nodes and edges, JSON-LD, SPARQL results or Wikidata entities";
-  return badFile(name, `expected ${expected}${found}. For a record per thing, add --format table.`);
+  const next = isFlat
+    ? "If the record is a thing, add --format table."
+    : "Export it as one of those, or as a list of records.";
+  return badFile(name, `expected ${expected}${found}. ${next}`);
 }

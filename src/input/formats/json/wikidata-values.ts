@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { isRecord, parseRequest } from "../../../core/parse.js";
 import type { Draft, Literal, Statement, Thing } from "../draft.js";
-import { localName, XSD } from "../rdf/iri.js";
+import { localName } from "../rdf/iri.js";
 import type { Reason } from "../skips.js";
+import { termOf } from "../wikidata/claims.js";
+import { dateOf } from "../wikidata/dates.js";
 
 export const Snak = z.object({
   snaktype: z.string().optional(),
@@ -22,15 +24,6 @@ const NOISY_TYPES = new Map<string | undefined, Reason>([
   ["commonsMedia", "media"],
   ...["geo-shape", "tabular-data", "math", "musical-notation"].map((type) => [type, "machine_data"] as const),
 ]);
-
-/** The commonest units need no labels file. */
-const UNITS = new Map(
-  Object.entries({
-    ...{ Q11573: "metre", Q828224: "kilometre", Q174728: "centimetre", Q712226: "square kilometre" },
-    ...{ Q35852: "hectare", Q11570: "kilogram", Q11574: "second", Q7727: "minute", Q577: "year" },
-    ...{ Q11229: "percent", Q4916: "euro", Q4917: "United States dollar" },
-  }),
-);
 
 /** A string that sorts by time, as far as the years of our era go. */
 export function timeOf(snak?: Snak): string | undefined {
@@ -55,11 +48,10 @@ function valueOf({ type, value }: { type: string; value?: unknown }, draft: Draf
     case "monolingualtext":
       return { value: read(Text).text, language: read(Text).language };
     case "time":
-      return dateOf(read(Time));
+      return dateOf(read(Time).time, read(Time).precision);
     case "quantity": {
       const { amount, unit: address } = read(Quantity);
-      const unit = address === "1" ? undefined : draft.iri(localName(address));
-      if (unit) unit.label ??= UNITS.get(unit.id);
+      const unit = address === "1" ? undefined : termOf(localName(address), draft);
       return { value: amount.replace(/^\+/, ""), unit };
     }
     case "globecoordinate": {
@@ -69,24 +61,4 @@ function valueOf({ type, value }: { type: string; value?: unknown }, draft: Draf
       return { value: `${degrees(latitude, "NS")}, ${degrees(longitude, "EW")}` };
     }
   }
-}
-
-const PRECISION = { millennium: 6, century: 7, decade: 8, year: 9, month: 10 };
-const ORDINALS: Partial<Record<Intl.LDMLPluralRule, string>> = { one: "st", two: "nd", few: "rd" };
-const ordinal = (count: number) =>
-  `${count}${ORDINALS[new Intl.PluralRules("en", { type: "ordinal" }).select(count)] ?? "th"}`;
-
-/** No more of a date than is known: Wikidata pads a year out to a day. */
-function dateOf({ time, precision }: z.infer<typeof Time>): Literal {
-  const [, sign, digits, month, day] = /^(?:\+|(-))?(\d+)-(\d\d)-(\d\d)/.exec(time)!;
-  const [year, era] = [Number(digits), sign ? " BC" : ""];
-  if (precision < PRECISION.millennium) return { value: `about ${year.toLocaleString("en")}${era}` };
-  if (precision === PRECISION.millennium) return { value: `${ordinal(Math.ceil(year / 1000))} millennium${era}` };
-  if (precision === PRECISION.century) return { value: `${ordinal(Math.ceil(year / 100))} century${era}` };
-  if (precision === PRECISION.decade) return { value: `${year - (year % 10)}s${era}` };
-  const padded = `${sign ?? ""}${String(year).padStart(4, "0")}`;
-  if (precision === PRECISION.year || month === "00") return { value: padded, datatype: `${XSD}gYear` };
-  if (precision === PRECISION.month || day === "00")
-    return { value: `${padded}-${month}`, datatype: `${XSD}gYearMonth` };
-  return { value: `${padded}-${month}-${day}`, datatype: `${XSD}date` };
 }

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { isRecord, parseRequest } from "../../../core/parse.js";
-import type { Draft, ParseOptions, Statement, Thing } from "../draft.js";
+import type { Draft, ParseOptions, Statement } from "../draft.js";
 import { LANGUAGE_RANK, languageRank } from "../language.js";
 import type { Reason } from "../skips.js";
 import { at } from "../source.js";
+import { END, POINT_IN_TIME, ranked, REFERENCES, termOf, type Claim as RankedClaim } from "../wikidata/claims.js";
 import { asClassicClaim } from "./wikidata-rest.js";
 import { Snak, statementOf, timeOf } from "./wikidata-values.js";
 
@@ -19,7 +20,7 @@ const Claim = z.object({
   rank: z.string().optional(),
   mainsnak: Snak,
   qualifiers: mapOf(z.array(Snak)),
-  references: z.array(z.unknown()).default([]),
+  references: z.array(z.object({ snaks: mapOf(z.array(Snak)) })).catch([]),
 });
 type Claim = z.infer<typeof Claim>;
 const Entity = z.object({
@@ -27,14 +28,10 @@ const Entity = z.object({
   labels: mapOf(Text),
   descriptions: mapOf(Text),
   aliases: mapOf(z.array(Text)),
-  claims: mapOf(z.array(Claim)),
-  statements: mapOf(z.array(z.preprocess(asClassicClaim, Claim))),
+  claims: mapOf(z.array(z.unknown())),
+  statements: mapOf(z.array(z.unknown())),
   sitelinks: mapOf(z.unknown()),
 });
-
-const [START, END, POINT_IN_TIME] = ["P580", "P582", "P585"];
-/** A claim without its time would mislead, so these need no labels file. */
-const TIME_QUALIFIERS = { [START]: "start time", [END]: "end time", [POINT_IN_TIME]: "point in time" };
 
 export const isWikidataEntity = (value: unknown): boolean =>
   isRecord(value) &&
@@ -43,7 +40,8 @@ export const isWikidataEntity = (value: unknown): boolean =>
 
 export function addWikidata(values: unknown[], name: string, draft: Draft, { lang }: ParseOptions): void {
   values.forEach((value, index) => {
-    const entity = at(name, () => parseRequest(Entity, value, ["entities", index]));
+    const entity = draft.faults.try(() => at(name, () => parseRequest(Entity, value, ["entities", index])));
+    if (!entity) return;
     const thing = draft.iri(entity.id);
     const [label] = inLanguage(entity.labels, lang, LANGUAGE_RANK.foreign);
     thing.label ??= label;
@@ -56,7 +54,18 @@ export function addWikidata(values: unknown[], name: string, draft: Draft, { lan
     if (claims.length === 0) return;
 
     thing.isItem = true;
-    for (const [property, group] of claims) addClaims(thing, property, group, name, draft);
+    let uncited = 0;
+    for (const [property, group] of claims) {
+      const read = (given: unknown, place: number) => {
+        const claim = parseRequest(Claim, asClassicClaim(given), ["claims", property, place]);
+        uncited += claim.references.filter(({ snaks }) => !Object.keys(snaks).some((id) => REFERENCES.has(id))).length;
+        return claimOf(claim, property, draft);
+      };
+      const sound = group.flatMap(
+        (given, place) => draft.faults.try(() => at(`${name}: ${entity.id}`, () => read(given, place))) ?? [],
+      );
+      for (const statement of ranked(sound)) draft.state(thing, statement);
+    }
     const addTexts = (predicate: string, texts: string[], noise: Reason) =>
       texts.forEach((value) => draft.state(thing, { predicate: draft.attribute(predicate), object: { value }, noise }));
     const descriptions = inLanguage(entity.descriptions, lang, LANGUAGE_RANK.english).slice(0, 1);
@@ -67,7 +76,7 @@ export function addWikidata(values: unknown[], name: string, draft: Draft, { lan
     skipAll("other_language", "descriptions", Object.keys(entity.descriptions).length - descriptions.length);
     skipAll("other_language", "aliases", Object.keys(entity.aliases).length - aliases.length);
     skipAll("link", "sitelinks", Object.keys(entity.sitelinks).length);
-    skipAll("metadata", "references", claims.flatMap(([, group]) => group.flatMap((it) => it.references)).length);
+    skipAll("metadata", "references", uncited);
   });
 }
 
@@ -80,35 +89,24 @@ function inLanguage<Value>(values: Record<string, Value>, lang: string, worstRan
     .map(({ value }) => value);
 }
 
-const qualifierTime = (claim: Claim, property: string) => timeOf(claim.qualifiers[property]?.[0]);
-
-function hasEnded(claim: Claim): boolean {
-  const end = claim.qualifiers[END]?.[0];
-  return end !== undefined && end.snaktype !== "novalue" && (timeOf(end) ?? "") <= new Date().toISOString();
-}
-
-function addClaims(thing: Thing, property: string, claims: Claim[], name: string, draft: Draft): void {
-  const bestRank = claims.some(({ rank }) => rank === "preferred") ? "preferred" : "normal";
-  const isBest = ({ rank = "normal" }: Claim) => rank === bestRank;
-  // Dated quantities are a series, such as a population, of which the last is the news.
-  const measuredAt = (claim: Claim) =>
-    claim.mainsnak.datavalue?.type === "quantity" ? (qualifierTime(claim, POINT_IN_TIME) ?? "") : "";
-  const latest = claims
-    .filter((claim) => isBest(claim) && !hasEnded(claim))
-    .map(measuredAt)
-    .sort()
-    .at(-1);
-
-  for (const claim of claims) {
-    const read = (id: string, snak: Snak) => at(`${name}: ${thing.id}, ${id}`, () => statementOf(id, snak, draft));
-    const qualifiers = Object.entries(claim.qualifiers).flatMap(([id, snaks]) => {
-      if (Object.hasOwn(TIME_QUALIFIERS, id)) draft.iri(id).label ??= TIME_QUALIFIERS[id];
-      return snaks.map((snak) => read(id, snak));
-    });
-    const statement: Statement = { ...read(property, claim.mainsnak), id: claim.id, qualifiers };
-    if (claim.rank === "deprecated") statement.noise = "deprecated";
-    else if (hasEnded(claim)) statement.noise = "ended";
-    else if (!isBest(claim) || measuredAt(claim) !== latest) statement.noise = "outranked";
-    draft.state(thing, statement);
-  }
+function claimOf(
+  { id, rank = "normal", mainsnak, qualifiers, references }: Claim,
+  property: string,
+  draft: Draft,
+): RankedClaim {
+  const noteOf = (term: string, snak: Snak): Statement => {
+    const predicate = termOf(term, draft);
+    return snak.snaktype === "somevalue" ? { predicate, object: { value: "unknown" } } : statementOf(term, snak, draft);
+  };
+  const cited = references.flatMap(({ snaks }) => Object.entries(snaks).filter(([term]) => REFERENCES.has(term)));
+  const notes = [...Object.entries(qualifiers), ...cited].flatMap(([term, snaks]) =>
+    snaks.map((snak) => ({ ...noteOf(term, snak), ...(REFERENCES.has(term) && { noise: undefined }) })),
+  );
+  const end = qualifiers[END]?.[0];
+  return {
+    statement: { ...statementOf(property, mainsnak, draft), id, notes },
+    rank,
+    end: end && end.snaktype !== "novalue" ? (timeOf(end) ?? "") : undefined,
+    measuredAt: mainsnak.datavalue?.type === "quantity" ? timeOf(qualifiers[POINT_IN_TIME]?.[0]) : undefined,
+  };
 }

@@ -7,6 +7,8 @@ export const SCHEMA = "http://schema.org/";
 export const WIKIDATA = "http://www.wikidata.org/entity/";
 export const DBPEDIA = "http://dbpedia.org/";
 
+export const isSchemaOrg = (id: string): boolean => /^https?:\/\/schema\.org\//.test(id);
+
 /** Stands in for a document's address, so that ids do not depend on where its file lies. */
 export const RELATIVE = "relative://document/";
 

@@ -1,5 +1,7 @@
+import { decodeHTMLStrict } from "entities/decode";
 import { type Draft, intern, type Literal, type Thing } from "../draft.js";
-import { RELATIVE, XSD } from "./iri.js";
+import { REIFIED } from "./annotations.js";
+import { isSchemaOrg, RDF, RELATIVE, XSD } from "./iri.js";
 
 /** An RDF/JS term, as far as it is read. */
 export interface RdfTerm {
@@ -16,6 +18,9 @@ export interface RdfQuad {
   object: RdfTerm;
 }
 
+const REIFIES = `${RDF}reifies`;
+const isQuoted = (term: RdfTerm): term is RdfTerm & RdfQuad => term.termType === "Quad" && "subject" in term;
+
 /** Takes one document's quads. A blank node's id means nothing outside its document. */
 export class QuadReader {
   private readonly blanks = new Map<string, Thing>();
@@ -23,10 +28,39 @@ export class QuadReader {
   constructor(private readonly draft: Draft) {}
 
   add({ subject, predicate, object }: RdfQuad): void {
-    const [owner, property, value] = [this.thing(subject), this.thing(predicate), this.value(object)];
-    if (owner && property && value) return this.draft.state(owner, { predicate: property, object: value });
+    const [owner, property, value] = [
+      this.thing(subject) ?? this.reifier(subject),
+      this.thing(predicate),
+      this.value(object),
+    ];
+    if (owner && property && value) {
+      // Sites copy their text from HTML, some of them after escaping it twice.
+      if ("value" in value && value.value.includes("&") && isSchemaOrg(property.id)) {
+        value.value = decodeHTMLStrict(decodeHTMLStrict(value.value));
+      }
+      return this.draft.state(owner, { predicate: property, object: value });
+    }
+    if (owner && property?.id === REIFIES && this.reify(owner, object)) return;
     const shown = (term: RdfTerm) => (term.termType === "BlankNode" ? "a blank node" : term.value || "a quoted triple");
     this.draft.skips.add("unsupported", predicate.value, () => [subject, predicate, object].map(shown).join(" | "));
+  }
+
+  /** RDF-star puts a triple itself where RDF 1.2 has a node that stands for it. */
+  private reifier(term: RdfTerm): Thing | undefined {
+    if (!isQuoted(term)) return undefined;
+    const parts = [term.subject, term.predicate, term.object].map(({ value, language }) => [value, language]);
+    const node = intern(this.blanks, "blank", JSON.stringify(parts));
+    return node.statements || this.reify(node, term) ? node : undefined;
+  }
+
+  /** States a triple's parts as classic reification does. */
+  private reify(node: Thing, term: RdfTerm): boolean {
+    const parts = isQuoted(term) ? [term.subject, term.predicate, term.object].map((part) => this.value(part)) : [];
+    if (parts.length === 0 || parts.includes(undefined)) return false;
+    parts.forEach((part, index) =>
+      this.draft.state(node, { predicate: this.draft.iri(REIFIED[index]!), object: part! }),
+    );
+    return true;
   }
 
   thing({ termType, value }: RdfTerm): Thing | undefined {

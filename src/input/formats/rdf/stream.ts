@@ -1,5 +1,4 @@
-import type { Draft } from "../draft.js";
-import { QuadReader, type RdfQuad } from "./quads.js";
+import type { RdfQuad } from "./quads.js";
 
 const PIECE_LENGTH = 2 ** 16;
 
@@ -11,8 +10,7 @@ interface QuadParser {
 }
 
 /** Runs a streaming parser over a text, a piece at a time, so that its queue of work stays short. */
-export function parseQuads(text: string, parser: QuadParser, draft: Draft): Promise<void> {
-  const reader = new QuadReader(draft);
+export function parseQuads(text: string, parser: QuadParser, take: (quad: RdfQuad) => void): Promise<void> {
   return new Promise((resolve, reject) => {
     let failed = false;
     const fail = (error: unknown) => ((failed = true), reject(error));
@@ -20,7 +18,7 @@ export function parseQuads(text: string, parser: QuadParser, draft: Draft): Prom
     parser.on("end", () => resolve());
     parser.on("data", (quad) => {
       try {
-        reader.add(quad);
+        take(quad);
       } catch (error) {
         fail(error);
       }

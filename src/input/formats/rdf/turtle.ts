@@ -2,11 +2,11 @@ import { EventEmitter } from "node:events";
 import { Parser, type Quad } from "n3";
 import { GraphtellError } from "../../../core/errors.js";
 import type { Draft } from "../draft.js";
-import { MEBIBYTE, READ_LIMITS } from "../limits.js";
+import { checkNamespace, MEBIBYTE, READ_LIMITS } from "../limits.js";
 import { badFile, shortened } from "../source.js";
 import { QuadReader } from "./quads.js";
 
-/** Turtle, TriG, N-Triples, N-Quads or N3. Without a format, any but the last. */
+/** Turtle, TriG or N3. Without a format, either of the first two, N-Triples or N-Quads. */
 export async function readTurtle(
   pieces: AsyncIterable<string> | Iterable<string>,
   name: string,
@@ -17,25 +17,24 @@ export async function readTurtle(
   const input = new EventEmitter();
   const parsed: Quad[] = [];
   let failure: (Error & { context?: { line?: number } }) | undefined;
-  new Parser({ format }).parse(input, (error, quad) => {
+  const onQuad = (error: Error | null, quad: Quad | null) => {
     if (error) failure ??= error;
     else if (quad) parsed.push(quad);
-  });
+  };
+  const parser = new Parser({ format });
+  const onPrefix = (_: string, { value }: { value: string }) => checkNamespace(name, value);
+  // The parser has no callback for a base.
+  const inner = parser as unknown as { _setBase(iri: string): void };
+  const setBase = inner._setBase.bind(parser);
+  inner._setBase = (iri) => (checkNamespace(name, iri), setBase(iri));
+  parser.parse(input, onQuad, onPrefix);
 
   let unfinished = 0;
   const feed = (event: "data" | "end", text = "") => {
     input.emit(event, text);
     unfinished = parsed.length > 0 ? 0 : unfinished + text.length;
-    if (failure) {
-      const what = shortened(failure.message.replace(/ on line \d+\.$/, ""), 200);
-      const next = `Expected ${format ?? "Turtle"}: correct it there, or name another format with --format.`;
-      throw badFile(name, `${what}. ${next}`, failure.context?.line);
-    }
-    if (unfinished > READ_LIMITS.statementCharacters) {
-      const limit = READ_LIMITS.statementCharacters / MEBIBYTE;
-      const message = `${name}: triple ${draft.size + 1} does not end within the limit of ${limit} MiB. Close its quote, or shorten it.`;
-      throw new GraphtellError("input_too_long", message);
-    }
+    if (failure) throw syntaxFault(name, failure.message, format, failure.context?.line);
+    checkUnfinished(unfinished, name, draft);
     for (const quad of parsed.splice(0)) {
       // What an N3 formula holds is quoted, not asserted.
       if (format !== "N3" || quad.graph.termType === "DefaultGraph") reader.add(quad);
@@ -49,4 +48,17 @@ export async function readTurtle(
   }
   if (isEmpty) throw badFile(name, "it is empty. Give a graph.");
   feed("end");
+}
+
+export function syntaxFault(name: string, message: string, format = "Turtle", line?: number): GraphtellError {
+  const what = shortened(message.replace(/ on line \d+\.$/, ""), 200);
+  return badFile(name, `${what}. Expected ${format}: correct it there, or name another format with --format.`, line);
+}
+
+/** `length` is how much has been read of a triple that has not ended. */
+export function checkUnfinished(length: number, name: string, draft: Draft): void {
+  if (length <= READ_LIMITS.statementCharacters) return;
+  const limit = READ_LIMITS.statementCharacters / MEBIBYTE;
+  const message = `${name}: triple ${draft.size + 1} does not end within the limit of ${limit} MiB. Close its quote, or shorten it.`;
+  throw new GraphtellError("input_too_long", message);
 }

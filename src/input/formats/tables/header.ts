@@ -1,36 +1,144 @@
 import { quote } from "../../../core/parse.js";
-import { columnKey, edgeColumns, namingColumn, namesPredicate } from "../columns.js";
+import { columnKey, type EdgeColumns, edgeColumns, namingColumn, namesPredicate } from "../columns.js";
+import type { ParseOptions } from "../draft.js";
+import { choosesEdges, chosenColumns, eitherKind, likelyEdge } from "../edge-header.js";
+import { edgeFlags } from "../edges.js";
+import { iriIn } from "../rdf/iri.js";
+import { isAmount } from "../scalars.js";
 import { badFile } from "../source.js";
+import { isResults } from "../sparql.js";
+import { NO_TOOL, toolFor } from "../tools.js";
+import { firstRowOf, isName, isVerbal } from "./first-row.js";
 import { commonest, type Row, widthOf } from "./rows.js";
 
+export const APOC_COLUMNS = ["_id", "_labels", "_start", "_end", "_type"];
+
+/** What a file of rows is. `start` is its header, or without one its first record, and what stands above is a title. */
+export type Layout =
+  | { kind: "table" | "results" | "apoc"; start: number }
+  | { kind: "edges"; start: number; columns: EdgeColumns }
+  | { kind: "headerless"; start: number; columns: EdgeColumns; width: number };
+
 const filledCells = ({ cells }: Row) => cells.filter(Boolean);
-const isNamed = (cell: string, column?: string) => column !== undefined && columnKey(cell) === columnKey(column);
 const marginOf = ({ cells }: Row) => cells.findIndex(Boolean);
-const isNumber = (cell = "") => /^[-+$€£]?\d[\d.,]*$/.test(cell);
+const cellsOf = (rows: Row[]) => rows.map(({ cells }) => cells);
+
+/** By the user's flags, else by the headings, else by what stands in the first row. */
+export function layoutOf(sample: Row[], name: string, options: ParseOptions): Layout {
+  const { format } = options;
+  const start = headerRow(sample, options);
+  const [{ cells: header, line }, body] = [sample[start]!, cellsOf(sample.slice(start + 1))];
+  const tool = toolFor(header);
+  if (APOC_COLUMNS.every((column) => header.includes(column))) return { kind: "apoc", start };
+  if (format === "edges" && !edgeColumns(header) && !tool.subject && !hasChosen(header, options)) {
+    return headerless(sample, name, options);
+  }
+
+  const likely = likelyEdge(header, body);
+  // Beside a table of nodes, a file of edges is still one.
+  const isEdgeFile = tool.subject || (options.amongOthers && likely && !likely.doubtful);
+  if (format === "table" && !isEdgeFile) return { kind: "table", start };
+  // Without an IRI, a query's triples are an edge list like any other.
+  const isPlain = likely?.predicates.length && !body[0]?.some(iriIn) && !header[0]!.startsWith("?");
+  if (!tool.subject && !isPlain && isResults(header, body[0], options)) return { kind: "results", start };
+  const columns = chosenColumns(header, likely, name, options);
+  if (columns && !(columns === likely && likely.doubtful)) return { kind: "edges", start, columns };
+  if (tool !== NO_TOOL || hasChosen(header, options)) return { kind: "table", start };
+  // pandas numbers the columns that have no names.
+  if (filledCells(sample[start]!).join() === "0,1,2") {
+    return { kind: "edges", start, columns: threeFrom(header.indexOf("0")) };
+  }
+
+  const margin = Math.min(...sample.slice(start).map(marginOf));
+  const offset = header[margin] === "" ? margin + 1 : margin;
+  const first = header.slice(offset, widthOf(sample[start]!));
+  const records = body.filter((cells) => cells.join() !== header.join()).map((cells) => cells.slice(offset));
+  const verdict = first.length < 2 ? "record" : firstRowOf(first, records);
+  if (verdict === "record" && offset === margin) return checked(headerless(sample, name, options), sample, name);
+  if (likely) throw eitherKind(header, likely, name, line);
+  if (verdict === "header" && format !== "webnlg") return { kind: "table", start };
+  const ways = [
+    records.length > 0 && "If it is a header above a thing in each row, add --format table.",
+    records.length > 0 && `If it is a header above edges, add ${edgeFlags(header, threeFrom(offset, first.length))}.`,
+    offset === margin && "If it is an edge like the rest, add --format edges.",
+  ];
+  const problem = `the first row, ${quote(first.join(", "))}, can be read in more than one way.`;
+  throw badFile(name, [problem, ...ways].filter(Boolean).join(" "), line);
+}
+
+/** The first three columns, or two that are an edge's ends. */
+const threeFrom = (offset: number, count = 3): EdgeColumns =>
+  count < 3
+    ? { subject: offset, predicates: [], object: offset + 1 }
+    : { subject: offset, predicates: [offset + 1], object: offset + 2 };
+
+function hasChosen(cells: string[], options: ParseOptions): boolean {
+  const { labelColumn, idColumn, subjectColumn, objectColumn, predicateColumn } = options;
+  const keys = cells.map(columnKey);
+  return [labelColumn, idColumn, subjectColumn, objectColumn, predicateColumn].some(
+    (column) => column !== undefined && !/^\d+$/.test(column) && keys.includes(columnKey(column)),
+  );
+}
+
+function headerless(sample: Row[], name: string, options: ParseOptions): Layout & { kind: "headerless" } {
+  const start = firstFullRow(sample);
+  const rows = sample.slice(start);
+  const margin = Math.min(...rows.map(marginOf));
+  const widths = rows.map(widthOf);
+  // Among triples, a longer or a shorter row is at fault, even the first.
+  const areTriples = widths.filter((width) => width === margin + 3).length * 2 >= widths.length;
+  const width = areTriples ? margin + 3 : widths[0]!;
+  const columns = chosenColumns(Array(width).fill(""), threeFrom(margin, width - margin), name, options)!;
+  if (width - margin >= 2) return { kind: "headerless", start, columns, width };
+  const problem = `expected several columns, and found one (${quote(rows[0]!.cells[margin] ?? "")}).`;
+  throw badFile(
+    name,
+    `${problem} Give a graph or a table, or name what parts its cells with --delimiter.`,
+    rows[0]!.line,
+  );
+}
+
+/** Rows that have no header are taken for triples only if they can be nothing else. */
+function checked(layout: Layout & { kind: "headerless" }, sample: Row[], name: string): Layout {
+  const { start, width, columns } = layout;
+  const rows = cellsOf(sample.slice(start));
+  const { subject: margin } = columns;
+  const refusal = (problem: string) => badFile(name, problem, sample[start]!.line);
+  if (width - margin !== 3) {
+    const found = `${width - margin} columns (${quote(rows[0]!.slice(margin, width).join(", "))}) and no header`;
+    const parts = width - margin < 3 ? "two ends of an edge" : "a subject, a predicate, an object and notes on them";
+    const mayHead = rows.length > 1 && !rows[0]!.some((cell) => isAmount(cell) || /[.!?]$/.test(cell));
+    const table = mayHead ? " If the first row is that, add --format table." : "";
+    throw refusal(
+      `found ${found}. Add a row that names the columns.${table} If they are ${parts}, add --format edges.`,
+    );
+  }
+  const isEnd = (cell = "") => isName(cell) || isAmount(cell);
+  if (rows.every((cells) => isEnd(cells[margin + 1])) && rows.some((cells) => isVerbal(cells[margin + 2] ?? ""))) {
+    const flags = `--format edges --predicate-column ${margin + 3} --object-column ${margin + 2}`;
+    const ways = `If it is the second, add --format edges. If it is the third, add ${flags}.`;
+    throw refusal(`no header says which column is the predicate. ${ways}`);
+  }
+  return layout;
+}
+
+function headerRow(sample: Row[], options: ParseOptions): number {
+  const named = sample.findIndex((row) => widthOf(row) > 1 && hasChosen(row.cells, options));
+  if (named >= 0) return named;
+  const edges = options.format === "table" && !options.amongOthers ? -1 : edgeHeader(sample);
+  return edges >= 0 && !choosesEdges(options) ? edges : tableHeader(sample);
+}
 
 /** The index of the row that heads an edge list, or -1. Below a triple, "head, opposite of, tail" is another. */
-export function edgeHeader(sample: Row[]): number {
+function edgeHeader(sample: Row[]): number {
   const firstTriple = sample.findIndex((row) => filledCells(row).length >= 3);
   return sample.findIndex(
     ({ cells }, index) => edgeColumns(cells) && (firstTriple < 0 || index <= firstTriple || cells.some(namesPredicate)),
   );
 }
 
-/** "drug, relation, disease" names only its predicate, and that is enough where no other row has the word. */
-export function isLooseHeader([first, ...rest]: [Row, ...Row[]]): boolean {
-  const middle = widthOf(first) - 2;
-  const word = first.cells[middle] ?? "";
-  // pandas numbers the columns that have no names.
-  if (filledCells(first).join() === "0,1,2") return true;
-  return (
-    /(predicate|relation(ship)?(type)?)$/.test(columnKey(word)) &&
-    rest.length > 0 &&
-    rest.every(({ cells }) => cells[middle] !== word)
-  );
-}
-
 /** What stands above it is a title. */
-export function firstFullRow(sample: Row[]): number {
+function firstFullRow(sample: Row[]): number {
   const filled = sample.filter(({ cells }) => cells.filter(Boolean).length > 1);
   const usual = commonest(filled.map(widthOf).reverse()).value;
   // Three cells are a triple or a header, even above slightly longer rows that are at fault.
@@ -39,52 +147,11 @@ export function firstFullRow(sample: Row[]): number {
 }
 
 /** A title, or a row of headings that group the columns, leaves gaps or repeats where the header has none. */
-export function tableHeader(sample: Row[], labelColumn?: string): number {
-  const named = sample.findIndex((row) => widthOf(row) > 1 && row.cells.some((cell) => isNamed(cell, labelColumn)));
-  if (named >= 0) return named;
+function tableHeader(sample: Row[]): number {
   const first = firstFullRow(sample);
   const [own = [], next = []] = sample.slice(first, first + 2).map(filledCells);
   // A header may repeat itself too, as in "Name, Tag, Tag, Tag", and the row below it is then a record.
-  const holdsAmount = next.some((cell) => isNumber(cell) && !/^(19|20)\d\d$/.test(cell));
+  const holdsAmount = next.some((cell) => isAmount(cell) && !/^(19|20)\d\d$/.test(cell));
   const isRecord = holdsAmount || (namingColumn(own) >= 0 && namingColumn(next) < 0);
   return new Set(next).size >= new Set(own).size + 2 && !isRecord ? first + 1 : first;
-}
-
-/** Refuses rows without a header unless they can be triples. */
-export function refuseTable([first, ...rest]: [Row, ...Row[]], name: string, labelColumn?: string): void {
-  const start = rest.reduce((least, row) => Math.min(least, marginOf(row)), marginOf(first));
-  const cells = first.cells.slice(start, widthOf(first));
-  const looksLikeHeader =
-    namingColumn(cells.slice(0, 1)) === 0 ||
-    /^(id|sku|product|item)$/i.test(cells[0]!) ||
-    cells.some((cell) => isNamed(cell, labelColumn));
-  if (cells.length === 3 && !looksLikeHeader && !headsNumbers(first, rest) && !headsNames(first, rest)) return;
-  const found = `${cells.length} ${cells.length === 1 ? "column" : "columns"} (${quote(cells.join(", "))})`;
-  const next =
-    "For a row per thing, add --format table. For an edge list, head its columns subject, predicate and object.";
-  throw badFile(name, `expected a subject, a predicate and an object, and found ${found}. ${next}`, first.line);
-}
-
-/** "City, Country, Population": words above a column of numbers, and a new thing on each row. */
-function headsNumbers(first: Row, rest: Row[]): boolean {
-  const width = widthOf(first);
-  const holdsNumbers = (column: number) =>
-    !isNumber(first.cells[column]) && rest.length > 1 && rest.every(({ cells }) => isNumber(cells[column]));
-  const isCapitalised = [first, ...rest].every(({ cells }) => /^\p{Lu}\p{Ll}/u.test(cells[width - 2] ?? ""));
-  const things = new Set(rest.map(({ cells }) => cells[width - 3]));
-  return holdsNumbers(width - 2) || (holdsNumbers(width - 1) && isCapitalised && things.size === rest.length);
-}
-
-const KIND_OF_THING =
-  /^(city|town|country|place|company|brand|store|person|employee|customer|student|player|team|author|artist|book|film|movie|song|album|model|course|project)( ?name)?$/i;
-
-/** "City, Country, Mayor": a kind of thing, above a column of names where the predicates would be. */
-function headsNames(first: Row, rest: Row[]): boolean {
-  const middle = widthOf(first) - 2;
-  const isName = (cell = "") => /^\p{Lu}/u.test(cell) && cell !== first.cells[middle];
-  return (
-    KIND_OF_THING.test(first.cells[middle - 1] ?? "") &&
-    rest.length > 0 &&
-    rest.every(({ cells }) => isName(cells[middle]))
-  );
 }

@@ -1,5 +1,6 @@
 import Papa from "papaparse";
 import { edgeColumns } from "../columns.js";
+import type { Faults } from "../faults.js";
 import { checkCells, checkRecords } from "../limits.js";
 import { filledLines } from "../lines.js";
 import { badFile } from "../source.js";
@@ -15,6 +16,8 @@ export const SAMPLE_ROWS = 30;
 const SAMPLE_LENGTH = 2 ** 18;
 /** WebNLG's, under which quotes belong to the value. */
 export const BAR = " | ";
+/** Each may have been read to the end of the file. */
+const MAX_BAD_QUOTES = 20;
 const DELIMITERS = ["\t", BAR, ";", ",", "|"];
 const QUOTED = '"[^"]*(?:""[^"]*)*"';
 const QUOTED_CELL = new RegExp(`(?<=^|[\\t\\n])${QUOTED}(?=[\\t\\n]|$)`, "g");
@@ -23,7 +26,12 @@ const PYTHON_STRING = /(^|, *)'((?:[^'\\]|\\.)*)'(?= *(?:,|$))/g;
 /** Up to the last cell that is filled. */
 export const widthOf = ({ cells }: Row): number => cells.findLastIndex(Boolean) + 1;
 
-export function splitRows(source: string, name: string, given?: string): { rows: Row[]; delimiter: string } {
+export function splitRows(
+  source: string,
+  name: string,
+  faults: Faults,
+  given?: string,
+): { rows: Row[]; delimiter: string } {
   const normal = source.replace(/\r\n?/g, "\n");
   // Excel's hint is blanked and not removed, so that lines keep their numbers.
   const [hint = "", hinted] = /^"?sep=(.)"?.*/i.exec(normal) ?? [];
@@ -31,10 +39,14 @@ export function splitRows(source: string, name: string, given?: string): { rows:
   const delimiter = given ?? hinted ?? likeliestDelimiter(text.slice(0, SAMPLE_LENGTH));
   const rows: Row[] = [];
   let cells = 0;
+  let badQuotes = 0;
   parse(text, delimiter, (row, hasBadQuote) => {
     if (hasBadQuote) {
       const problem = 'a quoted cell does not end where it should. Close its quote, and write a quote inside it as "".';
-      throw badFile(name, problem, row.line);
+      // Without its first row, which may be the header, the rest could be misread.
+      if (rows.length === 0 || ++badQuotes > MAX_BAD_QUOTES) throw badFile(name, problem, row.line);
+      faults.add(badFile(name, problem, row.line));
+      return true;
     }
     rows.push(row);
     checkRecords(name, rows.length);
@@ -46,10 +58,19 @@ export function splitRows(source: string, name: string, given?: string): { rows:
 
 /** Triples copied from a document or a chat: a Markdown table, or `(s, p, o)` on each line. */
 function withoutFrame(text: string): string {
-  const lines = /^\s*[|(]/.test(text) ? text.split("\n").map((line) => line.trim()) : [];
-  const isFramed = (frame: RegExp) => lines.length > 0 && lines.every((line) => line === "" || frame.test(line));
-  if (isFramed(/^\|.*\|$/)) return lines.map((line) => (/^[-|: ]*$/.test(line) ? "" : line.slice(1, -1))).join("\n");
-  if (!isFramed(/^\([^,;|()]*[,;|].*\),?$/)) return text;
+  if (/^ *\|? *:?-{3,}:? *\|[-|: ]*$/m.test(text.slice(0, SAMPLE_LENGTH)) || /^\s*\|/.test(text)) {
+    const lines = text.split("\n").map((line) => line.trim());
+    const rows = lines.filter((line) => line.includes("|"));
+    const isFramed = rows.every((line) => /^\|.*\|$/.test(line));
+    const inside = (line: string) => (isFramed && line.includes("|") ? line.slice(1, -1) : line);
+    // A table that has no frame has no quoted cell that could hold its rule.
+    if (isFramed || !text.includes('"'))
+      return lines.map((line) => (/^[-|: ]*$/.test(line) ? "" : inside(line))).join("\n");
+  }
+  const lines = /^\s*(([-*]|\d+\.) +)?\(/.test(text)
+    ? text.split("\n").map((line) => line.trim().replace(/^([-*]|\d+\.) +/, ""))
+    : [];
+  if (lines.length === 0 || !lines.every((line) => line === "" || /^\([^,;|()]*[,;|].*\),?$/.test(line))) return text;
   const asCsv = (_: string, before: string, value: string) =>
     `${before}"${value.replace(/\\(.)/g, "$1").replaceAll('"', '""')}"`;
   return lines.map((line) => line.replace(/^\(|\),?$/g, "").replace(PYTHON_STRING, asCsv)).join("\n");
@@ -75,16 +96,32 @@ function parse(text: string, delimiter: string, take: (row: Row, hasBadQuote: bo
     return;
   }
   let line = 1;
-  Papa.parse<string[]>(withoutPadding(text, delimiter), {
-    delimiter,
-    newline: "\n",
-    // The fast mode splits the whole text first, so it cannot stop at a limit.
-    fastMode: false,
-    step({ data, errors }, parser) {
-      if (!goesOn(data, line, errors.length > 0)) parser.abort();
-      line += data.reduce((count, cell) => count + (cell.includes("\n") ? cell.split("\n").length - 1 : 0), 1);
-    },
-  });
+  let width = 0;
+  for (let rest = withoutPadding(text, delimiter); rest !== "";) {
+    const part = rest;
+    let start = 0;
+    rest = "";
+    Papa.parse<string[]>(part, {
+      delimiter,
+      newline: "\n",
+      // The fast mode splits the whole text first, so it cannot stop at a limit.
+      fastMode: false,
+      step({ data, errors, meta }, parser) {
+        if (!goesOn(data, line, errors.length > 0)) return parser.abort();
+        // An open quote swallows the rows after it. They are read again if the next looks whole.
+        const after = errors.length > 0 ? part.slice(part.indexOf("\n", start) + 1 || part.length) : "";
+        const next = /.*/.exec(after)![0];
+        const isWhole = next.split('"').length % 2 === 1 && next.split(delimiter).length >= width;
+        if (after && (isWhole || !after.includes('"'))) {
+          [rest, line] = [after, line + 1];
+          return parser.abort();
+        }
+        if (errors.length === 0 && data.length > 1) width = data.length;
+        start = meta.cursor;
+        line += data.reduce((count, cell) => count + (cell.includes("\n") ? cell.split("\n").length - 1 : 0), 1);
+      },
+    });
+  }
 }
 
 function splitAtBars(line: string): string[] {

@@ -1,4 +1,5 @@
 import type { Draft, ParseOptions } from "../draft.js";
+import { shortKey } from "../keys.js";
 import { checkCells } from "../limits.js";
 import { addPropertyGraph, type GraphEdge, type GraphNode } from "../property-graph.js";
 import type { Attributes } from "../scalars.js";
@@ -37,29 +38,34 @@ export function addGraphml(root: XmlElement, file: string, draft: Draft, options
     }
     return [...values].filter(([, value]) => value !== "");
   };
-  const required = ({ name, attributes, line }: XmlElement, attribute: string): string => {
-    const value = attributes[attribute];
-    if (value === undefined) throw badFile(file, `<${name}> has no ${attribute}. Give it one.`, line);
-    return value;
+  const lacks = ({ name, attributes, line }: XmlElement, ...required: string[]): boolean => {
+    const missing = required.find((attribute) => !attributes[attribute]);
+    if (missing) draft.faults.add(badFile(file, `<${name}> has no ${missing}. Give it one.`, line));
+    return missing !== undefined;
   };
 
   const addContents = (graph: XmlElement): void => {
     for (const element of graph.children) {
       if (element.name === "node") {
+        if (lacks(element, "id")) continue;
         const attributes = attributesOf(element);
         const types = attributes.filter(([key]) => TYPE_KEYS.includes(key)).flatMap(([, it]) => String(it).split(":"));
         const rest = attributes.filter(([key]) => !TYPE_KEYS.includes(key));
-        nodes.push({ id: required(element, "id"), types: types.filter(Boolean), attributes: rest });
+        nodes.push({ id: element.attributes.id!, types: types.filter(Boolean), attributes: rest });
         childrenNamed(element, "graph").forEach(addContents);
       } else if (element.name === "edge") {
-        const [source, target] = [required(element, "source"), required(element, "target")];
-        const { id, label } = element.attributes;
-        edges.push({ id, source, target, label, attributes: attributesOf(element) });
+        if (lacks(element, "source", "target")) continue;
+        const { id, label, source, target, directed } = element.attributes;
+        const undirected = directed ? /^(false|0)$/.test(directed) : graph.attributes.edgedefault === "undirected";
+        edges.push({ id, source: source!, target: target!, label, undirected, attributes: attributesOf(element) });
       } else if (element.name === "hyperedge") skip("unsupported", "a hyperedge", element);
       else if (element.text.trim())
         skip("metadata", `the graph's ${nameOf(element.attributes.key) || "description"}`, element);
     }
   };
   childrenNamed(root, "graph").forEach(addContents);
+  // networkx writes a multigraph's keys as ids, which then repeat.
+  const ids = edges.flatMap(({ id }) => (id === undefined ? [] : shortKey(id)));
+  if (new Set(ids).size < ids.length) for (const edge of edges) [edge.key, edge.id] = [edge.id, undefined];
   addPropertyGraph(nodes, edges, file, draft, options);
 }

@@ -1,5 +1,5 @@
 import { SaxesParser } from "@rubensworks/saxes";
-import { READ_LIMITS } from "../limits.js";
+import { checkNamespace, READ_LIMITS } from "../limits.js";
 import { badFile, shortened } from "../source.js";
 
 export interface XmlElement {
@@ -9,13 +9,23 @@ export interface XmlElement {
   children: XmlElement[];
   text: string;
   line: number;
+  /** Where its start tag ends in the text. */
+  position: number;
 }
 
 /** How many times its own length a document's entities may add. Namespaces as entities stay well below it. */
 const MAX_EXPANSION = 10;
 
-/** Checks that the text is well formed, and gives its root: with its descendants only if `wantsTree` says so. */
-export function parseXml(text: string, file: string, wantsTree: (root: XmlElement) => boolean): XmlElement {
+/**
+ * Checks that the text is well formed, and gives its root: with its descendants only if `wantsTree` says so, and
+ * without those that `take` takes as they end.
+ */
+export function parseXml(
+  text: string,
+  file: string,
+  wantsTree: (root: XmlElement) => boolean,
+  take?: (element: XmlElement) => boolean,
+): XmlElement {
   const parser = new SaxesParser();
   const open: XmlElement[] = [];
   let root: XmlElement | undefined;
@@ -40,14 +50,25 @@ export function parseXml(text: string, file: string, wantsTree: (root: XmlElemen
     }
   });
   parser.on("opentag", ({ name, attributes }) => {
-    const element = { name: name.slice(name.indexOf(":") + 1), attributes, children: [], text: "", line: parser.line };
+    for (const key in attributes) if (/^xml(ns|:base)/.test(key)) checkNamespace(file, attributes[key]!);
+    const element = {
+      name: name.slice(name.indexOf(":") + 1),
+      attributes,
+      children: [],
+      text: "",
+      line: parser.line,
+      position: parser.position,
+    };
     if (!root) keeps = wantsTree((root = element));
     else if (keeps) open.at(-1)?.children.push(element);
     if (open.push(element) > READ_LIMITS.nesting) {
       fail(`it is nested past the limit of ${READ_LIMITS.nesting} levels. Flatten it.`);
     }
   });
-  parser.on("closetag", () => open.pop());
+  parser.on("closetag", () => {
+    const element = open.pop()!;
+    if (take?.(element)) open.at(-1)?.children.pop();
+  });
   for (const event of ["text", "cdata"] as const) {
     parser.on(event, (piece) => {
       if (keeps && open.length > 0) open.at(-1)!.text += piece;

@@ -1,0 +1,16 @@
+import { hash } from "node:crypto";
+
+const LONGEST_KEY = 4096;
+
+/** A text as a map's key. V8 hashes a long string by its length alone, so that many of one length would collide. */
+export const shortKey = (text: string): string => (text.length > LONGEST_KEY ? hash("sha256", text) : text);
+
+/** In the order in which their keys first occur. */
+export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = shortKey(keyOf(item));
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
