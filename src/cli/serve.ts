@@ -61,7 +61,6 @@ async function serve(flags: Flags, createEngine: CreateEngine): Promise<void> {
     import("../jobs/model-key.js"),
     import("../mcp/http.js"),
     import("../models/store/progress.js"),
-    import("../http/readers.js").then(({ loadParsers }) => loadParsers()),
   ]);
   const log = (line: string) => void process.stderr.write(line);
   const logger = createLogger(log);

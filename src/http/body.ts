@@ -1,9 +1,9 @@
 import type { Context } from "hono";
 import type { Lane } from "./admission.js";
-import { runApart } from "./apart.js";
-import { type Body, type Reader, READERS } from "./readers.js";
+import { readShared, runApart } from "./apart.js";
+import { type Body, isGraph, type Reader, READERS } from "./readers.js";
 
-/** Up to here, parsing holds up other requests for only a moment. */
+/** Up to here, parsing JSON holds up other requests for only a moment. */
 const SMALL_BODY_BYTES = 32 * 1024;
 
 type Read<Name extends Reader> = Awaited<ReturnType<(typeof READERS)[Name]>>;
@@ -14,9 +14,14 @@ export const bodyOf = async (c: Context): Promise<Body> => ({
   query: c.req.queries(),
 });
 
-/** A large body is read in a process of its own. */
+/** A large body is read in a process of its own, and so is a small graph file that turns out to be slow. */
 export async function readBody<Name extends Reader>(c: Context, reader: Name, lane: Lane): Promise<Read<Name>> {
   const body = await bodyOf(c);
-  if (body.bytes.length <= SMALL_BODY_BYTES) return (await READERS[reader](body)) as Read<Name>;
-  return lane.run(c.req.raw.signal, (signal) => runApart<Read<Name>>("read-process", { reader, body }, signal));
+  const { signal } = c.req.raw;
+  if (body.bytes.length <= SMALL_BODY_BYTES) {
+    if (!isGraph(reader, body)) return (await READERS[reader](body)) as Read<Name>;
+    const read = await readShared<Read<Name>>({ reader, body }, signal);
+    if (read) return read;
+  }
+  return lane.run(signal, (signal) => runApart<Read<Name>>("read-process", { reader, body }, signal));
 }

@@ -1,5 +1,5 @@
-// A child process that reads one large body and exits.
-import { answerOnce } from "./apart.js";
+// A child process that reads bodies.
+import { answerJobs } from "./apart.js";
 import { type Body, type Reader, READERS } from "./readers.js";
 
-answerOnce(async ({ reader, body }: { reader: Reader; body: Body }) => READERS[reader](body));
+answerJobs(async ({ reader, body }: { reader: Reader; body: Body }) => READERS[reader](body));

@@ -24,8 +24,8 @@ export interface Body {
 }
 
 export const READERS = {
-  kgToText: (body: Body) => graphRequest(KgToTextRequest, body),
-  glossary: (body: Body) => graphRequest(Facts, body),
+  kgToText: (body: Body): Promise<GraphRequest<KgToTextRequest>> => graphRequest(KgToTextRequest, body),
+  glossary: (body: Body): Promise<GraphRequest<Facts>> => graphRequest(Facts, body),
   triples,
   json,
   verify: (body: Body): z.output<typeof VerifyRequest> => requestOf(VerifyRequest, body),
@@ -33,17 +33,16 @@ export const READERS = {
 };
 export type Reader = keyof typeof READERS;
 
-/** A parser is otherwise loaded by the first body that needs it, which would hold up every other request. */
-export async function loadParsers(): Promise<void> {
-  await Promise.all([
-    import("../input/formats/rdf/turtle.js"),
-    import("../input/formats/rdf/line-based.js"),
-    import("../input/formats/rdf/json-ld.js"),
-    import("../input/formats/rdf/rdf-xml.js"),
-    import("../input/formats/tables/index.js"),
-    import("../input/formats/xml/index.js"),
-    import("../input/subjects.js"),
-  ]);
+/** Whether a parser of graph files must read it. Those are many, and some bodies keep one busy for long. */
+export const isGraph = (reader: Reader, body: Body): boolean =>
+  reader === "triples" || ((reader === "kgToText" || reader === "glossary") && !requestIn(body));
+
+function requestIn(body: Body): { value: unknown } | undefined {
+  const { declared, encoding = "utf-8" } = typeOf(body);
+  if (declared !== "json" || hasOptions(body.query) || !/^utf-?8$/i.test(encoding)) return undefined;
+  const text = textOf(body);
+  const value = isJsonLines(text) ? [] : parseJson(text, "The body");
+  return isGraphFile(value) ? undefined : { value };
 }
 
 const unsupported = () =>
@@ -57,13 +56,10 @@ async function graphRequest<Schema extends z.ZodObject>(
   schema: Schema,
   body: Body,
 ): Promise<GraphRequest<z.output<Schema>>> {
+  const request = requestIn(body);
+  if (request) return { request: parseRequest(schema, request.value), skipped: [] };
   const { bytes, query } = body;
-  const { declared, encoding = "utf-8" } = typeOf(body);
-  if (declared === "json" && !hasOptions(query) && /^utf-?8$/i.test(encoding)) {
-    const text = textOf(body);
-    const value = isJsonLines(text) ? [] : parseJson(text, "The body");
-    if (!isGraphFile(value)) return { request: parseRequest(schema, value), skipped: [] };
-  }
+  const { declared } = typeOf(body);
   // fetch() calls any string text/plain, so JSON under that type is a forgotten header.
   const isForgotten = declared === "text" && syntaxOf(new TextDecoder().decode(bytes.subarray(0, 1024))) === "json";
   if ((!declared || isForgotten) && !query.format && !query.filename) throw unsupported();

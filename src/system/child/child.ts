@@ -151,8 +151,8 @@ export class Child<Methods extends Signatures<Methods>> {
 
   /** Nothing else can end synchronous work. It has only a moment once its caller has left. */
   private endIfStalled(): void {
-    const { frozenSeconds, blockedSeconds, running } = this.watch;
-    const limit = this.spec.stallSeconds * (this.stderr === null ? 1 : STARTING_FACTOR);
+    const { frozenSeconds, blockedSeconds, running, hasStarted } = this.watch;
+    const limit = this.spec.stallSeconds * (hasStarted && this.stderr === null ? 1 : STARTING_FACTOR);
     const isAbandoned = this.abandoned.has(running);
     if (frozenSeconds <= FROZEN_SECONDS && blockedSeconds <= (isAbandoned ? MOMENT_SECONDS : limit)) return;
 
