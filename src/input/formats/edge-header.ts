@@ -1,7 +1,8 @@
 import { quote } from "../../core/parse.js";
 import { columnKey, type EdgeColumns, edgeColumns, endColumns, namingColumn, predicateColumns } from "./columns.js";
 import type { ColumnChoices, ParseOptions } from "./draft.js";
-import { edgeFlags } from "./edges.js";
+import { asEdgesBy } from "./edges.js";
+import { AS_TABLE, withWays } from "./fixes.js";
 import { isAttribute } from "./headings.js";
 import { namesTime, roleOf } from "./roles.js";
 import { isAmount, scalarText } from "./scalars.js";
@@ -90,6 +91,9 @@ export function likelyEdge(header: string[], sample: unknown[][]): (EdgeColumns 
 
 export function eitherKind(header: string[], edge: EdgeColumns, file: string, line?: number): Error {
   const problem = `the columns ${quote(header.join(", "))} can be read in two ways.`;
-  const ways = `For a thing in each row, add --format table. For a triple in each row, add ${edgeFlags(header, edge)}.`;
-  return badFile(file, `${problem} ${ways}`, line);
+  return withWays(
+    badFile(file, problem, line),
+    ["For a thing in each row", AS_TABLE],
+    ["For a triple in each row", asEdgesBy(header, edge)],
+  );
 }

@@ -1,7 +1,8 @@
-import { isRecord, quote } from "../../core/parse.js";
+import { isRecord } from "../../core/parse.js";
 import { notesOf } from "./attributes.js";
 import { columnKey, type EdgeColumns, UNLABELLED_EDGE } from "./columns.js";
 import type { Draft, Statement, Worded } from "./draft.js";
+import type { Fix } from "./fixes.js";
 import { takeName } from "./node-names.js";
 import { isAmount, scalarText } from "./scalars.js";
 import { cellOf, columnOf, headingOf, idPrefixOf, type Mapping } from "./tools.js";
@@ -115,9 +116,10 @@ function pairOf(column: number, keys: string[]): Pair {
   return [name, id ?? -1];
 }
 
-/** The flags that read these columns as an edge list. */
-export function edgeFlags(header: string[], { subject, object, predicates: [predicate] }: EdgeColumns): string {
+/** Reads these columns as an edge list. */
+export function asEdgesBy(header: string[], { subject, object, predicates: [predicate] }: EdgeColumns): Fix {
   const columns = Object.entries({ subject, predicate, object }).filter(([, column]) => column !== undefined);
-  const spelt = (column: number) => (/^[\w .-]{1,60}$/.test(header[column]!) ? quote(header[column]!) : column + 1);
-  return columns.map(([part, column]) => `--${part}-column ${spelt(column!)}`).join(" ");
+  const spelt = (column: number) => (/^[\w .-]{1,60}$/.test(header[column]!) ? header[column]! : `${column + 1}`);
+  const options = Object.fromEntries(columns.map(([part, column]) => [`${part}Column`, spelt(column!)]));
+  return { label: "Read each row below the header as a fact", options };
 }

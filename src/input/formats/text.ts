@@ -2,6 +2,7 @@ import { createReadStream } from "node:fs";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { GraphtellError, messageOf } from "../../core/errors.js";
 import { quote } from "../../core/parse.js";
+import { type Fix, withFixes } from "./fixes.js";
 import { checkBytes, READ_LIMITS } from "./limits.js";
 
 const READ_FAILURES: Record<string, string> = {
@@ -9,6 +10,12 @@ const READ_FAILURES: Record<string, string> = {
   EISDIR: "it is a folder. Name a file.",
   EACCES: "permission is denied. Check who may read it.",
 };
+
+const NAME_THE_ENCODING = "Save it as UTF-8, or name its encoding with --encoding, such as windows-1252 or utf-16le.";
+const ENCODINGS: Fix[] = [
+  { label: "Read it as Windows-1252, as Excel saves it", options: { encoding: "windows-1252" } },
+  { label: "Read it as UTF-16", options: { encoding: "utf-16le" } },
+];
 
 export interface TextOptions {
   /** A WHATWG label such as `windows-1252`. Default UTF-8. A byte-order mark overrides it. */
@@ -53,7 +60,7 @@ export const decodeText = (bytes: Uint8Array, name: string, encoding?: string, a
 export function decoderFor(
   start: Uint8Array,
   encoding = "utf-8",
-  advice = "Save it as UTF-8, or name its encoding with --encoding, such as windows-1252 or utf-16le.",
+  advice?: string,
   allowsNul = false,
 ): (bytes: Uint8Array, name: string, more?: boolean) => string {
   let decoder: InstanceType<typeof TextDecoder>;
@@ -65,8 +72,12 @@ export function decoderFor(
   }
   let isFirst = true;
   return (bytes, name, more = false) => {
-    const refusal = (cause?: unknown) =>
-      new GraphtellError("invalid_file", `${name} is not ${decoder.encoding} text. ${advice}`, { cause });
+    const refusal = (cause?: unknown) => {
+      const problem = `${name} is not ${decoder.encoding} text.`;
+      if (advice) return new GraphtellError("invalid_file", `${problem} ${advice}`, { cause });
+      const others = ENCODINGS.filter(({ options }) => options.encoding !== decoder.encoding);
+      return withFixes(new GraphtellError("invalid_file", problem, { cause }), NAME_THE_ENCODING, others);
+    };
     let text: string;
     try {
       text = decoder.decode(bytes, { stream: more });

@@ -3,6 +3,7 @@ import { isRecord, quote } from "../../../core/parse.js";
 import { edgeColumns, namingColumn } from "../columns.js";
 import type { Draft, ParseOptions } from "../draft.js";
 import { choosesEdges, eitherKind, likelyEdge } from "../edge-header.js";
+import { AS_TABLE, withWays } from "../fixes.js";
 import { checkCells } from "../limits.js";
 import { addOboGraphs, isOboGraphs } from "../obo.js";
 import { addPropertyGraph } from "../property-graph.js";
@@ -170,8 +171,7 @@ function addResults({ head, results }: Json, name: string, draft: Draft, options
 function unknownKind(name: string, keys: string[] = [], isFlat = false): GraphtellError {
   const found = keys.length > 0 ? `, and found the keys ${quote(keys.join(", "))}` : "";
   const expected = "triples, nodes and edges, JSON-LD, SPARQL results or Wikidata entities";
-  const next = isFlat
-    ? "If the record is a thing, add --format table."
-    : "Export it as one of those, or as a list of records.";
-  return badFile(name, `expected ${expected}${found}. ${next}`);
+  const problem = `expected ${expected}${found}.`;
+  if (isFlat) return withWays(badFile(name, problem), ["If the record is a thing", AS_TABLE]);
+  return badFile(name, `${problem} Export it as one of those, or as a list of records.`);
 }

@@ -2,7 +2,8 @@ import { quote } from "../../../core/parse.js";
 import { columnKey, type EdgeColumns, edgeColumns, namingColumn, namesPredicate } from "../columns.js";
 import type { ParseOptions } from "../draft.js";
 import { choosesEdges, chosenColumns, eitherKind, likelyEdge } from "../edge-header.js";
-import { edgeFlags } from "../edges.js";
+import { asEdgesBy } from "../edges.js";
+import { AS_EDGES, AS_TABLE, withWays } from "../fixes.js";
 import { iriIn } from "../rdf/iri.js";
 import { isAmount } from "../scalars.js";
 import { badFile } from "../source.js";
@@ -57,13 +58,12 @@ export function layoutOf(sample: Row[], name: string, options: ParseOptions): La
   if (verdict === "record" && offset === margin) return checked(headerless(sample, name, options), sample, name);
   if (likely) throw eitherKind(header, likely, name, line);
   if (verdict === "header" && format !== "webnlg") return { kind: "table", start };
-  const ways = [
-    records.length > 0 && "If it is a header above a thing in each row, add --format table.",
-    records.length > 0 && `If it is a header above edges, add ${edgeFlags(header, threeFrom(offset, first.length))}.`,
-    offset === margin && "If it is an edge like the rest, add --format edges.",
-  ];
-  const problem = `the first row, ${quote(first.join(", "))}, can be read in more than one way.`;
-  throw badFile(name, [problem, ...ways].filter(Boolean).join(" "), line);
+  throw withWays(
+    badFile(name, `the first row, ${quote(first.join(", "))}, can be read in more than one way.`, line),
+    records.length > 0 && ["If it is a header above a thing in each row", AS_TABLE],
+    records.length > 0 && ["If it is a header above edges", asEdgesBy(header, threeFrom(offset, first.length))],
+    offset === margin && ["If it is an edge like the rest", AS_EDGES],
+  );
 }
 
 /** The first three columns, or two that are an edge's ends. */
@@ -108,16 +108,20 @@ function checked(layout: Layout & { kind: "headerless" }, sample: Row[], name: s
     const found = `${width - margin} columns (${quote(rows[0]!.slice(margin, width).join(", "))}) and no header`;
     const parts = width - margin < 3 ? "two ends of an edge" : "a subject, a predicate, an object and notes on them";
     const mayHead = rows.length > 1 && !rows[0]!.some((cell) => isAmount(cell) || /[.!?]$/.test(cell));
-    const table = mayHead ? " If the first row is that, add --format table." : "";
-    throw refusal(
-      `found ${found}. Add a row that names the columns.${table} If they are ${parts}, add --format edges.`,
+    throw withWays(
+      refusal(`found ${found}. Add a row that names the columns.`),
+      mayHead && ["If the first row is that", AS_TABLE],
+      [`If they are ${parts}`, AS_EDGES],
     );
   }
   const isEnd = (cell = "") => isName(cell) || isAmount(cell);
   if (rows.every((cells) => isEnd(cells[margin + 1])) && rows.some((cells) => isVerbal(cells[margin + 2] ?? ""))) {
-    const flags = `--format edges --predicate-column ${margin + 3} --object-column ${margin + 2}`;
-    const ways = `If it is the second, add --format edges. If it is the third, add ${flags}.`;
-    throw refusal(`no header says which column is the predicate. ${ways}`);
+    const third = { format: "edges", predicateColumn: `${margin + 3}`, objectColumn: `${margin + 2}` };
+    throw withWays(
+      refusal("no header says which column is the predicate."),
+      ["If it is the second", { ...AS_EDGES, label: "It is the second" }],
+      ["If it is the third", { label: "It is the third", options: third }],
+    );
   }
   return layout;
 }
