@@ -2,10 +2,9 @@
 # The first stage has a C compiler, for the kernels.
 FROM node:20-bookworm AS build
 WORKDIR /app
-# Without this, node-llama-cpp may try to compile itself.
-ENV NODE_LLAMA_CPP_POSTINSTALL=skip
 COPY . .
-RUN npm ci --no-audit --no-fund && npm prune --omit=dev --ignore-scripts && rm -r src native
+# The image runs on the CPU, so the builds for GPUs and for other systems go.
+RUN npm ci --no-audit --no-fund && npm prune --omit=dev --ignore-scripts && node native/trim.js node_modules && rm -r src native
 
 FROM node:20-bookworm-slim
 COPY --from=build /app /app

@@ -4,21 +4,21 @@ import type { Facts } from "../core/schemas.js";
 import type { Listed } from "../facts/wording/listing.js";
 import type { ReadOptions } from "../input/index.js";
 import { addGraphOptions, readOptions } from "./graph-options.js";
+import { addGraphSources, graphSources, type SourceFlags } from "./graph-sources.js";
 import { addWordingOptions, type RequestFlags, wordingOptions } from "./options.js";
 import { inline, print, printJson, tell } from "./print.js";
 import { tellSkipped } from "./verdict.js";
 
-type Flags = RequestFlags & ReadOptions & { json?: boolean; model?: string };
+type Flags = RequestFlags & ReadOptions & SourceFlags & { json?: boolean; model?: string };
 
 export function glossaryCommand(): Command {
   // GRAPHTELL_MODEL names the writer, so it is not read here.
   const model = new Option("--model <name>", "a chat model that proposes frames: a server's URL, or a GGUF file");
   const command = new Command("glossary")
     .description("list how each predicate is worded, doubtful ones first, as a file that --glossary takes")
-    .argument("<file...>", "graph files, which make one graph; - is standard input")
     .option("--json", "print each frame with its source, count and example, as JSON")
     .addOption(model.helpGroup("Model:"));
-  return addWordingOptions(addGraphOptions(command)).action(showGlossary);
+  return addWordingOptions(addGraphOptions(addGraphSources(command))).action(showGlossary);
 }
 
 async function showGlossary(files: string[], flags: Flags): Promise<void> {
@@ -29,8 +29,9 @@ async function showGlossary(files: string[], flags: Flags): Promise<void> {
     import("../facts/wording/listing.js"),
   ]);
   const given = await wordingOptions(flags);
+  const sources = await graphSources(files, flags);
   // A text for each entity tells both ends of a link, so both are listed. A request's limit on triples does not apply.
-  const reading = await read(fromSources(files), readOptions(flags), { ...given, request: true, perEntity: true });
+  const reading = await read(fromSources(sources), readOptions(flags), { ...given, request: true, perEntity: true });
   const request: Facts = { ...fieldsOf(reading, Facts, given), ...given, triples: reading.triples };
   const { lines: drafted, skipped, warnings } = listFrames(request);
   const lines = flags.model === undefined ? drafted : await withProposals(drafted, flags.model, request.names);

@@ -31,7 +31,7 @@ export interface EngineOptions {
   domains?: string[];
   /** ConceptNet's assertions file, or a head-relation-tail list. Default: the one that was last named. */
   conceptNet?: string;
-  /** Default: all cores. */
+  /** Default: all cores, or as many as a container's CPU quota covers. */
   threads?: number;
   /** Default "auto". */
   gpu?: GpuSetting;
@@ -40,7 +40,8 @@ export interface EngineOptions {
 }
 
 export interface FetchProgress {
-  stage: "download" | "check" | "convert" | "wait";
+  /** `wait` is for another run that prepares the model, and `pause` for the hub's rate limit. */
+  stage: "download" | "check" | "convert" | "wait" | "pause";
   what: string;
   /** In bytes. */
   done: number;

@@ -32,6 +32,7 @@ test("the commands that read a graph read an endpoint, by entity or by a query o
   for (const query of [QUERY, tempFile("mouths.rq", QUERY)])
     expect(await graphtell("triples", "--sparql", url, "--query", query)).toMatchObject({ status: 0, stdout: mouths });
   const rhine = ["--sparql", url, "--entity", "Rhine"];
+  expect((await graphtell("glossary", ...rhine)).stdout).toContain("{subject} flows through {object}");
   const { stdout: text } = await graphtell("text", ...rhine);
   for (const place of ["North Sea", "Basel", "Cologne"]) expect(text).toContain(place);
   expect(await graphtell("verify", ...rhine, "--text", text)).toMatchObject({ status: 0 });

@@ -1,5 +1,4 @@
 import { readFile } from "node:fs/promises";
-import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import type { AdapterManifest } from "../../core/adapter.js";
 import type { Engine, EngineOptions } from "../../core/engine.js";
@@ -11,6 +10,7 @@ import { progressOnStderr, resolveAdapter } from "../../models/store/index.js";
 import { unpackAdapter } from "../../models/convert/unpack-adapter.js";
 import { Templates } from "../../facts/bdmg/prompts.js";
 import { readPrompts } from "../../core/prompts.js";
+import { cpuQuota, usableCores } from "../../system/cores.js";
 import { ablated, type Ablation } from "./ablations.js";
 import { fetchTrainable, type Trainable } from "./base-model.js";
 import { adapterCard } from "./card.js";
@@ -178,7 +178,11 @@ export async function trainAdapter(settings: TrainingSettings, options: Training
   const flags = {
     ...{ base: base.source, examples: run, out: run, from: start ? join(run, START) : undefined },
     ...{ minutes: minutes ?? undefined, seed },
-    threads: processes > 1 ? Math.max(1, Math.floor((threads ?? availableParallelism()) / processes)) : threads,
+    // PyTorch chooses well by itself, unless it must share the cores or keep within a quota.
+    threads:
+      processes > 1 || cpuQuota() < Infinity
+        ? Math.max(1, Math.floor((threads ?? usableCores()) / processes))
+        : threads,
     ...(own && { "batch-tokens": PAIRS_BATCH_TOKENS, "dev-minutes": Math.min(Math.max((minutes ?? 15) / 3, 1), 15) }),
     ...asFlags(tuning),
   };

@@ -59,7 +59,7 @@ export async function openDevice(gpu: GpuSetting, threads: number): Promise<Devi
     throw new GraphtellError("model_unavailable", `Cannot run on ${reasons[0]}. Use --gpu auto or --gpu off.`);
   }
   const cpu = registry.dev_by_type(DEVICE_TYPE.cpu);
-  if (!cpu) throw new GraphtellError("model_unavailable", "No CPU build of ggml loaded. Reinstall node-llama-cpp.");
+  if (!cpu) throw new GraphtellError("model_unavailable", "No CPU build of ggml loaded. Reinstall graphtell.");
   const device = start("cpu", cpu);
   return { ...device, pool: keepThreads(device) };
 }

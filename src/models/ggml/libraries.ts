@@ -2,8 +2,8 @@ import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import koffi, { type LibraryHandle } from "koffi";
-import { GraphtellError, messageOf } from "../../core/errors.js";
 import type { GpuSetting } from "../../core/model.js";
+import { unloadable } from "./requirements.js";
 
 export interface GgmlLibraries {
   /** `ggml_*` and `gguf_*`. */
@@ -28,7 +28,7 @@ let libraries: GgmlLibraries | undefined;
 const plugins = new Map<GpuKind, GpuPlugin>();
 
 /**
- * Loads node-llama-cpp's prebuilt ggml without importing node-llama-cpp, whose start-up and GPU probing take seconds.
+ * Loads node-llama-cpp's prebuilt ggml without node-llama-cpp, which is slow to start and may compile as it is installed.
  * Its builds share one ABI, so a GPU is a plug-in to the CPU build, and one that lacks its driver fails at once.
  */
 export async function loadGgml(gpu: GpuSetting): Promise<GgmlLibraries & { gpus: GpuPlugin[] }> {
@@ -41,8 +41,7 @@ export async function loadGgml(gpu: GpuSetting): Promise<GgmlLibraries & { gpus:
 
 /** The files of one `@node-llama-cpp/*` package whose names match. Throws if it is not installed. */
 function buildFiles(build: string, pattern: RegExp): string[] {
-  const owner = createRequire(import.meta.url).resolve("node-llama-cpp");
-  const bins = join(createRequire(owner).resolve(`@node-llama-cpp/${build}`), "..", "..", "bins");
+  const bins = join(createRequire(import.meta.url).resolve(`@node-llama-cpp/${build}`), "..", "..", "bins");
   return readdirSync(bins, { recursive: true, withFileTypes: true })
     .filter((file) => pattern.test(file.name))
     .map((file) => join(file.parentPath, file.name));
@@ -58,12 +57,7 @@ function loadHostBuild(): GgmlLibraries {
     registry.func("void ggml_backend_load_all_from_path(const char*)")(dirname(file("ggml")));
     return { base, registry, llama, withLog };
   } catch (cause) {
-    throw new GraphtellError(
-      "model_unavailable",
-      `The native libraries in @node-llama-cpp/${HOST_BUILD} did not load: ${messageOf(cause).split("\n")[0]}. ` +
-        "Reinstall with optional dependencies. Linux needs glibc.",
-      { cause },
-    );
+    throw unloadable(`@node-llama-cpp/${HOST_BUILD}`, cause);
   }
 }
 

@@ -1,9 +1,9 @@
 import { setMaxListeners } from "node:events";
-import { availableParallelism } from "node:os";
 import { basename, resolve } from "node:path";
 import { GraphtellError, messageOf } from "../../core/errors.js";
 import type { Exchange, GpuSetting, LanguageModel, Reading } from "../../core/model.js";
 import { Supervisor } from "../../system/child/supervisor.js";
+import { usableCores } from "../../system/cores.js";
 import type { Generated } from "../decoding.js";
 import type { DeviceReport } from "../ggml/device.js";
 import { ModelProcess } from "./model-process.js";
@@ -33,13 +33,13 @@ type Trial = (child: Pick<ModelProcess, "call">) => Promise<void>;
 /** Starts a model in a process that runs `script`, and keeps it running. */
 export async function supervise(
   script: URL,
-  { path, threads = availableParallelism(), gpu = "auto" }: BackendOptions,
+  { path, threads = usableCores(), gpu = "auto" }: BackendOptions,
   trial: Trial,
 ): Promise<{ supervisor: Supervisor<ModelProcess>; report: DeviceReport }> {
   if (!Number.isInteger(threads) || threads < 1) {
     throw new GraphtellError("invalid_request", `Cannot run on ${threads} threads. Give a whole number from 1.`);
   }
-  const settings = { path: resolve(path), threads: Math.min(threads, availableParallelism()), gpu };
+  const settings = { path: resolve(path), threads: Math.min(threads, usableCores()), gpu };
   return start(script, settings, trial);
 }
 

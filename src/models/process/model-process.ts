@@ -1,9 +1,9 @@
-import { availableParallelism } from "node:os";
 import { Child, type Listener } from "../../system/child/child.js";
 import type { Calls, Settings } from "./protocol.js";
 import { Turns, type TurnTaker } from "./turns.js";
 
 export { childScript } from "../../system/child/child.js";
+import { usableCores } from "../../system/cores.js";
 
 /** A large decoder on a few cores can take minutes to read one prompt. */
 const LONGEST_STEP_SECONDS = 300;
@@ -27,7 +27,7 @@ export class ModelProcess extends Child<Calls> implements TurnTaker {
       // Flan-T5's activations overflow half precision.
       env: { GGML_VK_DISABLE_F16: "1", GGML_NO_BACKTRACE: "1" },
     });
-    this.takesTurns = 2 * settings.threads > availableParallelism();
+    this.takesTurns = 2 * settings.threads > usableCores();
     if (this.takesTurns) void this.pause();
   }
 

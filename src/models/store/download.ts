@@ -1,15 +1,14 @@
 import { createHash } from "node:crypto";
 import { open, rename, rm, stat } from "node:fs/promises";
-import { setTimeout as sleep } from "node:timers/promises";
+import type { Response } from "undici";
 import { GraphtellError } from "../../core/errors.js";
+import { checkSystem } from "../ggml/requirements.js";
 import { type FetchOptions, hashFile } from "./files.js";
-import { fileUrl, HubUnreachable, request } from "./hub.js";
+import { HubUnreachable, request } from "./hub-request.js";
+import { fileUrl } from "./hub.js";
 import type { HubFile, Snapshot } from "./presets.js";
 
 const GIT_ID_LENGTH = 40;
-/** Tries in a row that get no further. */
-const MAX_FRUITLESS_TRIES = 3;
-const RETRY_MILLISECONDS = 500;
 
 const sizeOf = async (path: string) => (await stat(path).catch(() => null))?.size;
 
@@ -27,6 +26,7 @@ export async function isIntact(path: string, file: HubFile, { onProgress, signal
 
 /** Continues whatever an earlier run left in `<path>.part`. `path` appears only once its hash is right. */
 export async function download(snapshot: Snapshot, file: HubFile, path: string, options: FetchOptions): Promise<void> {
+  await checkSystem();
   const url = fileUrl(snapshot, file.name);
   const part = `${path}.part`;
   const resumed = Boolean(await sizeOf(part));
@@ -42,25 +42,18 @@ export async function download(snapshot: Snapshot, file: HubFile, path: string, 
   );
 }
 
+/** A request's retries are few, so a long download over a poor line takes several, for as long as each gets further. */
 async function complete(url: string, file: HubFile, part: string, options: FetchOptions): Promise<void> {
-  let size = (await sizeOf(part)) ?? 0;
-  let furthest = size;
-  let fruitless = 0;
-  for (;;) {
-    try {
-      return size < file.size ? await transfer(url, file, part, size, options) : undefined;
-    } catch (error) {
-      size = (await sizeOf(part)) ?? 0;
-      fruitless = size > furthest ? 0 : fruitless + 1;
-      furthest = Math.max(furthest, size);
-      if (!(error instanceof HubUnreachable) || fruitless === MAX_FRUITLESS_TRIES) throw error;
-      await sleep(fruitless * RETRY_MILLISECONDS, undefined, { signal: options.signal });
-    }
-  }
+  const size = (await sizeOf(part)) ?? 0;
+  if (size >= file.size) return;
+  await transfer(url, file, part, size, options).catch(async (error: unknown) => {
+    if (!(error instanceof HubUnreachable) || ((await sizeOf(part)) ?? 0) <= size) throw error;
+    return complete(url, file, part, options);
+  });
 }
 
-async function transfer(url: string, file: HubFile, part: string, from: number, { onProgress, signal }: FetchOptions) {
-  const response = await request(url, signal, {
+async function transfer(url: string, file: HubFile, part: string, from: number, options: FetchOptions) {
+  const response = await request(url, options, {
     "accept-encoding": "identity",
     ...(from > 0 && { range: `bytes=${from}-` }),
   });
@@ -72,7 +65,7 @@ async function transfer(url: string, file: HubFile, part: string, from: number, 
       await output.appendFile(chunk);
       done += chunk.length;
       if (done > file.size) return;
-      onProgress?.({ stage: "download", what: file.name, done, total: file.size });
+      options.onProgress?.({ stage: "download", what: file.name, done, total: file.size });
     }
   } finally {
     await output.close();

@@ -31,7 +31,7 @@ export async function fetchEncoder(name: string, options: FetchOptions): Promise
 
   if (model.kind === "hub" && missing()) {
     await withLock(model.key, options, async (signal) => {
-      const snapshot = await fetchSnapshot(model.repo, model.revision, signal);
+      const snapshot = await fetchSnapshot(model.repo, model.revision, { ...options, signal });
       await mkdir(folder, { recursive: true });
       for (const file of FILES.flatMap((wanted) => snapshot.files.filter((each) => each.name === wanted))) {
         const path = join(folder, file.name);

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rm } from "node:fs/promises";
-import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { GraphtellError } from "../../core/errors.js";
 import { sourceFolder, workFolder } from "./cache.js";
 import { download, isIntact } from "./download.js";
 import { architectureOf, FAMILIES, type Wanted } from "../convert/families.js";
 import type { FetchOptions } from "./files.js";
-import { fetchSnapshot, HubUnreachable } from "./hub.js";
+import { HubUnreachable, huggingFaceHome, withHome } from "./hub-request.js";
+import { fetchSnapshot } from "./hub.js";
 import { CONFIG, SHARD_INDEX, TOKENIZER, WEIGHTS } from "../convert/layout.js";
 import type { HubModel } from "./names.js";
 import type { HubFile, Snapshot } from "./presets.js";
@@ -27,7 +27,7 @@ export async function gather(
 ): Promise<Source> {
   let snapshot: Snapshot;
   try {
-    snapshot = model.pinned ?? (await fetchSnapshot(model.repo, model.revision, options.signal));
+    snapshot = model.pinned ?? (await fetchSnapshot(model.repo, model.revision, options));
   } catch (error) {
     const copy = error instanceof HubUnreachable && (await offlineCopy(model, wanted));
     if (copy) return copy;
@@ -103,8 +103,6 @@ async function offlineCopy({ repo, revision: asked }: HubModel, wanted: Wanted):
 
 /** Where Hugging Face's own libraries keep a repository. We only read there. */
 function huggingFaceFolder(repo: string): string {
-  const { HF_HUB_CACHE, HF_HOME, XDG_CACHE_HOME } = process.env;
-  const cache =
-    HF_HUB_CACHE || join(HF_HOME || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "huggingface"), "hub");
-  return join(cache.replace(/^~(?=[\\/])/, homedir), `models--${repo.replace("/", "--")}`);
+  const cache = withHome(process.env.HF_HUB_CACHE || join(huggingFaceHome(), "hub"));
+  return join(cache, `models--${repo.replace("/", "--")}`);
 }

@@ -10,7 +10,8 @@ import { isIntact } from "./download.js";
 import { type FetchOptions, readJson } from "./files.js";
 import { obtain } from "./gather.js";
 import { describeGguf, shardsOf } from "./gguf-file.js";
-import { fetchSnapshot, HubUnreachable } from "./hub.js";
+import { HubUnreachable } from "./hub-request.js";
+import { fetchSnapshot } from "./hub.js";
 import type { CacheReport } from "./inspect.js";
 import { withLock } from "./lock.js";
 import type { ResolvedModel } from "./models.js";
@@ -61,7 +62,7 @@ export async function fetchGguf(model: HubModel, options: FetchOptions): Promise
   const { key, repo, revision, selector } = model;
   const cached = await findFetched(key);
   if (cached) return cached;
-  const snapshot = await fetchSnapshot(repo, revision, options.signal, true).catch((error: unknown) => {
+  const snapshot = await fetchSnapshot(repo, revision, options, true).catch((error: unknown) => {
     // Hugging Face's cache may still have weights to convert.
     if (error instanceof HubUnreachable && !selector) return null;
     throw error;

@@ -6,6 +6,7 @@ const VERBS = {
   check: "Checking",
   convert: "Converting",
   wait: "Waiting for another run to prepare",
+  pause: "Waiting",
 };
 const BAR_WIDTH = 20;
 const REDRAW_MILLISECONDS = 100;

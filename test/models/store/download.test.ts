@@ -71,6 +71,29 @@ describe("a first run", () => {
     expect(hub.ranges).toEqual([undefined, "bytes=5000-"]);
   });
 
+  test("outlasts any number of drops that each get further", async () => {
+    const hub = await mockHub();
+    const drop = (response, rest) => {
+      const reached = hub.weights.length - rest.length + 100;
+      response.write(rest.subarray(0, 100));
+      void eventually(() => expect(statSync(partOf(hub)).size).toBe(reached)).then(() => response.destroy());
+    };
+    hub.faults.push(...Array(5).fill(drop));
+    await resolve();
+    expect(hub.ranges.slice(1).map((range) => parseInt(range.slice(6)))).toEqual([100, 200, 300, 400, 500]);
+  });
+
+  test("starts again if a server that ignores ranges drops the connection", async () => {
+    const hub = await mockHub();
+    const whole = (response) => response.writeHead(200).end(hub.weights);
+    hub.faults.push(
+      (response, rest) => (hang(response, rest), hasHung(hub).then(() => response.destroy())),
+      whole,
+      whole,
+    );
+    await expect(resolve()).resolves.toMatchObject({ revision: COMMIT });
+  });
+
   test("stops when aborted, and resumes later even if the server ignores ranges", async () => {
     const hub = await mockHub();
     hub.faults.push(hang, (response) => response.writeHead(200).end(hub.weights));
@@ -103,6 +126,25 @@ describe("a first run", () => {
     const hub = await mockHub();
     hub.faults.push((response) => response.writeHead(503).end());
     await expect(resolve()).resolves.toMatchObject({ revision: COMMIT });
+  });
+
+  test("waits out a rate limit, and says so", async () => {
+    const hub = await mockHub();
+    const limited = (headers) => (response) => response.writeHead(429, headers).end();
+    hub.faults.push(...Array(5).fill(limited({ "retry-after": "0" })), limited({ ratelimit: '"resolvers";r=0;t=1' }));
+    const waits = [];
+    await resolve({ onProgress: ({ stage, what }) => stage === "pause" && waits.push(parseInt(what)) });
+    expect(waits).toEqual([0, 0, 0, 0, 0, 1]);
+  });
+
+  test("can be stopped in a long wait, and gives up on a limit that never lifts", async () => {
+    const hub = await mockHub();
+    const limited = (seconds) => (response) => response.writeHead(429, { "retry-after": seconds }).end();
+    hub.faults.push(limited(200), ...Array(20).fill(limited(0)));
+    const controller = new AbortController();
+    const onProgress = ({ stage }) => stage === "pause" && setImmediate(() => controller.abort());
+    await expect(resolve({ onProgress, signal: controller.signal })).rejects.toMatchObject({ name: "AbortError" });
+    await expect(resolve()).rejects.toThrow(/HTTP 429.*run again/);
   });
 
   test("on a full disk says so, and keeps the download for the next run", async () => {
@@ -153,6 +195,25 @@ describe("the hub", () => {
     vi.stubEnv("HF_HUB_OFFLINE", "1");
     await expect(resolve()).rejects.toThrow(/HF_HUB_OFFLINE/);
     expect(hub.requests).toEqual([]);
+  });
+
+  test("lists its files in pages", async () => {
+    Object.assign(await mockHub(shardedFiles()), { pageSize: 2 });
+    await expect(resolve()).resolves.toMatchObject({ revision: COMMIT });
+  });
+
+  test("gets the token that Hugging Face's tools saved, unless that is turned off", async () => {
+    const hub = Object.assign(await mockHub(), { token: "hf_example" });
+    folderOf({ token: "hf_example\n" }, hub.home);
+    vi.stubEnv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1");
+    await expect(resolve()).rejects.toThrow(/401.*set HF_TOKEN/);
+    vi.stubEnv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "");
+    await expect(resolve()).resolves.toMatchObject({ revision: COMMIT });
+  });
+
+  test("gives a public model although the saved token has lapsed", async () => {
+    folderOf({ token: "hf_expired" }, (await mockHub()).home);
+    await expect(resolve()).resolves.toMatchObject({ revision: COMMIT });
   });
 
   test("gets the token, and the host that it redirects to does not", async () => {

@@ -11,7 +11,15 @@ export const sha256 = (data: Buffer | string) => createHash("sha256").update(dat
 /** Points the store at empty caches, and at no real hub. */
 export function isolate() {
   const [cache, home] = [folderOf(), folderOf()];
-  const env = { GRAPHTELL_CACHE: cache, HF_HOME: home, HF_HUB_CACHE: "", HF_TOKEN: "", HF_HUB_OFFLINE: "1" };
+  const env = {
+    GRAPHTELL_CACHE: cache,
+    HF_HOME: home,
+    HF_HUB_CACHE: "",
+    HF_TOKEN: "",
+    HF_TOKEN_PATH: "",
+    HF_HUB_DISABLE_IMPLICIT_TOKEN: "",
+    HF_HUB_OFFLINE: "1",
+  };
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
   onTestFinished(() => void vi.unstubAllEnvs());
   return { cache, home };
@@ -42,23 +50,34 @@ export async function mockHub(files: Files = tinyFiles()) {
     ...isolate(),
     weights: files["model.safetensors"] as Buffer,
     token: "",
+    /** Files in one page of a listing. */
+    pageSize: 1000,
     faults: [] as ((response: ServerResponse, rest: Buffer) => void)[],
     requests: [] as string[],
     /** The Range header of each request for the weights. */
     ranges: [] as (string | undefined)[],
     ...(await listen(({ url = "", headers }, response) => {
       hub.requests.push(url);
+      if (headers.authorization === "Bearer hf_expired") return response.writeHead(401).end();
       if (hub.token && headers.authorization !== `Bearer ${hub.token}`) return response.writeHead(401).end();
       if (["main", COMMIT].some((revision) => url === `/api/models/acme/tiny/revision/${revision}`)) {
         return response.end(JSON.stringify({ sha: COMMIT, cardData: { license: "mit" } }));
       }
-      if (url === `/api/models/acme/tiny/tree/${COMMIT}?recursive=true`) return response.end(JSON.stringify(tree));
-      if (url === `/api/models/acme/tiny/tree/${COMMIT}`)
-        return response.end(JSON.stringify(tree.filter(({ path }) => !path.includes("/"))));
+      const { pathname, searchParams: query } = new URL(url, hub.url);
+      if (pathname === `/api/models/acme/tiny/tree/${COMMIT}`) {
+        const listed = tree.filter(({ path }) => query.has("recursive") || !path.includes("/"));
+        const start = Number(query.get("cursor"));
+        query.set("cursor", String(start + hub.pageSize));
+        if (start + hub.pageSize < listed.length)
+          response.setHeader("link", `<${hub.url}${pathname}?${query}>; rel="next"`);
+        return response.end(JSON.stringify(listed.slice(start, start + hub.pageSize)));
+      }
       const name = url.replace(`/acme/tiny/resolve/${COMMIT}/`, "");
       if (!(name in files)) return response.writeHead(404).end();
 
-      const rest = Buffer.from(files[name]).subarray(Number(/\d+/.exec(headers.range ?? "0")![0]));
+      const [whole, from] = [Buffer.from(files[name]), Number(/\d+/.exec(headers.range ?? "0")![0])];
+      const rest = whole.subarray(from);
+      if (headers.range) response.setHeader("content-range", `bytes ${from}-${whole.length - 1}/${whole.length}`);
       response.statusCode = headers.range ? 206 : 200;
       if (name !== "model.safetensors") return response.end(rest);
       hub.ranges.push(headers.range);

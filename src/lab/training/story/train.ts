@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
 import { openLabeller } from "../../../models/onnx/index.js";
 import { Layout } from "../../../models/onnx/layout.js";
@@ -16,6 +15,7 @@ import { progressOnStderr } from "../../../models/store/index.js";
 import { TOKENIZER } from "../../../models/convert/layout.js";
 import { readPrompts } from "../../../core/prompts.js";
 import { isChinese } from "../../../core/script.js";
+import { usableCores } from "../../../system/cores.js";
 import type { BuildOptions } from "../example-files.js";
 import { findPython, withRequirements } from "../python.js";
 import {
@@ -73,7 +73,7 @@ export async function trainDomain(
   settings: DomainSettings,
   options: BuildOptions & TrainerOptions,
 ): Promise<DomainManifest> {
-  const { out, data, dev, conceptnet, seed = 0, threads = availableParallelism() } = settings;
+  const { out, data, dev, conceptnet, seed = 0, threads = usableCores() } = settings;
   const earlier = await findRun(out);
   const { license = earlier?.license, credit = earlier?.credit } = settings;
   const minutes = settings.minutes ?? earlier?.minutes ?? DEFAULT_MINUTES;
