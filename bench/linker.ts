@@ -1,7 +1,7 @@
 /** How often the linker agrees with the enriched WebNLG corpus. Usage: tsx bench/linker.ts ENRICHED [train|dev] */
 import { readWebnlg } from "../src/lab/corpora/webnlg.js";
 import { Passage } from "../src/facts/text/passage.js";
-import { wikiFact } from "../src/lab/corpora/wiki-fact.js";
+import { factOf } from "../src/facts/wording/fact-of.js";
 
 export async function linkerAgreement(path: string, split: "train" | "dev") {
   const counts = { texts: 0, triples: 0, agreed: 0 };
@@ -13,9 +13,14 @@ export async function linkerAgreement(path: string, split: "train" | "dev") {
       if (!usesEachOnce || groups.filter((group) => group.length > 0).length < 2) return;
       counts.texts++;
       counts.triples += keys.length;
-      new Passage(text, entry.triples.map(wikiFact)).link().forEach(({ facts }, sentence) => {
-        counts.agreed += facts.filter((fact) => groups[sentence]?.includes(keys[fact]!)).length;
-      });
+      new Passage(
+        text,
+        entry.triples.map((triple) => factOf([...triple], "wiki")),
+      )
+        .link()
+        .forEach(({ facts }, sentence) => {
+          counts.agreed += facts.filter((fact) => groups[sentence]?.includes(keys[fact]!)).length;
+        });
     });
   }
   return { ...counts, share: counts.agreed / counts.triples };

@@ -10,7 +10,7 @@ import { readWebnlg } from "../src/lab/corpora/webnlg.js";
 import type { KgToTextRequest } from "../src/index.js";
 import { Templates } from "../src/facts/bdmg/prompts.js";
 import { readPrompts } from "../src/core/prompts.js";
-import { wikiFact } from "../src/lab/corpora/wiki-fact.js";
+import { factOf } from "../src/facts/wording/fact-of.js";
 import { composeRecord, readPhrasebook } from "../src/lab/training/compose.js";
 import { preparePeer, type Peer } from "./peer.js";
 import { quantile, startService } from "./service.js";
@@ -48,7 +48,7 @@ function composedGraphs(): Graph[] {
 }
 
 const plain = new Templates(readPrompts("plain"));
-const prompt = (graph: Graph): string => plain.source(graph.map(wikiFact));
+const prompt = (graph: Graph): string => plain.source(graph.map((triple) => factOf([...triple], "wiki")));
 const bodies = (all: Graph[], settings: Settings) =>
   all.map((triples): KgToTextRequest => ({ triples, names: "wiki", ...settings }));
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);

@@ -2,6 +2,7 @@ export type { CallOptions, Engine, EngineOptions, FetchProgress } from "./core/e
 export { GraphtellError, type ErrorCode } from "./core/errors.js";
 export type {
   Facts,
+  Fault,
   Frame,
   Frames,
   KgToTextEvent,

@@ -17,8 +17,8 @@ export const importAdapterCommand = (): Command =>
     .option("--json", "print the summary as JSON")
     .action(async (folder: string, flags: ImportSettings & { json?: boolean }) => {
       const { importAdapter } = await import("../lab/training/import-adapter.js");
-      const { name, base, license, verifier } = await importAdapter(folder, flags);
+      const { name, base, license } = await importAdapter(folder, flags);
       const adapter = await (await import("../models/store/adapters.js")).asAdapterName(flags.out);
-      if (flags.json) printJson({ adapter, name, base: base.name, license, verifies: verifier !== null });
+      if (flags.json) printJson({ adapter, name, base: base.name, license });
       else print(`Imported for ${inline(base.name)}. Use it with --adapter ${inline(adapter)}`);
     });

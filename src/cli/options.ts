@@ -60,7 +60,7 @@ function addWriterOptions(command: Command): Command {
 export function addModelOptions(command: Command): Command {
   const verifier = setting(
     "--verifier <name>",
-    "the adapter of base that checks a decoder's or a server's texts, or none",
+    "none for the exact checks alone, or an adapter whose house style counts as supported",
   );
   return addDeviceOptions(addWriterOptions(command).addOption(verifier.helpGroup("Model:")));
 }

@@ -13,8 +13,8 @@ import {
   requestOptions,
   switchVariable,
 } from "./options.js";
-import { inline, print, printJson, tell } from "./print.js";
-import { faults, tellCaveats, tripleLine } from "./verdict.js";
+import { inline, print, printJson } from "./print.js";
+import { tellCaveats, tripleLine } from "./verdict.js";
 
 type Flags = ModelFlags &
   RequestFlags &
@@ -39,10 +39,12 @@ async function describe(files: string[], flags: Flags, createEngine: CreateEngin
     import("../input/requests.js"),
   ]);
   const stream = flags.cite ? false : (flags.stream ?? switchVariable("stream"));
+  const [about] = [flags.entity ?? []].flat();
   const sources = await graphSources(files, flags);
   const { request, skipped } = await readRequest(KgToTextRequest, sources, readOptions(flags), {
     ...(await requestOptions(flags)),
     ...(stream !== undefined && { stream }),
+    ...(about !== undefined && { about }),
     // The flag chooses the engine's adapter, and may be a folder, so the request names none.
     ...(flags.adapter !== undefined && { adapter: undefined }),
   });
@@ -53,7 +55,7 @@ async function describe(files: string[], flags: Flags, createEngine: CreateEngin
     const result = withSkipped(await engine.kgToText(request), skipped);
     if (flags.json) printJson(result);
     else print(flags.cite ? cited(result) : result.text);
-    tellDoubts(result);
+    tellCaveats(result);
   });
 }
 
@@ -61,21 +63,14 @@ async function printEvents(events: AsyncIterable<KgToTextEvent>, { json }: Flags
   for await (const event of events) {
     if (json) printJson(event, 0);
     else if (event.event === "sentence") print(inline(event.data.text));
-    if (event.event === "done") tellDoubts(event.data);
+    if (event.event === "done") tellCaveats(event.data);
   }
 }
 
 function cited({ sentences, triples }: KgToTextResult): string {
   const blocks = sentences.map(({ text, writer, triples: indexes }) => [
     inline(text) + (writer === "model" ? "" : ` [${writer}]`),
-    ...indexes.map(
-      (index) => `  ${tripleLine(triples[index]!)}${triples[index]!.stated === false ? " [not stated]" : ""}`,
-    ),
+    ...indexes.map((index) => `  ${tripleLine(triples[index]!)}`),
   ]);
   return blocks.flat().join("\n");
-}
-
-function tellDoubts(result: KgToTextResult): void {
-  tellCaveats(result);
-  if (result.verified === false) tell(["warning: the text is not verified.", ...faults(result)].join("\n"));
 }

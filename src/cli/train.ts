@@ -12,27 +12,27 @@ export const trainCommand = (): Command =>
     .description("train an adapter or a story domain")
     .addCommand(
       addWordingOptions(withOptions(new Command("kg-to-text"), adapterOptions()))
-        .description("train an adapter on your own pairs, WebNLG or Rel2Text; run again, it resumes")
+        .description(
+          "train an adapter on graphtell's corpus, with your own pairs, WebNLG or Rel2Text; run again, it resumes",
+        )
         .action(trainForFacts),
     )
     .addCommand(trainStoryCommand());
 
 const adapterOptions = (): Option[] => [
   setting("--data <path>", "a .jsonl or .jsonl.gz of {triples, text}, or a WebNLG release"),
-  setting("--rel2text <folder>", "learn from Rel2Text's train.json and dev.json, with --data or alone"),
+  setting("--rel2text <folder>", "learn from Rel2Text's train.json and dev.json too"),
   setting("--held-out <count>", "graphs of the pairs to score on (default: an eighth)").argParser(wholeNumber(1)),
   new Option("--dry-run", "check the data, and train nothing"),
   new Option("--license <text>", "your own terms, added to those that the adapter inherits"),
   setting("--from <name>", "an adapter to go on from, its folder, or none (default: the model's own)"),
   setting("--model <name>", "a Flan-T5 or a Llama: a preset (base, the default), a folder or hf:owner/name"),
-  setting("--verifier <name>", "the adapter that checks a decoder's held-out texts"),
-  setting("--examples <count>", "how many to build (default: 600 a minute)").argParser(wholeNumber(1, MOST_EXAMPLES)),
+  setting("--verifier <name>", "as for text, in scoring the held-out pairs"),
+  setting("--examples <count>", "how many to build (default: 300 a minute)").argParser(wholeNumber(1, MOST_EXAMPLES)),
   setting("--drafts <count>", "learn the base's own good texts for this many graphs (default: 0)").argParser(
     wholeNumber(0, MOST_EXAMPLES),
   ),
-  setting("--strength <factor>", "scale the finished adapter's effect on writing (default: 1)").argParser(
-    positiveNumber,
-  ),
+  setting("--strength <factor>", "scale the finished adapter's effect (default: 1)").argParser(positiveNumber),
   setting("--without <part>", "leave out a part of BDMG, as the paper's ablations do").choices(ABLATIONS),
   ...tuningOptions().map((option) => option.helpGroup("Tuning:")),
   ...teamOptions().map((option) => option.helpGroup("Several GPUs or machines:")),
@@ -46,7 +46,7 @@ const tuningOptions = (): Option[] => [
   setting("--batch-tokens <count>", "tokens a step (default: 850, or 500 for pairs)").argParser(wholeNumber(1)),
   setting("--batch-size <count>", "examples a step, instead").argParser(wholeNumber(1)).conflicts("batchTokens"),
   setting("--seq-weight <weight>", "of the writer's loss (default: 1)").argParser(weight),
-  setting("--re-weight <weight>", "of the verifier's loss (default: 0.6)").argParser(weight),
+  setting("--re-weight <weight>", "of the relation extraction loss (default: 0.6)").argParser(weight),
   setting("--epochs <count>", "end after this many passes over the examples").argParser(positiveNumber),
   setting("--steps <count>", "end after this many steps").argParser(wholeNumber(1)),
   setting("--precision <type>", "of the frozen base (default: the fastest here)").choices(["int8", "bf16", "fp32"]),

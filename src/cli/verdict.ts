@@ -7,16 +7,11 @@ export function tripleLine({ subject, predicate, object, qualifiers = [] }: Trip
 }
 
 /** Why a text is not verified, a line for each fault. */
-export function faults({ triples, unsupported }: Verdict): string[] {
-  const unstated = triples.filter(({ stated }) => stated === false);
-  return [
-    ...unstated.map((triple) => {
-      const instead = triple.found === undefined ? "" : ` (the text gives: ${inline(triple.found)})`;
-      return `  not stated: ${tripleLine(triple)}${instead}`;
-    }),
-    ...unsupported.map(({ kind, text, start }) => `  unsupported ${kind} at offset ${start}: ${inline(text)}`),
-  ];
-}
+export const faults = (verdict: Verdict): string[] =>
+  verdict.faults.map(({ kind, message, start }) => {
+    const place = start === undefined ? "" : ` at offset ${start}`;
+    return `  ${kind.replace("_", " ")}${place}: ${inline(message)}`;
+  });
 
 const TOLD_IN_FULL = 5;
 

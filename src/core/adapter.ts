@@ -12,7 +12,7 @@ export type Effort = z.infer<typeof Effort>;
 const words = z.array(z.string());
 const HouseStyle = z.record(
   z.string(),
-  z.object({ units: words, words: z.record(z.string(), words), sentences: words, cues: words, affirms: z.boolean() }),
+  z.object({ units: words, words: z.record(z.string(), words), sentences: words, cues: words }),
 );
 
 /** An adapter folder's `manifest.json`. The weights only work with these templates, on this base. */
@@ -25,18 +25,8 @@ export const AdapterManifest = z.object({
   weights: z.object({ file: z.string(), sha256: z.string() }),
   /** The contents of `prompts/bdmg.json` when the examples were built. */
   templates: z.record(z.string(), z.string()),
-  /**
-   * The probabilities from which a fact counts as stated, and a claim as added, and the house style that it lets pass.
-   * To verify, the LoRA's effect is multiplied by `gain`. Null if it cannot verify.
-   */
-  verifier: z
-    .object({
-      stated: z.number(),
-      added: z.number(),
-      gain: z.number().positive().optional(),
-      style: HouseStyle.optional(),
-    })
-    .nullable(),
+  /** The house style that the checks let pass, and what the LoRA's effect is multiplied by to train it further. */
+  verifier: z.object({ gain: z.number().positive().optional(), style: HouseStyle.optional() }).nullable(),
   training: z.object({
     data: z.array(z.string()),
     /** A file of the training graphs' keys, one a line, by which an evaluation notices overlap. */

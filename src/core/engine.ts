@@ -21,7 +21,7 @@ export interface EngineOptions {
   adapter?: string;
   /** Further adapters, in the same forms. A request picks one by its manifest's name, or its file's. */
   adapters?: string[];
-  /** The adapter of the default model that checks a decoder's or a server's texts, or `none`. Default: its shipped one. */
+  /** `none` for the exact checks alone, or an adapter whose house style the checks let pass, as they do the writer's own. */
   verifier?: string;
   /** The seconds that a server has for one call, up to 300. Default 120. */
   modelTimeout?: number;
@@ -54,7 +54,7 @@ export interface EngineModel extends ModelInfo {
   baseHash: string;
   adapterHash: string | null;
   adapterFolder: string | null;
-  /** Of every set of weights, the prompts and the verifier's thresholds. Work is resumed only under the same one. */
+  /** Of every set of weights, the prompts and the house style. Work is resumed only under the same one. */
   digest: string;
   /** What version 0.1.0 had as `digest` for the same choice of model. */
   releasedDigest?: string;

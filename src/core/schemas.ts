@@ -91,10 +91,19 @@ export type Frame = z.infer<typeof Frame>;
 export const Frames = z.object({ predicates: z.array(Frame).describe("Doubtful ones first.") });
 export type Frames = z.infer<typeof Frames>;
 
-export const VerifyRequest = Facts.extend({ text: z.string().max(LIMITS.textLength).describe("The text to check.") });
+export const VerifyRequest = Facts.extend({
+  text: z.string().max(LIMITS.textLength).describe("The text to check, plain or in Markdown."),
+  coverage: z
+    .enum(["all", "any"])
+    .optional()
+    .describe(
+      '"all" (default) asks that every triple is stated. "any" asks only that all that the text says is supported.',
+    ),
+});
 export type VerifyRequest = z.infer<typeof VerifyRequest>;
 
 export const KgToTextRequest = Facts.extend({
+  about: Label.optional().describe("The id or name of the entity to open with. Default: the one with the most facts."),
   mode: z
     .enum(["bdmg", "direct"])
     .optional()
@@ -109,10 +118,7 @@ export const KgToTextRequest = Facts.extend({
     .boolean()
     .optional()
     .describe("Default true. False skips verifying and repair; `verified`, `stated` and `confidence` are then null."),
-  strict: z
-    .boolean()
-    .optional()
-    .describe("Fail with `not_verified` instead of returning a template sentence or an unverified text."),
+  strict: z.boolean().optional().describe("Fail with `not_verified` instead of falling back on a fact's bare reading."),
   adapter: z.string().optional().describe("One of the adapters that the engine was started with."),
   stream: z.boolean().optional().describe("Over HTTP, answer with server-sent events."),
 });
@@ -121,29 +127,49 @@ export type KgToTextRequest = z.infer<typeof KgToTextRequest>;
 export const Unsupported = Span.extend({ kind: z.enum(["name", "number", "claim"]) });
 export type Unsupported = z.infer<typeof Unsupported>;
 
+export const Fault = z.object({
+  kind: z.enum(["omitted", "reversed", "contradicted", "changed_value", "unsupported"]),
+  message: z.string(),
+  triple: z.int().optional().describe("An index into `triples`."),
+  start: z.int().optional().describe("Its place in the text, where it has one."),
+  end: z.int().optional(),
+});
+export type Fault = z.infer<typeof Fault>;
+
+export const CheckedSentence = Span.extend({
+  triples: z.array(z.int()).describe("Indexes into the result's `triples`: those that it states."),
+  supported: z.boolean().nullable().describe("The triples back all that it says. Null when checking is off."),
+});
+export type CheckedSentence = z.infer<typeof CheckedSentence>;
+
 export const Verdict = z.object({
-  verified: z.boolean().nullable().describe("Every triple is stated and nothing unsupported was found."),
+  verified: z.boolean().nullable().describe("No fault was found. Null when checking is off."),
   triples: z
     .array(
       Triple.extend({
         inputIndex: z.int().describe("Its place in the request's triples."),
+        reading: z.string().describe("What it says, as one plain sentence."),
         stated: z.boolean().nullable().describe("Whether the text states it."),
         confidence: z.number().nullable().describe("From 0 to 1, that the text states it."),
-        found: z.string().optional().describe("The relation that the text gives instead."),
+        found: z
+          .string()
+          .optional()
+          .describe("A model's guess at the relation that the text gives instead. It is no quotation."),
       }),
     )
     .describe("As worded, in input order, repeats included."),
+  faults: z.array(Fault).describe("In the text's order, omissions last."),
+  sentences: z.array(CheckedSentence),
   unsupported: z.array(Unsupported).describe("What the text says and no triple backs."),
   skipped: z.array(Skipped).describe("Input that was set aside, and why."),
   warnings: z.array(Warning),
 });
 export type Verdict = z.infer<typeof Verdict>;
 
-export const Sentence = Span.extend({
-  triples: z.array(z.int()).describe("Indexes into the result's `triples`."),
+export const Sentence = CheckedSentence.extend({
   writer: z
     .enum(["model", "repair", "template"])
-    .describe("The first draft, a rewrite after a failed check, or the last resort."),
+    .describe("The first draft, a rewrite after a failed check, or the fact's reading after the model failed."),
 });
 export type Sentence = z.infer<typeof Sentence>;
 

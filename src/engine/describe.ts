@@ -1,6 +1,8 @@
+import type { HouseStyle } from "../facts/fact.js";
 import { createHash } from "node:crypto";
 import type { EngineModel } from "../core/engine.js";
 import { joinLicenses } from "../core/license.js";
+import type { CheckerManifest } from "../models/store/checker.js";
 import type { ResolvedAdapter, ResolvedModel } from "../models/store/index.js";
 import { readFewShot } from "../core/prompts.js";
 import { Templates } from "../facts/bdmg/prompts.js";
@@ -19,31 +21,35 @@ export function allLicenses(...licenses: (string | null)[]): string | null {
   return joinLicenses(licenses.map((license) => license ?? "LicenseRef-unknown"));
 }
 
-/** A model as it writes. Only Flan-T5 may also verify. */
+/** A model as it writes, unchecked. */
 export function describeModel(base: ResolvedModel, tuning: Tuning): EngineModel {
   const manifest = manifestOf(tuning);
   const lora = tuning && "sha256" in tuning ? tuning : null;
   const isFewShot = base.architecture !== "t5" && !manifest;
   const templates = manifest?.templates ?? readPrompts("plain");
-  const thresholds = base.architecture === "t5" ? (manifest?.verifier ?? null) : null;
   const adapterHash = manifest?.weights.sha256 ?? lora?.sha256 ?? null;
   return {
     base: base.name,
     adapter: nameOf(tuning),
-    verifier: thresholds && nameOf(tuning),
+    verifier: null,
     license: manifest ? manifest.license : lora ? allLicenses(base.license, lora.license) : base.license,
     baseHash: base.sha256,
     adapterHash,
     adapterFolder: tuning && "folder" in tuning ? tuning.folder : null,
-    digest: digestOf([base.sha256, adapterHash, isFewShot ? readFewShot("bdmg") : templates, thresholds]),
+    digest: digestOf([
+      base.sha256,
+      adapterHash,
+      isFewShot ? readFewShot("bdmg") : templates,
+      manifest?.verifier ?? null,
+    ]),
     canPlan: isFewShot || new Templates(templates).canPlan,
   };
 }
 
-/** A decoder, with the other model that checks it. */
-export const checkedBy = (writer: EngineModel, checker: EngineModel): EngineModel => ({
+/** A writer, with the model that checks it. */
+export const checkedBy = (writer: EngineModel, checker: CheckerManifest, style?: HouseStyle): EngineModel => ({
   ...writer,
-  verifier: checker.verifier,
+  verifier: checker.name,
   license: allLicenses(writer.license, checker.license),
-  digest: digestOf([writer.digest, checker.digest]),
+  digest: digestOf([writer.digest, checker.weights.sha256, style ?? null]),
 });

@@ -4,7 +4,7 @@ import { messageOf } from "../core/errors.js";
 import { quote } from "../core/parse.js";
 import { findModel, inspectCache, resolveAdapter, type CacheReport } from "../models/store/index.js";
 import { ChosenModel, nameOf } from "../models/chosen.js";
-import { describeModel } from "./describe.js";
+import { findChecker, readCheckerManifest } from "../models/store/checker.js";
 import { resolveVerifier } from "./load.js";
 
 export interface Diagnosis {
@@ -58,9 +58,9 @@ async function diagnoseChoice(options: EngineOptions, problems: string[]): Promi
     if (base === null && options.model !== undefined) lacks(`The model ${quote(options.model)}`);
     const [tuning] = await chosen.tunings(base ?? null);
     if (!base) return null;
-    const findDefault = async () => (await findModel("base")) ?? lacks("The default model, which verifies,");
-    const verifier = await resolveVerifier(options, base, findDefault);
-    const name = verifier ? verifier.adapter.manifest.name : describeModel(base, tuning).verifier;
+    const verifier = await resolveVerifier(options);
+    if (verifier && !(await findChecker())) lacks("The entailment model, which checks texts,");
+    const name = verifier && (await readCheckerManifest()).name;
     return { model: base.name, adapter: nameOf(tuning), verifier: name };
   } catch (error) {
     note(error);

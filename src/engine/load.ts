@@ -1,15 +1,9 @@
 import { openT5 } from "../models/t5/index.js";
 import type { EngineOptions } from "../core/engine.js";
-import { GraphtellError } from "../core/errors.js";
-import { quote } from "../core/parse.js";
-import {
-  progressOnStderr,
-  resolveAdapter,
-  resolveMerged,
-  resolveModel,
-  type ResolvedAdapter,
-  type ResolvedModel,
-} from "../models/store/index.js";
+import type { HouseStyle } from "../facts/fact.js";
+import { openDeberta } from "../models/deberta/index.js";
+import { resolveChecker } from "../models/store/checker.js";
+import { progressOnStderr, resolveAdapter, resolveMerged, type ResolvedModel } from "../models/store/index.js";
 import { readFewShot } from "../core/prompts.js";
 import { isEnglishWord } from "../core/language/nlp.js";
 import { type ChosenModel, nameOf, type Tuning } from "../models/chosen.js";
@@ -25,37 +19,21 @@ interface Resolved {
   merged: string | null;
 }
 
-/** The adapter of the default model that checks a decoder. Null for the plain checks alone. */
-export async function resolveVerifier(
-  { verifier }: EngineOptions,
-  writer: ResolvedModel,
-  findDefault: () => Promise<ResolvedModel | null>,
-): Promise<{ base: ResolvedModel; adapter: ResolvedAdapter } | null> {
-  if (writer.architecture === "t5" && verifier !== undefined) {
-    const message = "--verifier is for a decoder or a server, and Flan-T5 checks with its own adapter. Leave it out.";
-    throw new GraphtellError("invalid_request", message);
-  }
-  if (writer.architecture === "t5" || verifier === "none") return null;
-  const base = await findDefault();
-  const adapter = await resolveAdapter(verifier, base);
-  if (adapter && !adapter.manifest.verifier) {
-    const message = `The adapter ${quote(adapter.manifest.name)} was not trained to verify. Give another as --verifier, or none.`;
-    throw new GraphtellError("invalid_adapter", message);
-  }
-  return base && adapter && { base, adapter };
+/** Whether the entailment model checks, and the house style of the adapter that `verifier` names, if any. */
+export async function resolveVerifier({ verifier }: EngineOptions): Promise<{ style?: HouseStyle } | null> {
+  if (verifier === "none") return null;
+  return verifier === undefined ? {} : { style: (await resolveAdapter(verifier, null))?.manifest.verifier?.style };
 }
 
-async function resolve(options: EngineOptions, chosen: ChosenModel): Promise<Resolved & { checker: Resolved | null }> {
+async function resolve(options: EngineOptions, chosen: ChosenModel) {
   const onProgress = options.onProgress ?? progressOnStderr();
-  const merging = async (base: ResolvedModel, tunings: Tuning[]): Promise<Resolved> => {
-    const [only, ...others] = tunings;
-    const canMerge = only && "manifest" in only && others.length === 0;
-    return { base, tunings, merged: canMerge ? await resolveMerged(base, only, { onProgress }) : null };
-  };
+  const verifier = await resolveVerifier(options);
   const base = await chosen.base();
   const tunings = await chosen.tunings(base);
-  const verifier = await resolveVerifier(options, base, () => resolveModel("base", { onProgress }));
-  return { ...(await merging(base, tunings)), checker: verifier && (await merging(verifier.base, [verifier.adapter])) };
+  const [only, ...others] = tunings;
+  const canMerge = only && "manifest" in only && others.length === 0;
+  const writer: Resolved = { base, tunings, merged: canMerge ? await resolveMerged(base, only, { onProgress }) : null };
+  return { writer, checker: verifier && { ...verifier, ...(await resolveChecker({ onProgress })) } };
 }
 
 /** It takes over `chosen`, and closes it on a failure too. */
@@ -67,40 +45,50 @@ export async function load(options: EngineOptions, chosen: ChosenModel): Promise
     const opening = openT5({ path: merged ?? base.path, threads: options.threads, gpu: options.gpu });
     // While the other process reads the weights.
     setImmediate(() => isEnglishWord(""));
+    opened.push({
+      close: () =>
+        opening.then(
+          (model) => model.close(),
+          () => {},
+        ),
+    });
     const t5 = await opening;
-    opened.push(t5);
     const voiceOf = async (tuning: Tuning): Promise<Voice> => {
       const model = await t5.withAdapter(tuning && !merged ? tuning.weightsPath : null);
-      const manifest = manifestOf(tuning);
-      const gain = manifest?.verifier?.gain ?? 1;
-      // Merged weights already hold the LoRA once.
-      const verifying =
-        tuning && gain !== 1 ? await t5.withAdapter(tuning.weightsPath, undefined, merged ? gain - 1 : gain) : model;
-      return { model, verifying, manifest, info: describeModel(base, tuning) };
+      return { model, manifest: manifestOf(tuning), info: describeModel(base, tuning) };
     };
     return Promise.all(tunings.map(voiceOf));
   }
 
-  async function decoderVoices({ base, tunings }: Resolved, verifier: Resolved | null): Promise<Voice[]> {
-    const voices = await Promise.all(tunings.map((tuning) => decoderVoice(chosen, base, tuning)));
-    const [checker] = verifier ? await t5Voices(verifier) : [];
-    if (!checker) return voices;
-    return voices.map(({ info, ...voice }) => ({
-      ...voice,
-      checker,
-      unchecked: info,
-      info: checkedBy(info, checker.info),
-    }));
-  }
-
   try {
-    const { checker, ...writer } = await resolve(options, chosen);
-    const voices = await (writer.base.architecture === "t5" ? t5Voices(writer) : decoderVoices(writer, checker));
+    const { writer, checker } = await resolve(options, chosen);
+    const { base, tunings } = writer;
+    const { threads, gpu } = options;
+    const checking = checker ? openDeberta({ path: checker.path, threads, gpu }) : undefined;
+    if (checking)
+      opened.push({
+        close: () =>
+          checking.then(
+            (model) => model.close(),
+            () => {},
+          ),
+      });
+    const [writers, entailment] = await Promise.all([
+      base.architecture === "t5"
+        ? t5Voices(writer)
+        : Promise.all(tunings.map((each) => decoderVoice(chosen, base, each))),
+      checking,
+    ]);
+    const voices = writers.map((voice) =>
+      checker
+        ? { ...voice, unchecked: voice.info, info: checkedBy(voice.info, checker.manifest, checker.style) }
+        : voice,
+    );
     const [first, ...others] = voices as [Voice, ...Voice[]];
     // A request may pick any of them, so work is resumed only under them all.
     const digest = others.length > 0 ? digestOf(voices.map(({ info }) => info.digest)) : first.info.digest;
-    const released = releasedDigest(writer.base, writer.tunings, options.verifier);
-    return { ...first, info: { ...first.info, digest, releasedDigest: released }, others, close };
+    const info = { ...first.info, digest, releasedDigest: releasedDigest(base, tunings, options.verifier) };
+    return { ...first, info, others, checker: entailment, style: checker?.style, close };
   } catch (error) {
     await close();
     throw error;
@@ -112,8 +100,7 @@ async function decoderVoice(chosen: ChosenModel, base: ResolvedModel, tuning: Tu
   const [manifest, info] = [manifestOf(tuning), describeModel(base, tuning)];
   const fewShot = manifest ? undefined : readFewShot("bdmg");
   const model = withWholeReplies(await chosen.open(tuning?.weightsPath ?? null, fewShot?.examples));
-  // It does not mark its own work, whatever it was trained for.
-  return { model, manifest: manifest && { ...manifest, verifier: null }, fewShot: fewShot?.templates, info };
+  return { model, manifest, fewShot: fewShot?.templates, info };
 }
 
 export interface Pulled {
@@ -121,17 +108,17 @@ export interface Pulled {
   /** A file, or a server's URL. */
   path: string;
   adapter: string | null;
-  /** The other model that checks a decoder's texts. */
+  /** The entailment model, which checks texts. */
   verifier?: { model: string; path: string; adapter: string | null };
 }
 
 /** Fetches and converts the model now, and any that checks it, so that later runs need no network. */
 export async function pullModel(options: EngineOptions, chosen: ChosenModel): Promise<Pulled> {
-  const { checker, ...writer } = await resolve(options, chosen);
-  const summary = ({ base, tunings }: Resolved) => ({
-    model: base.name,
-    path: base.path,
-    adapter: nameOf(tunings[0]!),
-  });
-  return { ...summary(writer), ...(checker && { verifier: summary(checker) }) };
+  const { writer, checker } = await resolve(options, chosen);
+  return {
+    model: writer.base.name,
+    path: writer.base.path,
+    adapter: nameOf(writer.tunings[0]!),
+    ...(checker && { verifier: { model: checker.base.name, path: checker.path, adapter: checker.manifest.name } }),
+  };
 }

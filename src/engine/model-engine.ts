@@ -1,10 +1,12 @@
-import { Describer, Writer } from "../facts/repair.js";
+import { relationIn } from "../facts/bdmg/relation.js";
+import { Writer } from "../facts/bdmg/writer.js";
+import { Describer } from "../facts/repair.js";
 import type { AdapterManifest } from "../core/adapter.js";
 import type { CallOptions, Engine, Storyteller } from "../core/engine.js";
 import { GraphtellError } from "../core/errors.js";
-import { relationWords, valuesOf } from "../facts/fact.js";
+import { type Fact, type HouseStyle, relationWords, valuesOf } from "../facts/fact.js";
 import { Metered } from "../models/metered.js";
-import type { LanguageModel } from "../core/model.js";
+import type { EntailmentModel, LanguageModel } from "../core/model.js";
 import { parseRequest, quote } from "../core/parse.js";
 import {
   Facts,
@@ -20,9 +22,10 @@ import { FewShotPrompts } from "../facts/bdmg/few-shot.js";
 import { Templates, type WritingPrompts } from "../facts/bdmg/prompts.js";
 import { readPrompts } from "../core/prompts.js";
 import { fold } from "../core/language/fold.js";
-import { Reader, TextVerifier } from "../facts/verify/index.js";
+import { Judge, Verifier } from "../facts/verify/index.js";
 import { Calls, resultOf } from "../core/calls.js";
-import { narrate, verdictOf } from "../facts/narrate.js";
+import { narrate } from "../facts/narrate.js";
+import { verdictOnOwn, verdictOnReview } from "../facts/verdict.js";
 import { Glossary } from "../facts/wording/glossary.js";
 import { asFrame, listFrames } from "../facts/wording/listing.js";
 import { prepare, type Prepared } from "../facts/prepare.js";
@@ -33,15 +36,11 @@ const DEFAULT_BEAMS = { bdmg: 4, direct: 1 };
 /** A model with one adapter, or none. */
 export interface Voice {
   model: LanguageModel;
-  /** The model as it verifies, if that differs. */
-  verifying?: LanguageModel;
   info: Engine["model"];
   /** Null without an adapter. */
   manifest: Pick<AdapterManifest, "templates" | "verifier"> | null;
   /** The templates of a chat model that has no prompts of its own. */
   fewShot?: Record<string, string>;
-  /** Another model, which checks this one's texts. */
-  checker?: Voice;
   /** `info` without the checker. */
   unchecked?: Engine["model"];
 }
@@ -49,13 +48,16 @@ export interface Voice {
 /** The default voice, and those that a request may name. */
 export interface Loaded extends Voice {
   others?: Voice[];
+  /** Without one, only the exact checks run. */
+  checker?: EntailmentModel;
+  /** The house style of the adapter that was named as the verifier. */
+  style?: HouseStyle;
   close(): Promise<void>;
 }
 
 const PLAIN_CHECKS_ONLY: Warning = {
   code: "plain_checks_only",
-  message:
-    "Without an adapter that verifies, only names, numbers, dates and units are checked, not how they are related.",
+  message: "Without the entailment model, only names, numbers, dates and units are checked, not how they are related.",
 };
 
 /** Throws what the engine would for a request that no model could serve. */
@@ -110,7 +112,7 @@ export class ModelEngine implements Engine {
     const { base, adapter, verifier, license } = check
       ? voice.info
       : { ...(voice.unchecked ?? voice.info), verifier: null };
-    const warnings = check ? warningsOf(voice) : [];
+    const warnings = check ? this.warnings() : [];
     const canRun = mode === "direct" || prompts.canPlan;
     if (!canRun)
       warnings.push({
@@ -121,15 +123,20 @@ export class ModelEngine implements Engine {
 
     const { signal, end } = this.calls.begin(options);
     try {
-      const checker = voice.checker ?? voice;
-      const [writing, checking] = [new Metered(voice.model, signal), new Metered(verifyingModel(checker), signal)];
+      const writing = new Metered(voice.model, signal);
+      const { judge, checks } = this.checksFor(voice, signal);
       const describer = new Describer(
         new Writer(writing, prompts, await unspellableIn(graph, writing)),
-        check ? await verifierFor(checker, checking, graph) : undefined,
+        check ? checks : undefined,
       );
       const running = canRun ? mode : "direct";
       const beams = request.beams ?? (voice.fewShot ? 1 : DEFAULT_BEAMS[running]);
-      const sentences = narrate(graph, describer, { mode: running, beams, strict }, () => this.calls.count);
+      const sentences = narrate(
+        graph,
+        describer,
+        { mode: running, beams, strict, about: request.about },
+        () => this.calls.count,
+      );
       let next = await sentences.next();
       for (; !next.done; next = await sentences.next()) {
         yield { event: "sentence", data: next.value };
@@ -137,11 +144,11 @@ export class ModelEngine implements Engine {
       }
 
       const usage = {
-        promptTokens: writing.usage.promptTokens + checking.usage.promptTokens,
-        generatedTokens: writing.usage.generatedTokens + checking.usage.generatedTokens,
+        promptTokens: writing.usage.promptTokens + (judge?.tokens ?? 0),
+        generatedTokens: writing.usage.generatedTokens,
         milliseconds: Math.round(performance.now() - started),
       };
-      const verdict = verdictOf(graph, check ? next.value : null, warnings);
+      const verdict = verdictOnOwn(graph, next.value, warnings);
       const info = { base, adapter, verifier, license };
       yield {
         event: "done",
@@ -157,9 +164,16 @@ export class ModelEngine implements Engine {
     const graph = prepare(request);
     const { signal, end } = this.calls.begin(options);
     try {
-      const checker = this.loaded.checker ?? this.loaded;
-      const verifier = await verifierFor(checker, new Metered(verifyingModel(checker), signal), graph);
-      return verdictOf(graph, await verifier.verify(graph.facts, request.text), warningsOf(checker));
+      const voice = this.voice();
+      const { prompts } = voice;
+      const { text, coverage = "all" } = request;
+      const backwards =
+        prompts instanceof Templates && prompts.canNameRelations
+          ? (premise: string, fact: Fact) => relationIn(new Metered(voice.model, signal), prompts, premise, fact)
+          : undefined;
+      const { checks } = this.checksFor(voice, signal);
+      const review = await checks.review(graph.facts, text, { coverage, signal, relationIn: backwards });
+      return verdictOnReview(graph, text, review, this.warnings());
     } finally {
       end();
     }
@@ -179,6 +193,16 @@ export class ModelEngine implements Engine {
     return (this.closing ??= this.stories.close().finally(() => this.loaded.close()));
   }
 
+  private checksFor({ manifest }: Voice, signal: AbortSignal): { judge?: Judge; checks: Verifier } {
+    const { checker, style } = this.loaded;
+    const judge = checker && new Judge(checker, signal);
+    return { judge, checks: new Verifier(judge, { ...style, ...manifest?.verifier?.style }) };
+  }
+
+  private warnings(): Warning[] {
+    return this.loaded.checker ? [] : [PLAIN_CHECKS_ONLY];
+  }
+
   private voice(name = this.model.adapter ?? "none"): Voice & { prompts: WritingPrompts } {
     const voice = this.voices.get(name);
     if (voice) return voice;
@@ -190,17 +214,6 @@ export class ModelEngine implements Engine {
 
 const promptsOf = ({ fewShot, manifest }: Voice): WritingPrompts =>
   fewShot ? new FewShotPrompts(fewShot) : new Templates(manifest?.templates ?? readPrompts("plain"));
-
-const verifyingModel = ({ verifying, model }: Voice): LanguageModel => verifying ?? model;
-
-const warningsOf = (voice: Voice): Warning[] =>
-  (voice.checker ?? voice).manifest?.verifier ? [] : [PLAIN_CHECKS_ONLY];
-
-async function verifierFor({ manifest }: Voice, model: Metered, graph: Prepared): Promise<TextVerifier> {
-  if (!manifest?.verifier) return new TextVerifier();
-  const unspellable = await unspellableIn(graph, model);
-  return new TextVerifier(new Reader(model, new Templates(manifest.templates), unspellable, manifest.verifier));
-}
 
 async function unspellableIn({ facts }: Prepared, model: Metered): Promise<string[]> {
   const characters = new Set<string>();

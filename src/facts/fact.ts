@@ -31,8 +31,6 @@ export type HouseStyle = Record<
     sentences: string[];
     /** For a code, the words nearest its value, one of which a text needs to state it. Otherwise empty. */
     cues: string[];
-    /** No text has a denial before its value. */
-    affirms: boolean;
   }
 >;
 
@@ -47,11 +45,19 @@ export const isFlag = (fact: Fact): boolean => /^(true|false|yes|no)$/i.test(fac
 
 export const isFalse = (fact: Fact): boolean => /^(false|no)$/i.test(fact.object);
 
-const SYMMETRIC =
-  /spouse|sibling|relat|similar|associated|border|partner|compar|connect|twin|same|equi|differ|opposite|compatible|interact|adjacent|variation|name|sister|married|with$/;
+/** The fact says what kind of thing its subject is. */
+export const isKind = ({ predicate }: Fact): boolean =>
+  /^(?:instance of|is an?|(?:.* )?(?:type|kind|category))$/i.test(predicate);
 
-/** Whether the fact may hold both ways round. It errs towards yes. */
-export const isSymmetric = (fact: Fact): boolean => SYMMETRIC.test(fact.predicate);
+const GENDERS = new Map(
+  Object.entries({ female: "female", f: "female", woman: "female", male: "male", m: "male", man: "male" }),
+);
+
+/** "female" or "male", if the fact gives its subject one of these. */
+export const genderOf = ({ predicate, object }: Fact): string | undefined =>
+  /^(?:has )?(?:sex or gender|gender|sex)$/i.test(predicate) ? GENDERS.get(object.toLowerCase()) : undefined;
+
+export const reversed = (fact: Fact): Fact => ({ ...fact, subject: fact.object, object: fact.subject });
 
 /** The values, subject aside, that a text must hold to state the fact. */
 export const objectsOf = (fact: Fact): string[] => [
@@ -81,6 +87,6 @@ export function readingOf(fact: Fact): string {
 export const relationWords = (fact: Fact): string =>
   [
     fact.predicate,
-    fact.wording?.replace(/\{\w+\}/g, " ") ?? "",
+    fact.frame?.replace(/\{\w+\}/g, " ") ?? "",
     ...(fact.qualifiers ?? []).map((qualifier) => qualifier.predicate),
   ].join(" ");

@@ -2,55 +2,60 @@ import type { Describer, Description } from "./repair.js";
 import { GraphtellError } from "../core/errors.js";
 import type { Fact } from "./fact.js";
 import { quote } from "../core/parse.js";
-import type { KgToTextRequest, Sentence, Unsupported, Verdict } from "../core/schemas.js";
-import type { Finding } from "./verify/verifier.js";
-import { splitGraph, type Part } from "./plan/parts.js";
-import { rangesOf } from "./text/passage.js";
+import type { KgToTextRequest, Sentence } from "../core/schemas.js";
+import { describeList } from "./plan/lists.js";
+import { LARGEST_PART, splitGraph, type Part } from "./plan/parts.js";
+import { Referrer } from "./plan/refer.js";
+import { triplesOfFacts } from "./verdict.js";
 import type { Prepared } from "./prepare.js";
 
 export interface Narrative {
   text: string;
   sentences: Sentence[];
-  /** By fact. Empty when nothing was checked. */
-  facts: Finding[];
-  unsupported: Unsupported[];
+  /** By fact, that the text states it. Empty when nothing was checked. */
+  confidence: number[];
 }
 
 /** Enough to fill the model's batches. The requests under way share them, so a huge graph does not starve small ones. */
 const PARTS_AT_ONCE = 8;
 
-type Settings = Required<Pick<KgToTextRequest, "mode" | "beams" | "strict">>;
+type Settings = Required<Pick<KgToTextRequest, "mode" | "beams" | "strict">> & Pick<KgToTextRequest, "about">;
 
 /** Writes a graph part by part. A sentence is yielded only when it is final. */
 export async function* narrate(
   graph: Prepared,
   describer: Describer,
-  { strict, ...attempt }: Settings,
+  { strict, about, ...attempt }: Settings,
   requestsUnderWay: () => number = () => 1,
 ): AsyncGenerator<Sentence, Narrative> {
-  const triplesOfFact = graph.facts.map((): number[] => []);
-  graph.triples.forEach(({ fact }, index) => triplesOfFact[fact]?.push(index));
+  const triplesOf = triplesOfFacts(graph);
   const factsOf = (part: Part): Fact[] => part.edges.map((edge) => graph.facts[edge] as Fact);
 
-  const narrative: Narrative = { text: "", sentences: [], facts: [], unsupported: [] };
+  const narrative: Narrative = { text: "", sentences: [], confidence: [] };
   const share = (): number => Math.max(1, Math.floor(PARTS_AT_ONCE / requestsUnderWay()));
-  const describe = (part: Part) => describer.describe(factsOf(part), attempt);
-  for await (const [part, description] of ahead(splitGraph(graph.edges), share, describe)) {
-    if (strict) refuseUnlessVerified(factsOf(part), description);
+  const write = (facts: readonly Fact[]) => describer.describe(facts, attempt);
+  const describe = (part: Part) =>
+    part.edges.length > LARGEST_PART ? describeList(factsOf(part), write) : write(factsOf(part));
+  const referrer = new Referrer(graph.facts);
+  for await (const [part, description] of ahead(splitGraph(graph.edges, identityOf(graph, about)), share, describe)) {
+    if (strict) refuseFallback(factsOf(part), description);
     if (narrative.text) narrative.text += part.opensParagraph ? "\n\n" : " ";
-    const offset = narrative.text.length;
-    description.findings?.facts.forEach((finding, index) => (narrative.facts[part.edges[index] as number] = finding));
-    for (const span of description.findings?.unsupported ?? []) {
-      narrative.unsupported.push({ ...span, start: span.start + offset, end: span.end + offset });
-    }
-    for (const [index, { text, facts, writer }] of description.sentences.entries()) {
+    description.confidence?.forEach((value, index) => (narrative.confidence[part.edges[index] as number] = value));
+    const cited = (facts: readonly number[]): Fact[] =>
+      facts.map((fact) => graph.facts[part.edges[fact] as number] as Fact);
+    for (const { text, facts } of description.sentences) referrer.learn(text, cited(facts));
+    for (const [index, { text: written, facts, writer }] of description.sentences.entries()) {
+      const referring = referrer.next(written, cited(facts), index === 0 && part.opensParagraph);
+      // Within a part, the writer chose how to refer, and a reading stays as it is.
+      const text = index === 0 && writer !== "template" ? referring : written;
       narrative.text += index > 0 ? ` ${text}` : text;
-      const triples = facts.flatMap((fact) => triplesOfFact[part.edges[fact] as number] ?? []).sort((a, b) => a - b);
+      const triples = triplesOf(facts.map((fact) => part.edges[fact] as number));
       const sentence = {
         text,
         start: narrative.text.length - text.length,
         end: narrative.text.length,
         triples,
+        supported: description.confidence ? true : null,
         writer,
       };
       narrative.sentences.push(sentence);
@@ -58,6 +63,18 @@ export async function* narrate(
     }
   }
   return narrative;
+}
+
+/** The edges' name for the entity that has this id or label. */
+function identityOf({ triples, edges }: Prepared, about: string | undefined): string | undefined {
+  if (about === undefined) return undefined;
+  const is = (...names: (string | undefined)[]): boolean =>
+    names.some((name) => name?.toLowerCase() === about.toLowerCase());
+  for (const { triple, fact } of triples) {
+    if (is(triple.subject, triple.subjectId)) return edges[fact]?.subject;
+    if (is(triple.object, triple.objectId)) return edges[fact]?.object;
+  }
+  return undefined;
 }
 
 /** Yields each item with its result, in order, while the next few are already under way. */
@@ -78,40 +95,16 @@ async function* ahead<Item, Result>(
   }
 }
 
-function refuseUnlessVerified(facts: readonly Fact[], { sentences, findings }: Description): void {
-  const ranges = rangesOf(sentences.map(({ text }) => text));
-  const adds = (index: number): boolean =>
-    (findings?.unsupported ?? []).some(({ start }) => start < (ranges[index]?.end ?? 0));
-  const failed = sentences.find(
-    ({ writer, facts: cited }, index) =>
-      writer === "template" || adds(index) || cited.some((fact) => !findings?.facts[fact]?.stated),
-  );
-  if (!failed) return;
-  const triples = failed.facts
+function refuseFallback(facts: readonly Fact[], { sentences }: Description): void {
+  const triples = sentences
+    .flatMap(({ writer, facts: cited }) => (writer === "template" ? cited : []))
     .map((index) => facts[index] as Fact)
     .map(({ subject, predicate, object }) => ({ subject, predicate, object }));
+  if (triples.length === 0) return;
   const named = triples.map((triple) => quote(Object.values(triple).join(" | "))).join(", ");
   throw new GraphtellError(
     "not_verified",
-    `The model wrote no sentence that passed the checks for ${named}. Word its predicate in the glossary, or turn strict off to get the best text with its verdict.`,
+    `The model wrote no sentence that passed the checks for ${named}. Word its predicate in the glossary, or turn strict off to get its plain reading.`,
     { details: { triples } },
   );
-}
-
-/** `findings` is null when nothing was checked. */
-export function verdictOf(
-  graph: Prepared,
-  findings: Pick<Narrative, "facts" | "unsupported"> | null,
-  warnings: Verdict["warnings"],
-): Verdict {
-  return {
-    verified: findings && findings.unsupported.length === 0 && findings.facts.every(({ stated }) => stated),
-    triples: graph.triples.map(({ triple, fact }) => {
-      const { stated = null, confidence = null, found } = findings?.facts[fact] ?? {};
-      return { ...triple, stated, confidence: confidence && Number(confidence.toFixed(3)), ...(found && { found }) };
-    }),
-    unsupported: findings?.unsupported ?? [],
-    skipped: graph.skipped,
-    warnings: [...warnings, ...graph.warnings],
-  };
 }

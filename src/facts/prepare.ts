@@ -2,7 +2,8 @@ import { GraphtellError } from "../core/errors.js";
 import { quote } from "../core/parse.js";
 import type { Facts, Skipped, Triple, Warning } from "../core/schemas.js";
 import { unknownKeys } from "../core/triple-input.js";
-import type { FramedFact } from "./fact.js";
+import { type FramedFact, isFlag, isKind } from "./fact.js";
+import { isFigure } from "./text/tokens.js";
 import type { Edge } from "./plan/parts.js";
 import { wordsOf } from "./wording/fact-of.js";
 import { NAME_IT, wordGraph, type Row } from "./wording/graph.js";
@@ -40,7 +41,7 @@ export function prepare(request: Facts): Prepared {
     if (!known.has(key)) {
       known.set(key, prepared.facts.length);
       prepared.facts.push(fact);
-      prepared.edges.push(edge);
+      prepared.edges.push({ ...edge, isLiteral: isFlag(fact) || isFigure(fact.object), isKind: isKind(fact) });
     }
     factOfRow.set(row, known.get(key) as number);
   }

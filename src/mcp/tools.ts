@@ -67,16 +67,17 @@ const describeGraph = define({
   description:
     "Writes English prose that states the given facts, with a small local model, and checks it against them. Use it " +
     "when a text must keep to its data and cite it. `text` is the prose. Each of `sentences` lists the facts that it " +
-    "states, as indexes into the result's `triples`. If `verified` is false, look at the triples with `stated: false` " +
-    "and at `unsupported` before using the text. `skipped` lists facts that were left out. Time grows with the " +
+    "states, as indexes into the result's `triples`, whose `reading` shows how each fact was understood. " +
+    "`skipped` lists facts that were left out. Time grows with the " +
     "number of facts, so send one subject's at a time.",
   input: KgToTextRequest.omit({ stream: true }),
   fields: {
     ...FACT_FIELDS,
+    about: "The entity to open with. Default: the one with the most facts.",
     mode: '"bdmg", the default, plans the sentences first; "direct" writes in one pass, and is faster.',
     beams: "Candidates to search at once. Default 4, or 1 in mode direct.",
     check: "Default true. False skips checking and repair, and `verified` is then null.",
-    strict: "Fail, instead of returning an unverified text or a sentence made from a template.",
+    strict: "Fail, instead of falling back on a fact's plain reading.",
     adapter: "The name of an adapter that the server was started with, for its style. Leave it out for the default.",
   },
   output: KgToTextResult,
@@ -87,13 +88,16 @@ const verifyText = define({
   name: "verify_text",
   title: "Verify a text",
   description:
-    "Checks an English text, such as a draft of your own, against facts. `verified` is true when every fact is " +
-    "stated and nothing else was found. A triple with `stated: false` is missing or misstated, and its `found` may " +
-    "give the relation that the text has instead. `unsupported` lists the names, numbers and claims that no fact " +
-    "backs. Correct those and check again. It compares the text with these facts only, not with the world, and its " +
-    "small model can err.",
+    "Checks an English text, such as a draft of your own, against facts. `verified` is true when it has no fault. " +
+    "Each of `faults` has a kind, a message and, where it has one, its place in the text. Correct those and check " +
+    "again. It compares the text with these facts only, not with the world, and its small model can err.",
   input: VerifyRequest,
-  fields: { text: "The text to check, as plain prose.", ...FACT_FIELDS },
+  fields: {
+    text: "The text to check, plain or in Markdown.",
+    ...FACT_FIELDS,
+    coverage:
+      '"all", the default, asks that every fact is stated. Give "any" for an answer that needs only some of them.',
+  },
   output: Verdict,
   run: (engine, request, options) => engine.verify(request, options),
 });

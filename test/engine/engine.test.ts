@@ -68,7 +68,7 @@ test("the glossary words a predicate, by its id or its words", async () => {
 
 test.each<[string, unknown, string, RegExp]>([
   ["no triples", { triples: [] }, "invalid_graph", /no triples/],
-  ["only ids for predicates", { triples: [["Oslo", "P17", "Norway"]] }, "invalid_graph", /--labels/],
+  ["only ids for predicates", { triples: [["Oslo", "P99017", "Norway"]] }, "invalid_graph", /--labels/],
   ["only empty objects", { triples: [["A", "b", null]] }, "invalid_graph", /null or blank/],
   [
     "a blank subject",
@@ -135,11 +135,11 @@ test.each([
 test("a predicate that is an id is skipped, unless the glossary words it", async () => {
   const triples: [string, string, string][] = [
     ["Oslo", "P17", "Norway"],
-    ["Oslo", "P31", "city"],
+    ["Oslo", "P99031", "city"],
   ];
   const result = await write({ triples, glossary: { P17: "{subject} is in {object}" } });
   expect(result.triples.map(({ inputIndex }) => inputIndex)).toEqual([0]);
-  expect(result.skipped).toMatchObject([{ code: "opaque_id", what: "triples[1]: Oslo | P31 | city" }]);
+  expect(result.skipped).toMatchObject([{ code: "opaque_id", what: "triples[1]: Oslo | P99031 | city" }]);
 });
 
 test("a stream yields the very sentences of its result", async () => {

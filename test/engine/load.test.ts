@@ -29,7 +29,7 @@ const manifestFor = (fingerprint, change = {}) => ({
   ...change,
 });
 
-test("the digest follows the weights, the prompts and the thresholds, where the fingerprint does not", async () => {
+test("the digest follows the weights, the prompts and the house style, where the fingerprint does not", async () => {
   const base = await resolve(folderOf(tinyFiles()));
   expect(describeModel(base, null)).toMatchObject({ baseHash: sha256(readFileSync(base.path)), canPlan: false });
   expect((await resolve(base.path)).sha256).toBe(base.sha256);
@@ -42,7 +42,7 @@ test("the digest follows the weights, the prompts and the thresholds, where the 
     {},
     { weights: { sha256: "other" } },
     { templates: readPrompts("plain") },
-    { verifier: { stated: 0.5, added: 0.5 } },
+    { verifier: { style: {} } },
   ];
   const digests = [
     ...[base, copied, await resolve(own)].map((model) => describeModel(model, null)),
@@ -65,6 +65,9 @@ test("doctor holds an adapter against the named model only", async () => {
   const [model, other] = [0, 1].map((seed) => folderOf(tinyFiles(tinyTensors(seed))));
   const [{ fingerprint }] = [await resolve(model), await resolve(other)];
   const adapter = folderOf({ "manifest.json": JSON.stringify(manifestFor(fingerprint)), "adapter.gguf": "weights" });
-  expect(await diagnose({ model, adapter })).toMatchObject({ chosen: { adapter: "mine" }, problems: [] });
+  expect(await diagnose({ model, adapter, verifier: "none" })).toMatchObject({
+    chosen: { adapter: "mine" },
+    problems: [],
+  });
   expect((await diagnose({ model: other, adapter })).problems).toEqual([expect.stringContaining("was made for")]);
 });

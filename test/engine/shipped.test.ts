@@ -1,9 +1,6 @@
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { packagePath } from "../../src/core/package.js";
 import { createEngine, readGraph, type Engine } from "../../src/index.js";
-import { folderOf } from "../models/store/tiny-t5.js";
 import { SMALL_MODEL } from "../support/models.js";
 
 let engine: Engine;
@@ -15,7 +12,7 @@ test.each(["bdmg", "direct"] as const)(
   async (mode) => {
     const { triples } = await readGraph(packagePath("examples/ada-lovelace.json"));
     const result = await engine.kgToText({ triples, mode });
-    expect(result).toMatchObject({ verified: true, model: { adapter: "webnlg", license: "CC-BY-NC-SA-4.0" } });
+    expect(result).toMatchObject({ verified: true, model: { adapter: "open", license: "Apache-2.0 AND MIT" } });
     ["1815", "London", "mathemat", "Lord Byron", "Analytical Engine", "Charles Babbage"].forEach((object, index) => {
       const citing = result.sentences.filter((sentence) => sentence.triples.includes(index));
       expect(citing).toMatchObject([
@@ -36,36 +33,14 @@ test.each([
   ["Mira Holt founded Tessel Works.", true],
   ["Mira Holt was dismissed by Tessel Works.", false],
   ["Tessel Works founded Mira Holt.", false],
-])("the verifier reads the relation in: %s", async (text, verified) => {
+])("the checker reads the relation in: %s", async (text, verified) => {
   expect(await engine.verify({ triples: [["Tessel Works", "founder", "Mira Holt"]], text })).toMatchObject({
     verified,
   });
 });
 
-test("the verifier applies its gain, whether or not the adapter is merged into the weights", async () => {
-  const request = {
-    triples: [["Tessel Works", "supplier", "Orvan Mills"]],
-    text: "Tessel Works supplies Orvan Mills.",
-  };
-  const oddsBy = async (judge) => {
-    const [{ confidence }] = (await judge.verify(request)).triples;
-    return Math.log(confidence / (1 - confidence));
-  };
-  const oddsOfCopy = async (change) => {
-    const adapter = folderOf();
-    cpSync(packagePath("adapters/webnlg"), adapter, { recursive: true });
-    const manifest = JSON.parse(readFileSync(join(adapter, "manifest.json"), "utf8"));
-    Object.assign(manifest.verifier, change);
-    writeFileSync(join(adapter, "manifest.json"), JSON.stringify(manifest));
-    const copy = await createEngine({ adapter });
-    return oddsBy(copy).finally(() => copy.close());
-  };
-  const [merged, applied, without] = [await oddsBy(engine), await oddsOfCopy({}), await oddsOfCopy({ gain: 1 })];
-  expect(Math.abs(merged - applied)).toBeLessThan(Math.abs(merged - without) / 2);
-});
-
-test("without an adapter the base model writes directly, and says how little was checked", async () => {
-  const plain = await createEngine({ adapter: "none" });
+test("without an adapter or a checker the base model writes directly, and says how little was checked", async () => {
+  const plain = await createEngine({ adapter: "none", verifier: "none" });
   const result = await plain
     .kgToText({ triples: [["Oslo", "country", "Norway"]], mode: "bdmg" })
     .finally(() => plain.close());
@@ -76,17 +51,14 @@ test("without an adapter the base model writes directly, and says how little was
   expect(result.warnings.map(({ code }) => code)).toEqual(["plain_checks_only", "direct_mode"]);
 });
 
-test("the open adapter writes and verifies, and owes nothing to WebNLG", async () => {
-  const open = await createEngine({ adapter: "open" });
-  onTestFinished(() => open.close());
-  const triples = [["Tessel Works", "founder", "Mira Holt"]];
-  expect(await open.kgToText({ triples })).toMatchObject({
+test("the WebNLG adapter, which is shown bare triples, still writes, under its own terms", async () => {
+  const webnlg = await createEngine({ adapter: "webnlg" });
+  onTestFinished(() => webnlg.close());
+  expect(await webnlg.kgToText({ triples: [["Tessel Works", "founder", "Mira Holt"]] })).toMatchObject({
     verified: true,
     sentences: [{ writer: "model", text: expect.stringMatching(/found/) }],
-    model: { adapter: "open", verifier: "open", license: "Apache-2.0" },
+    model: { adapter: "webnlg", verifier: "checker", license: expect.stringContaining("CC-BY-NC-SA-4.0") },
   });
-  const wrong = await open.verify({ triples, text: "Mira Holt was dismissed by Tessel Works." });
-  expect(wrong.verified).toBe(false);
 });
 
 test("the adapter is refused on another base", async () => {

@@ -1,10 +1,11 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { KgToTextRequest } from "../../src/index.js";
 import { fakeEngine, plainSentence, type Script } from "../support/engine.js";
 
 const triples: KgToTextRequest["triples"] = [
   ["Ada", "home", "London"],
-  ["Ada", "field", "Logic"],
+  ["Ada", "tutor", "Morgan"],
   ["London", "river", "Thames"],
 ];
 const write = async (script: Script, options: Partial<KgToTextRequest> = {}) =>
@@ -12,11 +13,14 @@ const write = async (script: Script, options: Partial<KgToTextRequest> = {}) =>
 const traced = async (...args: Parameters<typeof write>) =>
   (await write(...args)).sentences.map(({ text, triples, writer }) => [writer, triples, text]);
 const aboutRiver = (facts: string[][]) => facts.some(([, predicate]) => predicate === "river");
-const REWRITTEN = [["repair", [0, 1, 2], "Ada has home London and Ada has field Logic and London has river Thames."]];
+const REWRITTEN = [
+  ["model", [0, 1], "Ada has home London and Ada has tutor Morgan."],
+  ["repair", [2], "London has river Thames."],
+];
 
 test("each subset gets a sentence", async () => {
   expect(await traced({})).toEqual([
-    ["model", [0, 1], "Ada has home London and Ada has field Logic."],
+    ["model", [0, 1], "Ada has home London and Ada has tutor Morgan."],
     ["model", [2], "London has river Thames."],
   ]);
 });
@@ -27,12 +31,12 @@ test("a fact that a sentence leaves out is planned again", async () => {
 });
 
 test("a fact that a sentence takes in is not said twice", async () => {
-  const sentence = () => "Ada, of the field Logic, has her home in London on the river Thames.";
+  const sentence = () => "Ada, of the tutor Morgan, has a home in London on the river Thames.";
   expect(await traced({ sentence })).toEqual([["model", [0, 1, 2], sentence()]]);
 });
 
 test("the text after [RES] is returned, with its own provenance", async () => {
-  const aggregate = () => "The river of London is the Thames. Ada has her home in London and her field is Logic.";
+  const aggregate = () => "The river of London is the Thames. Ada has a home in London and the tutor Morgan.";
   expect((await traced({ aggregate })).map(([, cited]) => cited)).toEqual([[2], [0, 1]]);
 });
 
@@ -61,19 +65,19 @@ test("the first beam that states its whole subset is taken", async () => {
   expect((await traced({ sentence }, { check: false })).map(([, cited]) => cited)).toEqual([[0, 1], [2]]);
 });
 
-test("where no whole text passes, a failing sentence is replaced by the first beam that does, and its neighbour is kept", async () => {
+test("a failing sentence is replaced by the first beam that does, and its neighbour is kept", async () => {
   const wrong = "London has the Thames, 346 long.";
   const sentence = (facts: string[][]) =>
     aboutRiver(facts) ? [wrong, "The Thames is the river of London."] : plainSentence(facts);
   expect(await traced({ sentence })).toEqual([
-    ["model", [0, 1], "Ada has home London and Ada has field Logic."],
+    ["model", [0, 1], "Ada has home London and Ada has tutor Morgan."],
     ["repair", [2], "The Thames is the river of London."],
   ]);
 });
 
 test("a sentence that gives another fact's value to its own subject is rewritten", async () => {
   const sentence: Script["sentence"] = (facts, { direct }) =>
-    aboutRiver(facts) && !direct ? "London has river Thames and field Logic." : plainSentence(facts);
+    aboutRiver(facts) && !direct ? "London has river Thames and tutor Morgan." : plainSentence(facts);
   expect(await traced({ sentence })).toEqual(REWRITTEN);
 });
 
@@ -94,28 +98,62 @@ test("facts that fail together are written apart", async () => {
   ]);
 });
 
-const doubting = (confidence: number): Script => ({ states: (_, fact) => (aboutRiver([fact]) ? confidence : 0.99) });
+const doubting: Script = { entails: (_, hypothesis) => (hypothesis.includes("Thames") ? 0.3 : undefined) };
 
-test("a template is the last resort, and strict refuses it", async () => {
-  expect((await traced(doubting(0.01)))[1]).toEqual(["template", [2], "The river of London is Thames."]);
-  await expect(write(doubting(0.01), { strict: true })).rejects.toMatchObject({ code: "not_verified" });
+test("a fact that no sentence passes for is told by its reading, and strict refuses that", async () => {
+  const result = await write(doubting);
+  expect(result).toMatchObject({ verified: true, faults: [] });
+  expect(result.sentences[1]).toMatchObject({
+    writer: "template",
+    triples: [2],
+    text: "The river of London is Thames.",
+  });
+  await expect(write(doubting, { strict: true })).rejects.toThrow(/London \| river \| Thames/);
 });
 
-test("on weak evidence the model's sentence is kept and reported", async () => {
-  const result = await write(doubting(0.3));
-  expect(result).toMatchObject({
-    verified: false,
-    triples: [{ stated: true }, { stated: true }, { stated: false, confidence: 0.3 }],
-  });
-  expect(result.sentences[1]).toMatchObject({ writer: "repair", text: "London has river Thames." });
-  await expect(write(doubting(0.3), { strict: true })).rejects.toThrow(/London \| river \| Thames/);
+test("a model's sentence that equals its reading is the model's, and needs no question", async () => {
+  const script = { sentence: () => "The river of London is Thames.", entails: () => 0 };
+  expect(await traced(script, { triples: [triples[2]] })).toEqual([["model", [0], "The river of London is Thames."]]);
+});
+
+test("whatever the writer says, each sentence returned has passed or is a reading, and each fact is cited once", async () => {
+  const words = fc.constantFrom("Ada", "London", "Morgan", "Thames", "It", "has", "and", "famous", "7", "He", ".", "|");
+  const texts = fc.array(fc.array(words, { minLength: 1, maxLength: 9 }), { minLength: 1, maxLength: 5 });
+  await fc.assert(
+    fc.asyncProperty(texts, async (scripted) => {
+      let turn = 0;
+      const sentence = () => scripted[turn++ % scripted.length].join(" ");
+      const result = await write({ sentence, entails: (_, claim) => (claim.includes("famous") ? 0 : 1) });
+      expect(result.verified).toBe(true);
+      expect(result.text).not.toMatch(/famous|7|He|\|/);
+      expect(result.sentences.flatMap((each) => each.triples).sort()).toEqual([0, 1, 2]);
+      for (const name of ["Ada", "London", "Morgan", "Thames"]) expect(result.text).toContain(name);
+    }),
+    { seed: 1, numRuns: 60 },
+  );
+});
+
+test.each([
+  [[], "Odette has home Oslo."],
+  [[["Odette", "gender", "male"]], "Odette has home Oslo and Odette has gender male."],
+  [[["Odette", "gender", "female"]], "Odette says that she lives in Oslo."],
+])("with %j, a gender comes only from the graph", async (gender, text) => {
+  const sentence = (facts) => ["Odette says that she lives in Oslo.", plainSentence(facts)];
+  const options = { triples: [["Odette", "home", "Oslo"], ...gender], mode: "direct", beams: 2 };
+  expect((await write({ sentence }, options)).text).toBe(text);
+});
+
+test("a glossary's words and signs reach the text", async () => {
+  const options = { triples: [["Ada", "price", 5]], glossary: { price: "{subject} retails at £{object}" } };
+  const sentence = () => ["Ada retails at 5.", "Ada costs £5.", "At £5, Ada retails."];
+  expect((await write({ sentence }, options)).text).toBe("At £5, Ada retails.");
 });
 
 test("check: false asks the verifier nothing, and claims nothing", async () => {
   const sources: string[] = [];
-  const result = await write({ onRead: (source) => sources.push(source) }, { check: false });
-  expect(sources).toHaveLength(1);
-  expect(result).toMatchObject({ verified: null, model: { verifier: null } });
+  const result = await write({ entails: (premise) => sources.push(premise) }, { check: false });
+  expect(sources).toEqual([]);
+  expect(result).toMatchObject({ verified: null, model: { verifier: null }, sentences: [{ supported: null }, {}] });
   expect(result.triples.map(({ stated, confidence }) => [stated, confidence])).toEqual(Array(3).fill([null, null]));
 });
 
@@ -126,21 +164,6 @@ test.each([
   const sentence: Script["sentence"] = (facts, { direct }) =>
     aboutRiver(facts) && !direct ? wrong : plainSentence(facts);
   expect(await traced({ sentence })).toEqual(REWRITTEN);
-});
-
-test("a pronoun may not reach back over a sentence about something else", async () => {
-  const graph: KgToTextRequest["triples"] = [
-    ["Orla Tower", "town", "Ansel"],
-    ["Ansel", "river", "Tessel"],
-    ["Orla Tower", "owner", "Acme"],
-  ];
-  const [town, river, owner] = ["Orla Tower is in Ansel.", "Ansel is on the Tessel.", "It belongs to Acme."];
-  const told = async (...sentences: string[]) => {
-    const sentence = (facts: string[][]) => (facts.length === 3 ? sentences.join(" ") : plainSentence(facts));
-    return (await write({ sentence }, { triples: graph, mode: "direct" })).text;
-  };
-  expect(await told(town, owner, river)).toBe(`${town} ${owner} ${river}`);
-  expect(await told(town, river, owner)).toBe(`${town} ${river} Orla Tower has owner Acme.`);
 });
 
 test("a value with quotation marks is not put in a second pair", async () => {
@@ -154,27 +177,10 @@ test("an id given as a subject gets a warning", async () => {
   expect((await write({})).warnings).toEqual([]);
 });
 
-const BARELY = "London is made of Thames.";
-const halfSure: Script["states"] = (text) => (text.includes("made of") ? 0.6 : 0.99);
-
-test("a sentence that only just passes gives way to a surer one", async () => {
-  const sentence: Script["sentence"] = (facts) =>
-    aboutRiver(facts) ? [BARELY, "The Thames is the river of London."] : plainSentence(facts);
-  expect(await traced({ sentence, states: halfSure })).toEqual([
-    ["model", [0, 1], "Ada has home London and Ada has field Logic."],
-    ["repair", [2], "The Thames is the river of London."],
-  ]);
-});
-
-test("with no surer sentence to be had, it stays, and no template is used", async () => {
-  const sentence: Script["sentence"] = (facts) => (aboutRiver(facts) ? BARELY : plainSentence(facts));
-  expect(await traced({ sentence, states: halfSure })).toContainEqual(["model", [2], BARELY]);
-});
-
 test.each([
   ["Norway", ["start time"], "since: 1990"],
   ["Norway", ["start time", "end time"], "start time: 1990 | end time: 1990"],
-  ["4100", ["point in time"], "as of: 1990"],
+  ["410", ["point in time"], "as of: 1990"],
   ["Norway", ["start time", "to"], "start time: 1990 | to: 1990"],
   ["2008 Gold Medal", ["point in time"], "point in time: 1990"],
 ])("with the object %s, the writer sees %j as %s, and the triple keeps its own", async (object, times, shown) => {
@@ -188,59 +194,12 @@ test.each([
   expect(result.triples[0]?.qualifiers).toEqual(qualifiers);
 });
 
-test("the verifier is asked about a time by its own name", async () => {
-  const asked: string[] = [];
-  const states: Script["states"] = (_, fact) => (asked.push(...fact), 0.99);
-  const qualifiers = [{ predicate: "start time", object: "1990" }];
-  await write({ states }, { triples: [{ subject: "Orla", predicate: "ally", object: "Norway", qualifiers }] });
-  expect(asked).toContain("start time: 1990");
-  expect(asked).not.toContain("since: 1990");
-});
-
-const FOREWORD: Partial<KgToTextRequest> = { triples: [["Night Trains", "foreword author", "Ada Moss"]] };
-const BLURRED = "Ada Moss is the author of Night Trains.";
-
-test("a sentence that drops a word of its predicate gives way to one that keeps it, whichever beam that is", async () => {
-  const whole = "Ada Moss is the author of the foreword to Night Trains.";
-  const sentence = () => [BLURRED, "Ada Moss wrote Night Trains.", "Night Trains is by Ada Moss.", whole];
-  expect(await traced({ sentence }, FOREWORD)).toEqual([["repair", [0], whole]]);
-});
-
-test("with no fuller sentence to be had, it stays", async () => {
-  const sentence = () => [BLURRED, "Ada Moss wrote Night Trains."];
-  expect(await traced({ sentence }, FOREWORD)).toEqual([["model", [0], BLURRED]]);
-});
-
-test.each([
-  ["date of birth", "1815", "Ada was born in 1815.", "The date of birth of Ada is 1815."],
-  ["author", "Moss", "Ada was written by Moss.", "The author of Ada is Moss."],
-  ["manufacturing location", "Oslo", "Ada is manufactured in Oslo.", "The manufacturing location of Ada is Oslo."],
-])("%s may be put in other words", async (predicate, object, natural, stiff) => {
-  const { text } = await write({ sentence: () => [natural, stiff] }, { triples: [["Ada", predicate, object]] });
-  expect(text).toBe(natural);
-});
-
 test.each([
   ["Yale Press", "Yale", "Yale Press is the owner of Yale Press.", "Yale is the owner of Yale Press."],
   ["Yale", "Yale Trust", "Yale Trust is the owner.", "Yale Trust is the owner of Yale."],
 ])("%s and %s are each named, though one holds the other", async (subject, object, wrong, right) => {
   const { text } = await write({ sentence: () => [wrong, right] }, { triples: [[subject, "owner", object]] });
   expect(text).toBe(right);
-});
-
-test("a sentence that keeps its predicate does not give way to a surer one that blurs it", async () => {
-  const whole = "Ada Moss wrote the foreword as an author for Night Trains.";
-  const states = (text) => (text.includes("wrote") ? 0.7 : 0.95);
-  expect((await write({ sentence: () => [whole, BLURRED], states }, FOREWORD)).text).toBe(whole);
-});
-
-test.each([
-  ["county seat", "Lind", "The seat of Ada is Lind.", "The county seat of Ada is Lind."],
-  ["birth name", "Lind", "The name of Ada is Lind.", "Ada was born Lind."],
-  ["foreword author", "Foreword Ltd", "Ada is by the author Foreword Ltd.", "Ada's foreword author is Foreword Ltd."],
-])("a word of %s is not made up for by a lookalike or a value", async (predicate, object, blurred, whole) => {
-  const { text } = await write({ sentence: () => [blurred, whole] }, { triples: [["Ada", predicate, object]] });
-  expect(text).toBe(whole);
 });
 
 test("a value is not named by another fact's longer one", async () => {
@@ -258,20 +217,6 @@ test("a bar is copied from a value, but not from the prompt", async () => {
     (await write({ sentence: () => drafts }, { triples: [["Ada", "motto", object]] })).text;
   expect(await textOf("Onward", "Ada has motto | Onward.", "Ada's motto is Onward.")).toBe("Ada's motto is Onward.");
   expect(await textOf("A | B", "Ada's motto is A | B.")).toBe("Ada's motto is A | B.");
-});
-
-test("a noun that no fact has gives way to a sentence without it", async () => {
-  const sentence = () => ["Ada joined the club in 2011.", "Ada joined in 2011."];
-  expect((await write({ sentence }, { triples: [["Ada", "joined", 2011]] })).text).toBe("Ada joined in 2011.");
-});
-
-test.each([
-  ["weight", "0.3", "Ada knows Bo and weighs 0.3.", "Ada knows Bo with a weight of 0.3."],
-  ["weight", "0.3", "Ada knows Bo, weighs 0.3.", "Ada knows Bo (weight: 0.3)."],
-  ["status", "disputed", "Ada, who knows Bo, is disputed.", "Ada knows Bo (disputed)."],
-])("the qualifier %s is not told of the subject", async (predicate, object, wrong, right) => {
-  const triples = [{ subject: "Ada", predicate: "knows", object: "Bo", qualifiers: [{ predicate, object }] }];
-  expect((await write({ sentence: () => [wrong, right] }, { triples })).text).toBe(right);
 });
 
 test.each([

@@ -1,4 +1,4 @@
-import type { LanguageModel } from "../../src/core/model.js";
+import type { EntailmentModel, LanguageModel } from "../../src/core/model.js";
 import { ModelEngine } from "../../src/engine/model-engine.js";
 import { readPrompts } from "../../src/core/prompts.js";
 import { fakeStoryteller, type StoryScript } from "./storyteller.js";
@@ -8,10 +8,8 @@ export interface Script extends StoryScript {
   sentence?(facts: string[][], context: { direct: boolean; beams: number }): string | string[];
   /** What follows `[RES]`, given the sentences joined. */
   aggregate?(joined: string): string;
-  /** The chance that the text states the fact. */
-  states?(text: string, fact: string[]): number;
-  /** The words that the text adds. */
-  adds?(text: string): string | undefined;
+  /** The chance that the premise entails the hypothesis, or a whole judgement. Default 0.99. */
+  entails?(premise: string, hypothesis: string): number | { entailment: number; contradiction: number } | undefined;
   factsPerSentence?: number;
   /** Told of every source that is read, and awaited. */
   onRead?(source: string, signal: AbortSignal): unknown;
@@ -20,10 +18,9 @@ export interface Script extends StoryScript {
 export const plainSentence = (facts: string[][]) =>
   `${facts.map(([s, p, o, ...rest]) => (p ? [s, "has", p, o, ...rest].join(" ") : s)).join(" and ")}.`;
 
-/** A model that follows the script, and otherwise writes "S has P O." and believes whatever names both ends. */
+/** A model that follows the script, and otherwise writes "S has P O.". */
 export function scriptedModel(script: Script = {}): LanguageModel {
   const { sentence = plainSentence, aggregate = (joined) => joined, factsPerSentence = 2 } = script;
-  const answer = (yes: number) => ({ index: yes >= 0.5 ? 0 : 1, probability: Math.max(yes, 1 - yes) });
   return {
     async inspect(text) {
       const unspellable = [...new Set(text)].filter((character) => !/[ -;=-[\]_a-z|]/.test(character));
@@ -36,12 +33,9 @@ export function scriptedModel(script: Script = {}): LanguageModel {
         .split(/;? \[ \d\] /)
         .slice(1)
         .map((fact) => fact.split(" | "));
-      const [, premise, fact] = /^(.*) Does the text state this fact\? (.*)$/s.exec(source) ?? [];
-      const [, told] = /Text: (.*) Does the text add anything\?$/s.exec(source) ?? [];
       let generatedTokens = 0;
 
       const texts = (written: string, beams: number, draft = "") => {
-        if (told) return script.adds?.(told) ?? "";
         if (facts.length === 0) return "another relation";
         if (written === "[RES]") return sentence(facts, { direct: true, beams });
         if (written.endsWith("[RES]")) return aggregate(draft);
@@ -63,8 +57,6 @@ export function scriptedModel(script: Script = {}): LanguageModel {
         async choose(questions) {
           signal.throwIfAborted();
           return questions.map(({ written, choices }) => {
-            if (told) return answer(script.adds?.(told) ? 0.99 : 0.01);
-            if (fact) return answer(script.states?.(premise!, fact.split(" | ")) ?? 0.99);
             const chosen = written.slice(written.lastIndexOf("[")).split(" ").length - 1;
             return { index: chosen >= factsPerSentence ? choices.length - 1 : 0 };
           });
@@ -75,12 +67,28 @@ export function scriptedModel(script: Script = {}): LanguageModel {
   };
 }
 
+export const scriptedChecker = ({ entails }: Script = {}): EntailmentModel => ({
+  async judge(premise, hypothesis, signal) {
+    signal.throwIfAborted();
+    const answer = entails?.(premise, hypothesis) ?? 0.99;
+    return { tokens: 1, ...(typeof answer === "number" ? { entailment: answer, contradiction: 0 } : answer) };
+  },
+});
+
+/** Prompts that show bare triples, which a script can take apart. */
+export const TRIPLE_TEMPLATES = {
+  ...readPrompts("bdmg"),
+  fact: "{subject} | {predicate} | {object}",
+  qualifier: " | {predicate}: {object}",
+};
+
 /** The real engine over a scripted model. */
 export const fakeEngine = async (script: Script = {}) =>
   new ModelEngine(
     {
       model: scriptedModel(script),
-      manifest: { templates: readPrompts("bdmg"), verifier: { stated: 0.5, added: 0.5 } },
+      checker: scriptedChecker(script),
+      manifest: { templates: TRIPLE_TEMPLATES, verifier: null },
       info: {
         base: "scripted",
         adapter: "scripted",

@@ -2,7 +2,7 @@
 const SPELLINGS = `
   metre meter m | kilometre kilometer km | centimetre centimeter cm | millimetre millimeter mm
   micrometre micrometer micron μm | nanometre nanometer nm | mile mi | foot feet ft | inch inches | yard yd
-  gram gramme g | kilogram kilogramme kilo kg | milligram mg | microgram mcg μg | tonne ton | pound lb
+  gram gramme g | kilogram kilogramme kilo kg | milligram mg | microgram mcg μg | tonne ton t | pound lb
   ounce oz | litre liter l | millilitre milliliter ml | gallon | acre | hectare ha | knot | mph | kph kmh
   second sec s | millisecond ms | minute min | hour hr h | day | week | month | year yr
   degree ° | celsius centigrade c | fahrenheit f | kelvin k | percent % | per / | square sq | cubic

@@ -5,6 +5,9 @@ const require = createRequire(import.meta.url);
 /** wink-nlp keeps every unknown token that it meets. After this many, it is loaded afresh. */
 const MOST_UNKNOWN = 50_000;
 
+/** wink-nlp's patterns take time quadratic in a token's length, so no token is longer. */
+const LONG_RUN = /\S{100}(?=\S)/gu;
+
 interface Lexicon {
   list: string[];
   hash: Record<string, number>;
@@ -30,7 +33,7 @@ export function winkReader(step: "sbd" | "pos"): Reader {
     const { wink, lexicon } = (loaded ??= load(step));
     const known = lexicon.list.length;
     try {
-      return use(wink.readDoc(text), wink.its);
+      return use(wink.readDoc(text.replace(LONG_RUN, "$& ")), wink.its);
     } finally {
       // Left in the lexicon, the one token "dog's" of "It is the dog's." would make a name of every later "dog's".
       for (const unknown of lexicon.list.slice(known)) delete lexicon.hash[unknown];

@@ -71,7 +71,7 @@ export class ModelPlanner implements Planner {
     const [best] = await this.reading.write(this.templates.beforeResult(steps, this.facts), options);
     if (best?.finish !== "stop" || !best.text) return draft;
     const [before, after] = [new Mentions(draft), new Mentions(best.text)];
-    const losesValue = this.facts.flatMap(valuesOf).some((value) => before.has(value, true) && !after.has(value, true));
+    const losesValue = this.facts.flatMap(valuesOf).some((value) => before.has(value) && !after.has(value));
     return losesValue ? draft : best.text;
   }
 
@@ -87,7 +87,7 @@ export class ModelPlanner implements Planner {
       const others = this.facts.flatMap(valuesOf).filter((other) => other !== value);
       const shared = new Set(others.flatMap(tokenise).map(({ key }) => stem(key)));
       const isSign = ({ key }: Token): boolean => !isGrammar(key) && stems.has(stem(key)) && !shared.has(stem(key));
-      return mentions.has(value, true) || tokenise(value).some(isSign);
+      return mentions.has(value) || tokenise(value).some(isSign);
     };
     return remaining.filter((index) => {
       const fact = this.facts[index] as Fact;
@@ -95,9 +95,9 @@ export class ModelPlanner implements Planner {
       if (object === undefined) return subset.includes(index);
       if (subset.includes(index)) return isTouched(object);
       const isOwn = this.facts.every(
-        (other) => other === fact || valuesOf(other).every((value) => !new Mentions(value).has(object, true)),
+        (other) => other === fact || valuesOf(other).every((value) => !new Mentions(value).has(object)),
       );
-      return isOwn && mentions.has(object, fact.wiki);
+      return isOwn && mentions.has(object);
     });
   }
 }

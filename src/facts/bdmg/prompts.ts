@@ -1,17 +1,18 @@
 import { z } from "zod";
 import { GraphtellError } from "../../core/errors.js";
-import type { Fact } from "../fact.js";
+import { readingOf, type Fact } from "../fact.js";
 import { fill } from "../../core/prompts.js";
 
 /** Without an adapter there are no markers and no questions, so those are empty. */
 const optional = z.string().default("");
 const Strings = z.object({
-  ...{ source: z.string(), item: z.string(), between: z.string(), fact: z.string(), qualifier: z.string() },
+  ...{ source: z.string(), item: z.string(), between: z.string(), fact: z.string(), qualifier: optional },
   ...{ plan: optional, open: optional, close: optional, result: optional },
-  ...{ stated: optional, relation: optional, added: optional },
+  relation: optional,
 });
 
-export const ANSWERS = ["yes", "no"] as const;
+/** As the template of a fact, its reading, qualifiers and all. Otherwise the writer is shown the bare triple. */
+const READING = "{reading}";
 
 /** A subset t_i, as indexes of facts, and its sentence s_i. */
 export interface Step {
@@ -21,7 +22,8 @@ export interface Step {
 
 export function renderFact(strings: { fact: string; qualifier: string }, fact: Fact): string {
   const { subject, predicate, object, wording, qualifiers = [] } = fact;
-  const statement = fill(wording ?? strings.fact, { subject, predicate, object });
+  if (wording || strings.fact === READING) return readingOf(fact).replace(/(?<!\.\p{L})\.$/u, "");
+  const statement = fill(strings.fact, { subject, predicate, object });
   return statement + qualifiers.map((qualifier) => fill(strings.qualifier, qualifier)).join("");
 }
 
@@ -65,8 +67,8 @@ export class Templates implements WritingPrompts {
     return this.strings.plan !== "";
   }
 
-  get canRead(): boolean {
-    return this.strings.stated !== "";
+  get canNameRelations(): boolean {
+    return this.strings.relation !== "";
   }
 
   /** Every marker opens with this, so a sentence or a text ends there. */
@@ -111,16 +113,8 @@ export class Templates implements WritingPrompts {
     return steps ? `${this.steps(steps)} ${this.strings.result}` : this.strings.result;
   }
 
-  stated(text: string, fact: Fact): string {
-    return fill(this.strings.stated, { text, fact: this.fact(fact) });
-  }
-
   relation(text: string, { subject, object }: Fact): string {
     return fill(this.strings.relation, { text, subject, object });
-  }
-
-  added(text: string, facts: readonly Fact[]): string {
-    return fill(this.strings.added, { text, facts: facts.map((fact) => this.fact(fact)).join("; ") });
   }
 
   private opened(facts: readonly number[]): string {

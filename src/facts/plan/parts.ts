@@ -1,72 +1,76 @@
-import { MultiDirectedGraph } from "graphology";
-import { bfsFromNode } from "graphology-traversal";
+import { remember } from "../../core/remember.js";
+import { type Edge, isTable, piecesOf, type Topic, topicsOf } from "./outline.js";
 
-export interface Edge {
-  /** Identities, not labels. */
-  subject: string;
-  predicate: string;
-  object: string;
-}
+export type { Edge } from "./outline.js";
 
-/** The unit of writing: the indexes of a few connected edges. */
+/** The unit of writing: the indexes of a few connected edges, or of one long list. */
 export interface Part {
   edges: number[];
   opensParagraph: boolean;
 }
 
-/** WebNLG's largest graph, and so the largest that the adapter has met. */
-const LARGEST_PART = 7;
+/** The largest that the adapters have met. A larger part is one list. */
+export const LARGEST_PART = 8;
 /** Where a graph must be cut anyway, smaller parts need less repair. */
-const CUT_SIZE = 5;
+const CUT_SIZE = 6;
+const LONGEST_LIST = 30;
+/** A topic of this many edges has a paragraph of its own, unless the one before is shorter. */
+const SHORT_PARAGRAPH = 4;
+const LONG_PARAGRAPH = 16;
 
-/**
- * Splits a graph into parts that the model can hold. A small connected graph stays whole. A larger one is told from
- * its main entity outwards, a paragraph for each subject.
- */
-export function splitGraph(edges: readonly Edge[]): Part[] {
-  const graph = new MultiDirectedGraph<object, { index: number }>();
-  // graphology keeps neighbours in plain objects, where "constructor" or "12" would misbehave as keys.
-  edges.forEach(({ subject, object }, index) => graph.mergeEdge(`:${subject}`, `:${object}`, { index }));
-  const edgesOf = (node: string): number[] => graph.mapOutEdges(node, (_, { index }) => index).sort((a, b) => a - b);
-  const weight = (node: string): number => graph.outDegree(node) * (graph.inDegree(node) === 0 ? 2 : 1);
-
-  const reached = new Set<string>();
-  return graph
-    .nodes()
-    .sort((a, b) => weight(b) - weight(a))
-    .flatMap((main) => {
-      if (reached.has(main)) return [];
-      const subjects: number[][] = [];
-      const visit = (node: string): void => void (reached.add(node), subjects.push(edgesOf(node)));
-      bfsFromNode(graph, main, visit, { mode: "directed" });
-      const all = subjects.flat();
-      if (all.length <= LARGEST_PART) return { edges: all.sort((a, b) => a - b), opensParagraph: true };
-      return subjects.flatMap((own) =>
-        cut(own, edges).map((part, index) => ({ edges: part, opensParagraph: index === 0 })),
-      );
-    });
+/** Splits a graph into parts that the model can hold. A small connected graph stays whole. `about` is told first. */
+export function splitGraph(edges: readonly Edge[], about?: string): Part[] {
+  const all = [...edges.keys()];
+  if (all.length > LARGEST_PART && about === undefined && isTable(all, edges))
+    return partsOf(topicsOf(all, edges), edges);
+  return piecesOf(edges, about).flatMap((piece) => {
+    if (piece.length > LARGEST_PART) return partsOf(topicsOf(piece, edges, about), edges);
+    const isAsked = piece.some((index) => edges[index]?.subject === about);
+    return {
+      edges: isAsked ? topicsOf(piece, edges, about).flatMap((topic) => topic.edges) : piece,
+      opensParagraph: true,
+    };
+  });
 }
 
-/** Cuts one subject's edges into parts of even size. The values of one predicate stay together, to be listed. */
-function cut(indexes: readonly number[], edges: readonly Edge[]): number[][] {
-  const lists = new Map<string | undefined, number[]>();
-  for (const index of indexes) {
-    const list = lists.get(edges[index]?.predicate) ?? [];
-    lists.set(edges[index]?.predicate, list);
-    list.push(index);
+function partsOf(topics: readonly Topic[], edges: readonly Edge[]): Part[] {
+  const parts: Part[] = [];
+  const endsOf = (indexes: readonly number[]): (string | undefined)[] =>
+    indexes.flatMap((index) => [edges[index]?.subject, edges[index]?.object]);
+  let inParagraph = 0;
+  for (const { edges: own, isRow } of topics) {
+    const isFull = inParagraph >= (own.length >= SHORT_PARAGRAPH ? SHORT_PARAGRAPH : LONG_PARAGRAPH);
+    const opensParagraph = isRow || isFull || parts.length === 0;
+    inParagraph = (opensParagraph ? 0 : inParagraph) + own.length;
+    const last = parts.at(-1);
+    const fits = !opensParagraph && last && last.edges.length + own.length <= CUT_SIZE;
+    if (fits && endsOf(own).some((end) => endsOf(last.edges).includes(end))) last.edges.push(...own);
+    else
+      parts.push(
+        ...cut(own, edges).map((part, index) => ({ edges: part, opensParagraph: opensParagraph && index === 0 })),
+      );
   }
+  return parts;
+}
+
+/** Cuts one topic's edges into parts of even size. The values of one predicate stay together, to be listed. */
+function cut(indexes: readonly number[], edges: readonly Edge[]): number[][] {
+  if (indexes.length <= LARGEST_PART) return [[...indexes]];
+  const lists = new Map<string | undefined, number[]>();
+  for (const index of indexes) remember(lists, edges[index]?.predicate, () => []).push(index);
   const size = evenSize(indexes.length, CUT_SIZE);
   const parts: number[][] = [];
-  for (const list of lists.values()) {
-    const length = evenSize(list.length, LARGEST_PART);
-    for (let start = 0; start < list.length; start += length) {
-      const run = list.slice(start, start + length);
-      const last = parts.at(-1);
-      if (last && last.length + run.length <= size) last.push(...run);
-      else parts.push(run);
-    }
+  for (const run of [...lists.values()].flatMap((list) => evenly(list, LONGEST_LIST))) {
+    const last = parts.at(-1);
+    if (last && last.length + run.length <= (last.length === 1 ? LARGEST_PART : size)) last.push(...run);
+    else parts.push(run);
   }
   return parts;
 }
 
 const evenSize = (count: number, most: number): number => Math.ceil(count / Math.ceil(count / most));
+
+export function evenly<Item>(items: readonly Item[], most: number): Item[][] {
+  const size = evenSize(items.length, most);
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, n) => items.slice(n * size, (n + 1) * size));
+}

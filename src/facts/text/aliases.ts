@@ -1,10 +1,11 @@
-/** Other names of countries, and the adjectives that no suffix gives. Keys are folded and have no spaces. */
+/** Other names of countries, the adjectives that no suffix gives, and words that tell a gender. Keys are folded and have no spaces. */
 const IRREGULAR = `
   unitedstates us usa america american | unitedkingdom uk britain british | england english | scotland scottish
   wales welsh | ireland irish | france french | spain spanish | portugal portuguese | netherlands dutch holland
   denmark danish | sweden swedish | norway norwegian | finland finnish | poland polish | switzerland swiss
   greece greek | turkey turkish | germany german | belgium belgian | thailand thai | peru peruvian
-  philippines filipino philippine | sovietunion soviet ussr | unitedarabemirates uae | argentina argentine`;
+  philippines filipino philippine | sovietunion soviet ussr | unitedarabemirates uae | argentina argentine
+  female she her woman | male he his him man`;
 
 const ALIASES = new Map(
   IRREGULAR.split(/[|\n]/).map((row) => {

@@ -1,5 +1,7 @@
 import { aliasesOf } from "./aliases.js";
 import { isGrammar, tokenise, type Token } from "./tokens.js";
+import { isEnglishWord } from "../../core/language/nlp.js";
+import { remember } from "../../core/remember.js";
 import { isFiller } from "../../core/language/units.js";
 
 export interface Range {
@@ -18,27 +20,37 @@ interface Piece {
 const spell = (token: Token): string =>
   token.kind === "number" || token.kind === "date" ? `\0${token.key}\0` : token.key;
 
-function piecesOf(value: string, wiki: boolean): Piece[] {
-  // "English language" is told by "English", and the title "Mercury (planet)" by "Mercury".
-  const named = wiki ? value.replace(/ \([^()]*\)(?=$|,)/, "") : value;
-  const core = named.replace(/(?<=^\p{Lu}.*) (language|music|people|cuisine)$/u, "");
-  const tokens = tokenise(core);
+/** A plain word, which another text may put its own way. Names, numbers and codes it may not. */
+const isPlain = (value: string, { kind, key, start }: Token, before?: Token): boolean =>
+  kind === "word" &&
+  /\p{Ll}/u.test(value.charAt(start)) &&
+  (isEnglishWord(key) || (before?.kind === "number" && before.end < start));
+
+/** With `core`, only the pieces that hold no plain word. */
+function piecesOf(value: string, core: boolean): Piece[] {
+  // "English language" is told by "English".
+  const whole = value.replace(/^(\p{Lu}.*) (?:language|music|people|cuisine)$/u, "$1");
+  // The core of "Mercury (planet)" is Mercury, and that of "Order PO-77" is PO-77.
+  const [, noun = "", code] = /^(\p{Lu}\p{Ll}+) ((?=\S*\d)\S{3,})$/u.exec(whole) ?? [];
+  const named = !core ? whole : code && isEnglishWord(noun) ? code : whole.replace(/ \([^()\d]*\)$/, "");
+  const tokens = tokenise(named);
+  const isWorded = core && (/\s/.test(named) || /^[\p{Ll}'-]+$/u.test(named));
   const runs: Token[][] = [[]];
   tokens.forEach((token, index) => {
-    // "President of Turkey" may be told as "Turkey's President", but "in stock" is not "out of stock".
-    const mayGo = wiki ? isGrammar(token.key) : token.key === "and" || (token.key === "the" && index === 0);
-    const standsAlone = /^\s?$/.test(core.charAt(token.start - 1)) && /^\s$/.test(core.charAt(token.end));
-    const joins = mayGo && standsAlone && (token.key === "the" || core.startsWith(token.key, token.start));
-    if (joins || /[,;()&]|:\s|\s-/.test(core.slice(tokens[index - 1]?.end ?? 0, token.start))) runs.push([]);
-    if (!joins) runs.at(-1)?.push(token);
+    const standsAlone = /^\s?$/.test(named.charAt(token.start - 1)) && /^\s$/.test(named.charAt(token.end));
+    const joins = standsAlone && (token.key === "the" ? index === 0 : named.startsWith("and ", token.start));
+    const goes = joins || (isWorded && isPlain(named, token, tokens[index - 1]));
+    if (goes || /[,;()&]|:\s|\s-/.test(named.slice(tokens[index - 1]?.end ?? 0, token.start))) runs.push([]);
+    if (!goes) runs.at(-1)?.push(token);
   });
   const pieces = runs
     .filter((run) => run.length > 0)
-    .map((run) => ({ tokens: run, text: core.slice(run[0]?.start, run.at(-1)?.end) }));
+    .map((run) => ({ tokens: run, text: named.slice(run[0]?.start, run.at(-1)?.end) }));
   return [...new Map(pieces.map((piece) => [piece.text, piece])).values()];
 }
 
 const SORTED_LENGTH = 48;
+const FEW = 16;
 
 /** Finds values in one text, however they are cased, spaced or inflected. A look-up does not scan the text. */
 export class Mentions {
@@ -47,7 +59,8 @@ export class Mentions {
   /** From an offset in `stream` to the token that starts there. */
   private readonly tokenAt = new Map<number, number>();
   private readonly suffixes: { text: string; offset: number }[];
-  private readonly known = new Map<string, Range[][]>();
+  private readonly ofValue = new Map<string, Range[][]>();
+  private readonly ofPiece = new Map<string, Range[]>();
 
   constructor(readonly text: string) {
     this.tokens = tokenise(text);
@@ -63,23 +76,35 @@ export class Mentions {
     this.stream = stream;
   }
 
-  /** For each piece of the value, the places where it stands. The first piece is the name proper. */
-  find(value: string, wiki = false): Range[][] {
-    const key = `${Number(wiki)}${value}`;
-    let found = this.known.get(key);
-    if (!found) {
-      const pieces = piecesOf(value, wiki);
-      found = pieces.length > 0 ? pieces.map((piece) => this.findPiece(piece, wiki)) : [this.verbatim(value)];
-      this.known.set(key, found);
-    }
-    return found;
+  /** For each piece of the value, or else of its core, the places where it stands. The first is the name proper. */
+  find(value: string): Range[][] {
+    const core = this.has(value) ? [] : this.placesOf(value, true);
+    return core.length > 0 ? core : this.placesOf(value, false);
   }
 
-  has(value: string, wiki = false): boolean {
-    return this.find(value, wiki).every((places) => places.length > 0);
+  has(value: string): boolean {
+    return this.placesOf(value, false).every((places) => places.length > 0);
   }
 
-  verbatim(value: string): Range[] {
+  /** Whether the text has the value's names, numbers and codes, however it puts the plain words among them. */
+  hasCore(value: string): boolean {
+    return this.has(value) || this.placesOf(value, true).every((places) => places.length > 0);
+  }
+
+  /** Where the value stands in one run, with the punctuation around it if that is there too. */
+  whole(value: string): Range[] {
+    const tokens = tokenise(value);
+    if (tokens.length === 0) return this.verbatim(value);
+    const [head, tail] = [value.slice(0, tokens[0]?.start), value.slice(tokens.at(-1)?.end)];
+    return this.runsSpelling(tokens.map(spell))
+      .map(rangeOf)
+      .map(({ start, end }) => ({
+        start: this.text.endsWith(head, start) ? start - head.length : start,
+        end: this.text.startsWith(tail, end) ? end + tail.length : end,
+      }));
+  }
+
+  private verbatim(value: string): Range[] {
     const places: Range[] = [];
     for (
       let start = this.text.indexOf(value);
@@ -91,29 +116,54 @@ export class Mentions {
     return places;
   }
 
-  private findPiece({ tokens: piece, text }: Piece, wiki: boolean): Range[] {
-    const key = piece.map(spell).join("");
-    // Williams is not the plural of William, but DBpedia capitalises common nouns too.
-    const inflects = key.length > 3 && (wiki || /(^| )\p{Ll}+$/u.test(text));
-    const plurals = inflects ? [`${key}s`, `${key}es`, key.replace(/y$/, "ies"), key.replace(/s$/, "")] : [];
-    const runs = [...new Set([key, ...plurals, ...aliasesOf(key)])].flatMap((form) => this.runsSpelling(form));
+  private placesOf(value: string, core: boolean): Range[][] {
+    return remember(this.ofValue, `${Number(core)}${value}`, () => {
+      if (tokenise(value).length === 0) return [this.verbatim(value)];
+      return piecesOf(value, core).map((piece) => remember(this.ofPiece, piece.text, () => this.findPiece(piece)));
+    });
+  }
+
+  private findPiece({ tokens: piece, text }: Piece): Range[] {
+    const spelt = piece.map(spell);
+    const key = spelt.join("");
+    const plurals = key.length > 3 ? [`${key}s`, `${key}es`, key.replace(/y$/, "ies"), key.replace(/s$/, "")] : [];
+    // Williams is not the plural of William, but "desserts" is that of Dessert.
+    const inflects = (run: Token[]): boolean =>
+      /\p{Ll}/u.test(text.charAt(text.lastIndexOf(" ") + 1) + this.text.charAt(run.at(-1)?.start ?? 0));
+    const runs = [
+      ...this.runsSpelling(spelt),
+      ...aliasesOf(key).flatMap((alias) => this.runsSpelling([alias])),
+      ...[...new Set(plurals)]
+        .filter((plural) => plural !== key && !key.endsWith("\0"))
+        .flatMap((plural) => this.runsSpelling([plural]).filter(inflects)),
+    ];
     // A year alone is also told by a date within it.
-    if (/^\0\d{4}\0$/.test(key)) runs.push(...this.startingWith(`${key.slice(0, -1)}-`).map((at) => this.runOf(at, 1)));
+    const dates = /^\0\d{4}\0$/.test(key) ? this.startingWith(`${key.slice(0, -1)}-`) : [];
     const measures = piece.filter((token) => token.units.length > 0);
     return (
-      runs
+      [...runs, ...dates.map(({ offset }) => this.runOf(offset, 1))]
         .filter((run) => measures.every((measure) => run.some((token) => hasUnits(token, measure))))
-        .map((run) => ({ start: run[0]?.start ?? 0, end: run.at(-1)?.end ?? 0 }))
+        .map(rangeOf)
         // The grade A is not the article, nor the country IN the preposition.
         .filter(({ start }) => !(isGrammar(key) && /^\p{Lu}+$/u.test(text)) || this.text.startsWith(text, start))
         .sort((a, b) => a.start - b.start)
     );
   }
 
-  private runsSpelling(form: string): Token[][] {
-    return this.startingWith(form).flatMap((offset) => {
-      const end = this.tokenAt.get(offset + form.length);
-      return end === undefined ? [] : [this.tokens.slice(this.tokenAt.get(offset), end)];
+  /** Thousands of addresses may begin alike, so a long form is looked up by its rarest stretch. */
+  private runsSpelling(spelt: readonly string[]): Token[][] {
+    const form = spelt.join("");
+    let best = { skipped: 0, ...this.span(form) };
+    for (let [index, skipped] = [0, 0]; form.length > SORTED_LENGTH && best.to - best.from > FEW; index++) {
+      if ((skipped += spelt[index]?.length ?? 0) >= form.length) break;
+      const span = this.span(form.slice(skipped));
+      if (span.to - span.from < best.to - best.from) best = { skipped, ...span };
+    }
+    return this.suffixes.slice(best.from, best.to).flatMap(({ offset }) => {
+      const start = offset - best.skipped;
+      const [first, end] = [this.tokenAt.get(start), this.tokenAt.get(start + form.length)];
+      const isThere = first !== undefined && end !== undefined && this.stream.startsWith(form, start);
+      return isThere ? [this.tokens.slice(first, end)] : [];
     });
   }
 
@@ -122,16 +172,21 @@ export class Mentions {
     return this.tokens.slice(first, first + length);
   }
 
-  private startingWith(form: string): number[] {
+  private startingWith(form: string): { offset: number }[] {
+    const { from, to } = this.span(form);
+    return this.suffixes.slice(from, to);
+  }
+
+  private span(form: string): { from: number; to: number } {
     const prefix = form.slice(0, SORTED_LENGTH);
-    const offsets: number[] = [];
-    for (let at = firstIndex(this.suffixes, (suffix) => suffix.text >= prefix); ; at++) {
-      const suffix = this.suffixes[at];
-      if (!suffix?.text.startsWith(prefix)) return offsets;
-      if (this.stream.startsWith(form, suffix.offset)) offsets.push(suffix.offset);
-    }
+    return {
+      from: firstIndex(this.suffixes, ({ text }) => text >= prefix),
+      to: firstIndex(this.suffixes, ({ text }) => text > prefix && !text.startsWith(prefix)),
+    };
   }
 }
+
+const rangeOf = (run: readonly Token[]): Range => ({ start: run[0]?.start ?? 0, end: run.at(-1)?.end ?? 0 });
 
 const unitsOf = ({ units }: Token): string =>
   units

@@ -1,7 +1,9 @@
 import { objectsOf, relationWords, type Cited, type Fact } from "../fact.js";
+import { remember } from "../../core/remember.js";
+import { asProse, type Layout } from "./markdown.js";
 import { firstIndex, Mentions, type Range } from "./mentions.js";
-import { splitSentences } from "./sentences.js";
-import { isGrammar, stem, stemsOf, tokenise } from "./tokens.js";
+import { type Placed, splitSentences } from "./sentences.js";
+import { isGrammar, stem, stemsOf, type Token, tokenise } from "./tokens.js";
 
 /** How much each sign counts that a sentence states a fact. Set on the enriched WebNLG's train part. */
 const WEIGHT = { object: 4, objectWords: 2, subject: 1.5, pronoun: 0.9, predicate: 1.2, cited: 1.1, shadowed: 2 };
@@ -9,41 +11,40 @@ const WEIGHT = { object: 4, objectWords: 2, subject: 1.5, pronoun: 0.9, predicat
 /** Beyond this many sentences, a word is too common to point at one. */
 const COMMON = 50;
 
+/** A description is placed by its opening. */
+const LONGEST_RANKED = 200;
+
 const REFERS_BACK = /^(it|its|he|his|she|her|they|their|this|the \p{Ll}+)\b/iu;
 
 /** A text, split into sentences, with the graph's entities linked to them (BDMG §3.2). */
 export class Passage {
   readonly mentions: Mentions;
-  readonly sentences: readonly Range[];
+  readonly sentences: readonly Placed[];
   private readonly sentencesOfStem = new Map<string, Set<number>>();
   private readonly sentencesOfValue = new Map<string, Set<number>>();
-  private readonly factsOfRelation = new Map<string, Fact[]>();
   /** At each offset, the length of the longest name that covers it. */
   private readonly widest: Uint32Array;
 
-  /** `text` may be given as its sentences, which are then joined by spaces. */
+  /** `given` may be a text's sentences, which are then joined by spaces. */
   constructor(
-    text: string | readonly string[],
+    given: string | readonly string[] | Layout,
     readonly facts: readonly Fact[],
   ) {
-    this.mentions = new Mentions(typeof text === "string" ? text : text.join(" "));
-    this.sentences = typeof text === "string" ? splitSentences(this.mentions, facts) : rangesOf(text);
+    const text = typeof given === "string" ? given : "text" in given ? given.text : given.join(" ");
+    const block = asProse(text);
+    this.mentions = new Mentions(text);
+    if (typeof given === "string") this.sentences = splitSentences(this.mentions, facts);
+    else if ("text" in given) this.sentences = splitSentences(this.mentions, facts, given.blocks);
+    else this.sentences = rangesOf(given).map((range) => ({ ...range, block }));
     for (const token of this.mentions.tokens) {
       const key = token.kind === "word" ? stem(token.key) : token.key;
       const sentences = this.sentencesOfStem.get(key) ?? new Set();
       this.sentencesOfStem.set(key, sentences.add(this.sentenceAt(token.start)));
     }
-    for (const fact of facts) {
-      const alike = this.alike(fact);
-      alike.push(fact);
-      this.factsOfRelation.set(`${fact.subject}\0${fact.predicate}`, alike);
-    }
-    this.widest = new Uint32Array(this.text.length);
-    const names = new Map(
-      facts.flatMap((fact) => [fact.subject, fact.object].map((name) => [name, fact.wiki] as const)),
-    );
-    for (const [name, wiki] of names) {
-      for (const { start, end } of this.placesOf(name, wiki)) {
+    this.widest = new Uint32Array(text.length);
+    const names = new Set(facts.flatMap((fact) => [fact.subject, fact.object]));
+    for (const places of new Set([...names].map((name) => this.placesOf(name)))) {
+      for (const { start, end } of places) {
         for (let at = start; at < end; at++) this.widest[at] = Math.max(this.widest[at] ?? 0, end - start);
       }
     }
@@ -65,27 +66,41 @@ export class Passage {
     );
   }
 
-  /** The sentences that name the value. */
-  naming(value: string, wiki?: boolean): Set<number> {
-    let sentences = this.sentencesOfValue.get(value);
-    if (!sentences) {
-      sentences = new Set(this.placesOf(value, wiki).map((place) => this.sentenceAt(place.start)));
-      this.sentencesOfValue.set(value, sentences);
-    }
-    return sentences;
+  tokensOf(sentence: number): Token[] {
+    const { start = 0, end = 0 } = this.sentences[sentence] ?? {};
+    const { tokens } = this.mentions;
+    return tokens.slice(
+      firstIndex(tokens, (token) => token.start >= start),
+      firstIndex(tokens, (token) => token.start >= end),
+    );
   }
 
-  /** The facts with this one's subject and predicate, itself among them. */
-  alike({ subject, predicate }: Fact): Fact[] {
-    return this.factsOfRelation.get(`${subject}\0${predicate}`) ?? [];
+  /** The sentences that name the value. */
+  naming(value: string): Set<number> {
+    const sentences = () => new Set(this.placesOf(value).map((place) => this.sentenceAt(place.start)));
+    return remember(this.sentencesOfValue, value, sentences);
+  }
+
+  /** Where the value stands other than inside a longer name, as "Aarhus" does in "Aarhus Airport". */
+  ownPlaces(value: string): Range[] {
+    return this.mentions.hasCore(value) ? this.placesOf(value).filter((place) => !this.isCovered(place)) : [];
+  }
+
+  isInName(offset: number): boolean {
+    return (this.widest[offset] ?? 0) > 0;
+  }
+
+  /** Whether the sentence has a word of the text. */
+  touches(text: string, sentence: number): boolean {
+    return this.wordSets(text).some((sentences) => sentences?.has(sentence));
   }
 
   /** The sentences most likely to state the fact, best first. `cited` is the one that its writer meant to. */
   rank(fact: Fact, cited?: number): number[] {
     const objects = objectsOf(fact);
-    const object = objects.find((value) => this.naming(value, fact.wiki).size <= COMMON) ?? objects[0];
-    const ofSubject = this.naming(fact.subject, fact.wiki);
-    const ofObject = object === undefined ? new Set<number>() : this.naming(object, fact.wiki);
+    const object = objects.find((value) => this.naming(value).size <= COMMON) ?? objects[0];
+    const ofSubject = this.naming(fact.subject);
+    const ofObject = object === undefined ? new Set<number>() : this.naming(object);
     const objectWords = this.wordSets(object ?? "");
     const subjectWords = this.wordSets(fact.subject);
     const predicateWords = stemsOf(relationWords(fact)).map((key) => this.sentencesOfStem.get(key));
@@ -95,8 +110,8 @@ export class Passage {
     const hinted = [ofObject, ...objectWords, ...predicateWords].flatMap((set) =>
       set && set.size <= COMMON ? [...set] : [],
     );
-    const both =
-      ofSubject.size > COMMON && ofObject.size > COMMON ? [...ofObject].filter((index) => ofSubject.has(index)) : [];
+    const [fewer, more] = ofSubject.size < ofObject.size ? [ofSubject, ofObject] : [ofObject, ofSubject];
+    const both = fewer.size > COMMON ? firstFew(fewer, (index) => more.has(index)) : [];
     const candidates = new Set(
       [cited ?? 0, ...near, ...hinted, ...both].filter((index) => index < this.sentences.length),
     );
@@ -131,18 +146,8 @@ export class Passage {
     return cited;
   }
 
-  /** The sentence, after what its pronouns need: the last sentence to name the subject, and the one just before. */
-  premise(fact: Fact, index: number): string {
-    const ofSubject = this.naming(fact.subject, fact.wiki);
-    if (ofSubject.has(index) || index === 0) return this.sentence(index);
-    let named = index - 1;
-    while (named >= Math.max(0, index - COMMON) && !ofSubject.has(named)) named--;
-    const needed = new Set([...(ofSubject.has(named) ? [named] : []), index - 1, index]);
-    return [...needed].map((sentence) => this.sentence(sentence)).join(" ");
-  }
-
-  private placesOf(value: string, wiki?: boolean): Range[] {
-    const [name = [], ...others] = this.mentions.find(value, wiki);
+  private placesOf(value: string): Range[] {
+    const [name = [], ...others] = this.mentions.find(value);
     // In a catalogue of "Acme, model 1" and so on, it is not the first piece that tells one from another.
     return name.length <= COMMON
       ? name
@@ -150,22 +155,29 @@ export class Passage {
   }
 
   private wordSets(value: string): (Set<number> | undefined)[] {
-    return tokenise(value)
+    return tokenise(value.slice(0, LONGEST_RANKED))
       .filter((token) => !isGrammar(token.key))
       .map((token) => this.sentencesOfStem.get(token.kind === "word" ? stem(token.key) : token.key));
   }
 
-  /** Whether the sentence holds the object only inside a longer name, as "Aarhus Airport" holds "Aarhus". */
-  private isShadowed(fact: Fact, index: number): boolean {
-    const places = this.placesOf(fact.object, fact.wiki);
-    const { start = 0, end = 0 } = this.sentences[index] ?? {};
-    return places
-      .slice(
-        firstIndex(places, (place) => place.start >= start),
-        firstIndex(places, (place) => place.start >= end),
-      )
-      .every((place) => (this.widest[place.start] ?? 0) > place.end - place.start);
+  private isCovered({ start, end }: Range): boolean {
+    return (this.widest[start] ?? 0) > end - start;
   }
+
+  /** Whether the sentence holds the object only inside a longer name. */
+  private isShadowed(fact: Fact, index: number): boolean {
+    const places = this.placesOf(fact.object);
+    const { start = 0, end = 0 } = this.sentences[index] ?? {};
+    const from = firstIndex(places, (place) => place.start >= start);
+    const here = places.slice(from, from + COMMON).filter((place) => place.start < end);
+    return here.every((place) => this.isCovered(place));
+  }
+}
+
+function firstFew(sentences: Iterable<number>, fits: (sentence: number) => boolean): number[] {
+  const found: number[] = [];
+  for (const sentence of sentences) if (fits(sentence) && found.push(sentence) === COMMON) break;
+  return found;
 }
 
 export function rangesOf(sentences: readonly string[]): Range[] {

@@ -1,6 +1,11 @@
-import { valuesOf, type Fact } from "../fact.js";
-import type { Mentions, Range } from "./mentions.js";
 import { tokensBySentence } from "../../core/language/nlp.js";
+import { valuesOf, type Fact } from "../fact.js";
+import { asProse, type Block } from "./markdown.js";
+import type { Mentions, Range } from "./mentions.js";
+
+export interface Placed extends Range {
+  block: Block;
+}
 
 /** wink-nlp never ends a sentence at an abbreviation, as in "He plays for Hull F.C. The club...". */
 const AFTER_ABBREVIATION = /(?<=\.["”]?)(?=\s+(?:The|It|Its|He|His|She|Her|They|Their|This|There)\s)/g;
@@ -9,39 +14,47 @@ function winkEnds(text: string): number[] {
   let offset = 0;
   return tokensBySentence(text).map((tokens) => {
     for (const token of tokens) {
-      const found = text.indexOf(token, offset);
-      if (found >= 0) offset = found + token.length;
+      const found = text.slice(offset, offset + 2 * token.length + 200).indexOf(token);
+      if (found >= 0) offset += found + token.length;
+      while (text.charAt(offset) === " " && text.charAt(offset + 1) === " ") offset++;
     }
     return offset;
   });
 }
 
-/** Splits a text into sentences, never inside one of the facts' values. */
-export function splitSentences(mentions: Mentions, facts: readonly Fact[]): Range[] {
+/** Splits each block into sentences, never inside one of the facts' values. */
+export function splitSentences(
+  mentions: Mentions,
+  facts: readonly Fact[],
+  blocks = [asProse(mentions.text)],
+): Placed[] {
   const { text } = mentions;
-  const ends = new Set([...winkEnds(text), ...[...text.matchAll(AFTER_ABBREVIATION)].map((match) => match.index)]);
+  const isInside = new Uint8Array(text.length + 1);
   for (const value of new Set(facts.flatMap(valuesOf))) {
-    if (!/[.!?\n]/.test(value)) continue;
-    for (const { start, end } of [
-      ...mentions.find(value).flat(),
-      ...(mentions.has(value) ? mentions.verbatim(value) : []),
-    ]) {
-      for (let inside = start + 1; inside < end; inside++) ends.delete(inside);
+    for (const { start, end } of /[.!?\n]/.test(value) ? mentions.whole(value) : []) {
+      isInside.fill(1, start + 1, end);
       // As in "Yahoo! is a firm".
-      if (/^ \p{Ll}/u.test(text.slice(end, end + 2))) ends.delete(end);
+      if (/^ \p{Ll}/u.test(text.slice(end, end + 2))) isInside[end] = 1;
     }
   }
-  const sentences: Range[] = [];
-  let start = 0;
-  for (const end of [...ends, text.length].sort((a, b) => a - b)) {
-    const runsOn = /^(\S|\s*[,;)])/.test(text.slice(end, end + 3)) && !/^\p{Lu}\p{Ll}/u.test(text.slice(end, end + 2));
-    const sentence = text.slice(start, end);
-    if (runsOn || !sentence.trim()) continue;
-    sentences.push({ start: end - sentence.trimStart().length, end: start + sentence.trimEnd().length });
-    start = end;
-  }
-  return sentences;
+  return blocks.flatMap((block) => {
+    const own = text.slice(block.start, block.end);
+    const marked = /[.!?…]/.test(own.slice(0, -1))
+      ? [...winkEnds(own), ...[...own.matchAll(AFTER_ABBREVIATION)].map(({ index }) => index)]
+      : [];
+    const ends = marked.map((end) => end + block.start).filter((end) => !isInside[end] && !runsOn(text, end));
+    let start = block.start;
+    return [...ends.sort((a, b) => a - b), block.end].flatMap((end) => {
+      const sentence = text.slice(start, end);
+      const range = { start: end - sentence.trimStart().length, end: start + sentence.trimEnd().length, block };
+      start = end;
+      return sentence.trim() ? range : [];
+    });
+  });
 }
+
+const runsOn = (text: string, end: number): boolean =>
+  /^(\S|\s*[,;)])/.test(text.slice(end, end + 3)) && !/^\p{Lu}\p{Ll}/u.test(text.slice(end, end + 2));
 
 /** Adds a stop unless the text ends in one, which may be inside a quotation. */
 export const withFinalStop = (text: string): string => text.replace(/(?<![.!?…]["”’]?)$/, ".");

@@ -69,13 +69,13 @@ export class Disguise {
     const relation = (predicate: string): string => this.standInOf.get(predicate) ?? withoutMarkers(predicate);
     this.facts = facts
       .map((fact) => mapValues(fact, (value) => this.standInOf.get(value) ?? fold(value)))
-      .map(({ predicate, qualifiers, wording, ...fact }) => ({
+      .map(({ predicate, qualifiers, frame, ...fact }) => ({
         ...fact,
         predicate: relation(predicate),
         ...(qualifiers && {
           qualifiers: qualifiers.map((qualifier) => ({ ...qualifier, predicate: relation(qualifier.predicate) })),
         }),
-        ...(wording !== undefined && { wording: withoutMarkers(wording) }),
+        ...(frame !== undefined && { frame: withoutMarkers(frame) }),
       }));
   }
 

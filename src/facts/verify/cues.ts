@@ -1,10 +1,10 @@
 import { type Fact, isFlag, objectsOf } from "../fact.js";
 import type { Range } from "../text/mentions.js";
 import { isStopWord } from "../../core/language/nlp.js";
-import type { Passage } from "../text/passage.js";
-import { stem, stemsOf, type Token } from "../text/tokens.js";
+import { Passage } from "../text/passage.js";
+import { stem, type Token } from "../text/tokens.js";
 
-// A few minutes' training teaches the model to write a code such as `svcIvl`, but not to doubt it in a wrong wording.
+// No entailment model knows what a house means by a code such as `svcIvl`, so its own wording stands in for a frame.
 
 /** The words that lead to a value and those that follow it, as far as another predicate's value. */
 export interface Setting {
@@ -22,11 +22,11 @@ export function settingsOf(passage: Passage, fact: Fact, sentence: number): Sett
   const { facts, mentions } = passage;
   const placesOf = (values: readonly string[]): Range[] =>
     values
-      .flatMap((value) => mentions.find(value, fact.wiki).flat())
+      .flatMap((value) => mentions.find(value).flat())
       .filter(({ start }) => passage.sentenceAt(start) === sentence);
   const within = (places: readonly Range[]) => (token: Range) =>
     places.some(({ start, end }) => start < token.end && token.start < end);
-  const alike = passage.alike(fact);
+  const alike = facts.filter(({ subject, predicate }) => subject === fact.subject && predicate === fact.predicate);
   const inSubject = within(placesOf([fact.subject]));
   const inOwn = within(placesOf(alike.flatMap(objectsOf)));
   const inOther = within(placesOf(facts.filter((other) => !alike.includes(other)).flatMap(objectsOf)));
@@ -54,16 +54,13 @@ export const cuesOf = ({ before, after }: Setting): string[] => [
   ...after.map((word) => `_ ${word}`),
 ];
 
-/** Whether the sentence denies what the house only affirms, or tells a code in none of the house's words for it. */
-export function departsFromHouse(passage: Passage, fact: Fact, sentence: number): boolean {
+/** Whether the sentence tells the fact as the house does: a code by one of its cues, and anything else in its words. */
+export function isToldAsHouse(sentence: string, fact: Fact, near: readonly Fact[]): boolean {
   if (!fact.style || fact.wording) return false;
-  const { cues, affirms } = fact.style;
-  const own = stemsOf(fact.predicate);
-  const isCued = (setting: Setting): boolean =>
-    cuesOf(setting).some((cue) => cues.includes(cue)) || setting.before.some((word) => own.includes(word));
-  // Another fact may be what is denied.
-  const mayDeny = !affirms || passage.facts.some((other) => isFlag(other) || DENIAL.test(other.predicate));
-  const settings = settingsOf(passage, fact, sentence);
-  const fits = (setting: Setting): boolean => (mayDeny || !setting.isDenied) && (cues.length === 0 || isCued(setting));
-  return settings.length > 0 && !settings.some(fits);
+  const { cues, words } = fact.style;
+  const isWorded = ({ before, after }: Setting): boolean =>
+    Object.keys(words).some((word) => before.includes(stem(word)) || after.includes(stem(word)));
+  const fits = (setting: Setting): boolean =>
+    !setting.isDenied && (cues.length > 0 ? cuesOf(setting).some((cue) => cues.includes(cue)) : isWorded(setting));
+  return settingsOf(new Passage([sentence], near), fact, 0).some(fits);
 }

@@ -4,7 +4,7 @@ import type { Passage } from "../text/passage.js";
 import { type Token, tokenise } from "../text/tokens.js";
 
 export const withStyle = (facts: readonly Fact[], style?: HouseStyle): readonly Fact[] =>
-  style
+  style && Object.keys(style).length > 0
     ? facts.map((fact) => (Object.hasOwn(style, fact.predicate) ? { ...fact, style: style[fact.predicate] } : fact))
     : facts;
 

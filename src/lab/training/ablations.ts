@@ -1,7 +1,7 @@
 /** The paper's two ablations, each with the templates that it does without. */
 const TEMPLATES_OF = {
   sentences: ["plan", "open", "close"],
-  relations: ["stated", "relation", "added"],
+  relations: ["relation"],
 };
 
 export type Ablation = keyof typeof TEMPLATES_OF;

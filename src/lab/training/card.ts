@@ -19,7 +19,7 @@ interface Details {
 
 /** An adapter folder's README.md. */
 export function adapterCard(
-  { name, base, license, verifier, training }: AdapterManifest,
+  { name, base, license, training }: AdapterManifest,
   { parent, strength = 1, heldOut, hasPlot }: Details = {},
 ): string {
   const counted = (count: number) => count.toLocaleString("en");
@@ -27,7 +27,7 @@ export function adapterCard(
   const lines = [
     `# ${name}`,
     "",
-    `A LoRA adapter with which graphtell writes ${verifier ? "and verifies " : ""}texts for knowledge graphs. Give this folder to \`--adapter\`.`,
+    `A LoRA adapter with which graphtell writes texts for knowledge graphs. Give this folder to \`--adapter\`.`,
     "",
     `- **Base:** ${base.name}${base.revision ? ` at \`${base.revision}\`` : ""}`,
     ...(parent
@@ -40,9 +40,7 @@ export function adapterCard(
       ? []
       : [`- **Training:** ${counted(steps)} steps, ${counted(examples)} examples, ${counted(minutes)} minutes`]),
     ...(devLoss === null ? [] : [`- **Dev loss:** ${devLoss}`]),
-    ...(strength === 1
-      ? []
-      : [`- **Strength:** multiplied by ${strength} for writing, after training and the dev loss`]),
+    ...(strength === 1 ? [] : [`- **Strength:** multiplied by ${strength}, after training and the dev loss`]),
     `- **Licence:** ${license ?? "none stated"}${barsCommerce(license) ? ", from its data. Not for commercial use." : ""}`,
     ...(heldOut ? ["", ...scoreTable(heldOut)] : []),
     ...(hasPlot ? ["", `![The loss, step by step](${LOSS_PLOT})`] : []),

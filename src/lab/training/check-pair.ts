@@ -4,7 +4,7 @@ import { quote } from "../../core/parse.js";
 import type { Templates } from "../../facts/bdmg/prompts.js";
 import { Passage } from "../../facts/text/passage.js";
 import { withFinalStop } from "../../facts/text/sentences.js";
-import { TextVerifier } from "../../facts/verify/index.js";
+import { Verifier } from "../../facts/verify/index.js";
 import { isFaithful, type Sample } from "./samples.js";
 import { asShown } from "./vary.js";
 
@@ -12,9 +12,7 @@ import { asShown } from "./vary.js";
 const LONGEST_SOURCE = 230;
 const longestText = (sourceTokens: number): number => Math.min(Math.ceil(sourceTokens * 1.2) + 24, 300);
 
-const plainChecks = new TextVerifier();
 const listed = (items: readonly string[]): string => [...new Set(items)].map(quote).join(", ");
-const named = ({ subject, predicate, object }: Fact): string => quote(`${subject} | ${predicate} | ${object}`);
 
 /** A user's text is learnt as it stands, but for its spacing and a final stop. */
 export const asWritten = (text: string): string => withFinalStop(text.trim().replace(/\s+/g, " "));
@@ -26,28 +24,20 @@ export const linked = (facts: readonly Fact[], text: string): Sample => ({
 
 /** Why generation would reject this text if the model wrote it, each with what to do. */
 export function faultsOf({ facts, sentences }: Sample): string[] {
-  const { facts: findings, unsupported, sound } = plainChecks.screen(facts, sentences);
+  const flaws = new Verifier().screen(facts, sentences);
+  const [missing, added] = [flaws.flatMap((each) => each.missing), flaws.flatMap((each) => each.added)];
   const faults: string[] = [];
-  const missing = findings.flatMap((finding) => finding.missing);
   if (missing.length > 0)
     faults.push(`The text lacks ${listed(missing)}. Write each value as its triple has it, or remove the triple.`);
-  if (unsupported.length > 0) {
-    const added = listed(unsupported.map(({ text }) => text));
-    faults.push(`No triple backs ${added}. Add a triple, put a unit in its value, or take it out of the text.`);
-  }
-  // A missing value misleads the linking, and so the checks below.
+  if (added.length > 0)
+    faults.push(`No triple backs ${listed(added)}. Add a triple, put a unit in its value, or take it out of the text.`);
+  // A missing value misleads the linking, and so the other checks.
   if (missing.length > 0) return faults;
-  for (const fact of facts.filter((_, index) => !findings[index]?.stated)) {
-    faults.push(
-      `The text drops the negation, the bound, the direction or the glossary's words of ${named(fact)}. Reword the text, the predicate or the glossary.`,
-    );
-  }
-  for (const { text } of sentences.filter((sentence, index) => sentence.facts.length === 0 && !sound[index]))
-    faults.push(`${quote(text)} cannot be linked to a triple. Join it to a sentence that states one, or remove it.`);
-  if (faults.length > 0) return faults;
-  return sentences
-    .filter((_, index) => !sound[index])
-    .map(({ text }) => `${quote(text)} repeats a value, or opens with a pronoun that is unclear. Reword it.`);
+  const advice = "Reword it, join it to another sentence, or change the triples.";
+  const others = flaws.flatMap(({ other }, index) =>
+    other.map((flaw) => `${quote(sentences[index]?.text ?? "")} ${flaw}. ${advice}`),
+  );
+  return [...faults, ...others];
 }
 
 /** The same for what depends on the model's vocabulary. */

@@ -4,7 +4,6 @@ import { openT5 } from "../../models/t5/index.js";
 import { spread } from "../corpora/spread.js";
 import type { Templates } from "../../facts/bdmg/prompts.js";
 import { consult, type ModelFile } from "./base-model.js";
-import { readPhrasebook } from "./compose.js";
 import { withDrafts } from "./drafts.js";
 import { ExampleStream } from "./examples.js";
 import { requireUsable, type TrainingData } from "./training-data.js";
@@ -73,7 +72,7 @@ async function draftGraphs({ data, drafts, base, threads }: ExamplePlan, options
 }
 
 async function findUnspellable({ data, base }: ExamplePlan): Promise<string[]> {
-  const characters = [...new Set(JSON.stringify([data.train, data.dev, readPhrasebook()]))].join("");
+  const characters = [...new Set(JSON.stringify([data.train, data.dev]))].join("");
   // A sentence's first letter is raised to a capital, which the vocabulary may lack.
   return (await consult(base, (model) => model.inspect(characters + characters.toUpperCase()))).unspellable;
 }

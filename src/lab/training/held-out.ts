@@ -1,13 +1,9 @@
 import type { Engine } from "../../core/engine.js";
-import type { Fact } from "../../facts/fact.js";
-import { Random } from "../../core/random.js";
+import { asTriple } from "../../core/triple-input.js";
 import { spread } from "../corpora/spread.js";
 import { score } from "../scoring/index.js";
 import type { BuildOptions } from "./example-files.js";
-import { falsified } from "./false-facts.js";
-import type { Pair } from "./negatives.js";
 import type { Usable } from "./own-pairs.js";
-import { passageOf, type Sample } from "./samples.js";
 
 /** On a 0-100 scale. */
 export interface Measures {
@@ -19,7 +15,7 @@ export interface Measures {
   templates: number;
   /** Of the facts that the user's own texts state. */
   trueAccepted: number;
-  /** Of those facts, once falsified. Null if none could be. */
+  /** Of those facts, once two have changed predicates. Null if none could. */
   falseRejected: number | null;
 }
 
@@ -39,7 +35,7 @@ const NAMES: Record<keyof Measures, string> = {
   trueAccepted: "True facts accepted, %",
   falseRejected: "False facts rejected, %",
 };
-const MOST_FACTS = 100;
+const MOST_VERIFIED = 25;
 
 /** A table's cells, the heading first. */
 export const scoreRows = ({ graphs, before, after }: HeldOutScores): string[][] => [
@@ -62,8 +58,9 @@ export async function measureHeldOut(
   { signal, startProgress }: BuildOptions,
 ): Promise<Measures> {
   const firsts = graphs.map(([first]) => first as Usable);
-  const { truths, falsehoods } = questionsOn(firsts.map(({ sample }) => sample));
-  const progress = startProgress(label, firsts.length + truths.length + falsehoods.length);
+  const asked = spread(firsts, MOST_VERIFIED);
+  const swaps = asked.flatMap((pair) => swapped(pair) ?? []);
+  const progress = startProgress(label, firsts.length + asked.length + swaps.length);
   let done = 0;
   async function each<Item, Result>(items: readonly Item[], work: (item: Item) => Promise<Result>) {
     const results: Result[] = [];
@@ -73,15 +70,12 @@ export async function measureHeldOut(
     }
     return results;
   }
-  const isStated = async ({ text, fact: { subject, predicate, object, qualifiers, wording, wiki } }: Pair) => {
-    const triples = [{ subject, predicate, object, qualifiers: qualifiers && [...qualifiers] }];
-    const glossary = wording ? { [predicate]: wording } : {};
-    const verdict = await engine.verify({ triples, text, glossary, names: wiki ? "wiki" : "verbatim" }, { signal });
-    return verdict.triples[0]?.stated === true;
-  };
+  const statedIn = async ({ request, text }: Pick<Usable, "request" | "text">) =>
+    (await engine.verify({ ...request, text }, { signal })).triples.map(({ stated }) => stated === true);
   try {
     const written = await each(firsts, ({ request }) => engine.kgToText(request, { signal }));
-    const [accepted, fooled] = [await each(truths, isStated), await each(falsehoods, isStated)];
+    const accepted = (await each(asked, statedIn)).flat();
+    const fooled = (await each(swaps, statedIn)).flatMap((stated) => stated.slice(0, 2));
     const { sacrebleu, chrfpp } = await score({
       hypotheses: written.map(({ text }) => text),
       references: graphs.map((pairs) => pairs.map(({ text }) => text)),
@@ -99,20 +93,18 @@ export async function measureHeldOut(
   }
 }
 
-/** The same for every engine. */
-function questionsOn(samples: readonly Sample[]): { truths: Pair[]; falsehoods: Pair[] } {
-  const random = new Random("questions");
-  const predicates = [...new Set(samples.flatMap(({ facts }) => facts.map(({ predicate }) => predicate)))];
-  const questions = samples.flatMap((sample) => {
-    const passage = passageOf(sample);
-    return sample.sentences.flatMap((cited, sentence) =>
-      cited.facts.map((index) => {
-        const fact = sample.facts[index] as Fact;
-        const truth = { fact, text: passage.premise(fact, sentence) };
-        return { truth, falsehood: falsified(truth, { facts: sample.facts, peersOf: () => predicates, random }) };
-      }),
-    );
-  });
-  const asked = spread(questions, MOST_FACTS);
-  return { truths: asked.map(({ truth }) => truth), falsehoods: asked.flatMap(({ falsehood }) => falsehood ?? []) };
+/** The pair with two triples that have each other's predicate, which come first. */
+function swapped({ request, text }: Usable): Pick<Usable, "request" | "text"> | undefined {
+  const triples = request.triples.map(asTriple);
+  const first = triples.at(-1);
+  const second = triples.findLast(
+    ({ predicate, object }) => predicate !== first?.predicate && object !== first?.object,
+  );
+  if (!first || !second) return undefined;
+  const rest = triples.filter((triple) => triple !== first && triple !== second);
+  const changed = [
+    { ...first, predicate: second.predicate },
+    { ...second, predicate: first.predicate },
+  ];
+  return { request: { ...request, triples: [...changed, ...rest] }, text };
 }

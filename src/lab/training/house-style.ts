@@ -4,7 +4,7 @@ import { Passage } from "../../facts/text/passage.js";
 import { tokenise } from "../../facts/text/tokens.js";
 import { isFiller } from "../../core/language/units.js";
 import { cuesOf, type Setting, settingsOf } from "../../facts/verify/cues.js";
-import { Backing } from "../../facts/verify/plain.js";
+import { Backing } from "../../facts/verify/backing.js";
 import { frameOf, phrasesAt, wordOf } from "../../facts/verify/style.js";
 
 /** What fewer texts say is likelier a fact that their triples lack. */
@@ -35,11 +35,11 @@ export function learnStyle(texts: readonly { facts: readonly Fact[]; text: strin
       units: usual(own.map(({ units }) => units)),
       words: Object.fromEntries([...usualWords(own), ...everywhere.words]),
       sentences: [...new Set([...usual(own.map(({ sentences }) => sentences)), ...everywhere.sentences])],
-      ...wordingOf(predicate, settings.get(predicate) ?? []),
+      cues: cuesFor(predicate, settings.get(predicate) ?? []),
     };
     return [predicate, style] as const;
   });
-  const isTelling = (part: object | boolean): boolean => part === true || Object.keys(part).length > 0;
+  const isTelling = (part: object): boolean => Object.keys(part).length > 0;
   return Object.fromEntries(entries.filter(([, style]) => Object.values(style).some(isTelling)));
 }
 
@@ -55,14 +55,12 @@ function settingsByPredicate(passages: readonly Passage[]): Map<string, Setting[
 }
 
 /** The model knows other wordings of an English predicate, so only a code gets cues, and only if every text has one. */
-function wordingOf(predicate: string, settings: readonly Setting[]): { cues: string[]; affirms: boolean } {
-  if (settings.length < LEAST_TEXTS) return { cues: [], affirms: false };
+function cuesFor(predicate: string, settings: readonly Setting[]): string[] {
   const isCode = predicate.split(" ").some((word) => !isEnglishWord(word) || (word.length < 4 && isClipped(word)));
   const nearest = settings.flatMap((setting) => cuesOf(setting).slice(0, 1));
-  return {
-    cues: isCode && nearest.length === settings.length ? [...new Set(nearest)].sort() : [],
-    affirms: !settings.some(({ isDenied }) => isDenied),
-  };
+  return isCode && settings.length >= LEAST_TEXTS && nearest.length === settings.length
+    ? [...new Set(nearest)].sort()
+    : [];
 }
 
 /** The dictionary has many abbreviations, such as "wt" and "mfr". */

@@ -10,7 +10,7 @@ import { Templates } from "../../facts/bdmg/prompts.js";
 import { readPrompts } from "../../core/prompts.js";
 import { consult, type ModelFile } from "./base-model.js";
 import { adapterCard } from "./card.js";
-import { THRESHOLDS, WEIGHTS } from "./package-adapter.js";
+import { WEIGHTS } from "./package-adapter.js";
 import { asJson } from "./run-folder.js";
 import { writeWhole } from "../../system/whole-file.js";
 
@@ -39,7 +39,8 @@ const SLOTS = [
 export async function importAdapter(peft: string, settings: ImportSettings): Promise<AdapterManifest> {
   const { out, model = "base", license = null } = settings;
   const templates = await templatesOf(settings);
-  const { canRead } = new Templates(templates);
+  // It refuses templates that are incomplete.
+  new Templates(templates);
   if (existsSync(join(peft, "adapter_model.bin")) && !existsSync(join(peft, "adapter_model.safetensors"))) {
     const message = `${peft} holds its weights as a pickle. Load it in PEFT and call save_pretrained, which writes safetensors.`;
     throw new GraphtellError("invalid_adapter", message);
@@ -67,7 +68,7 @@ export async function importAdapter(peft: string, settings: ImportSettings): Pro
       base: { name, revision, fingerprint },
       weights: { file: WEIGHTS, sha256: await hashFile(weights) },
       templates,
-      verifier: isT5 && canRead ? THRESHOLDS : null,
+      verifier: null,
       training: {
         data: ["that of an imported adapter"],
         graphKeys: null,

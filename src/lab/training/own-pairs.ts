@@ -164,7 +164,7 @@ export function withPairs(data: TrainingData, { file, usable }: PairsChecked, he
     license: data.license,
     graphKeys: [...data.graphKeys, ...train.map(keyOf)],
     train: { ...data.train, pairs: samplesOf(train) },
-    dev: { graphs: [], singles: [], pairs: samplesOf(dev) },
+    dev: { own: [], graphs: [], singles: [], pairs: samplesOf(dev) },
     hashes: { ...data.hashes, data: hashOfJson(usable.map(({ request, text }) => [request, text])) },
   };
 }

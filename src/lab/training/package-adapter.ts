@@ -6,7 +6,6 @@ import type { HouseStyle } from "../../facts/fact.js";
 import { joinLicenses } from "../../core/license.js";
 import { hashFile } from "../../models/store/files.js";
 import { convertAdapter, type ResolvedAdapter } from "../../models/store/index.js";
-import { Templates } from "../../facts/bdmg/prompts.js";
 import { adapterCard } from "./card.js";
 import { asJson } from "./run-folder.js";
 import { writeWhole } from "../../system/whole-file.js";
@@ -42,7 +41,6 @@ export interface Packaging {
 
 export const WEIGHTS = "adapter.gguf";
 const GRAPH_KEYS = "graphs.txt";
-export const THRESHOLDS = { stated: 0.15, added: 0.8 };
 
 export async function readParent({ folder, manifest }: ResolvedAdapter): Promise<Parent> {
   const file = manifest.training.graphKeys;
@@ -57,10 +55,9 @@ export async function readParent({ folder, manifest }: ResolvedAdapter): Promise
 /** Turns the trainer's output into a folder for `--adapter`: weights, manifest, graph keys and card. */
 export async function packageAdapter(packaging: Packaging): Promise<AdapterManifest> {
   const { run, out, name = basename(resolve(out)), base, templates, data, parent, style, strength = 1 } = packaging;
-  const { stated, added } = parent?.manifest.verifier ?? THRESHOLDS;
   const hasStyle = style && Object.keys(style).length > 0;
   const gain = strength !== 1 && { gain: 1 / strength };
-  const verifier = new Templates(templates).canRead ? { stated, added, ...gain, ...(hasStyle && { style }) } : null;
+  const verifier = gain || hasStyle ? { ...gain, ...(hasStyle && { style }) } : null;
   const effort = await readEffort(run, parent?.manifest.training);
   await convertAdapter(join(run, "peft"), join(out, WEIGHTS), strength, base.source);
 

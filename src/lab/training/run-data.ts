@@ -19,7 +19,7 @@ import {
 import { readTrainingData, type TrainingData } from "./training-data.js";
 
 export interface DataSettings extends Omit<Facts, "triples"> {
-  /** JSON Lines of pairs, or a WebNLG release. */
+  /** JSON Lines of pairs, or a WebNLG release. The project's own corpus is always mixed in. */
   data?: string;
   /** The folder of Rel2Text's parts. */
   rel2text?: string;
@@ -45,7 +45,6 @@ export interface RunData {
 export async function readSources(settings: DataSettings, prepare: Prepare): Promise<Sources> {
   const { data, rel2text, names, glossary } = settings;
   const refusal = (message: string) => new GraphtellError("invalid_request", message);
-  if (!data && !rel2text) throw refusal("There is nothing to train on. Give --data, --rel2text or both.");
   if (data && /\.(csv|tsv|txt|xlsx?|parquet)(\.gz)?$/i.test(data))
     throw refusal(`${data} is not named as pairs or WebNLG are. Give a .jsonl with one {triples, text} object a line.`);
   const [pairs, webnlg] = data && isPairFile(data) ? [data, undefined] : [undefined, data];
@@ -55,10 +54,6 @@ export async function readSources(settings: DataSettings, prepare: Prepare): Pro
   const own = pairs ? await readOwnPairs(pairs, { names, glossary }, prepare) : undefined;
   return { corpora: await readTrainingData(webnlg, rel2text), own };
 }
-
-const STYLE_UNCHECKED =
-  "This adapter will not verify, and only a verifier that has learnt a style lets it pass. " +
-  "For a decoder, --verifier should be a Flan-T5 adapter trained on the same pairs, here and in use.";
 
 interface Learner {
   base: ModelFile;
@@ -89,9 +84,7 @@ export async function checkSources(
   onNotice(
     `Of ${own.pairs.length} pairs: ${usable.length - held} to train on, ${held} held out, ${skipped.length} left out.`,
   );
-  const inWords = styleInWords(checked.style);
-  inWords.forEach((line) => onNotice(line));
-  if (inWords.length > 0 && !templates.canRead) onNotice(STYLE_UNCHECKED);
+  styleInWords(checked.style).forEach((line) => onNotice(line));
   return {
     data: withPairs(corpora, checked, heldOut),
     style: checked.style,

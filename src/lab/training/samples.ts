@@ -4,8 +4,8 @@ import { isStopWord } from "../../core/language/nlp.js";
 import { Passage } from "../../facts/text/passage.js";
 import { isGrammar, stem, stemsOf, tokenise } from "../../facts/text/tokens.js";
 import { spoken } from "../../core/language/labels.js";
-import { Backing, missingValues } from "../../facts/verify/plain.js";
-import { isHouseSentence } from "../../facts/verify/style.js";
+import { Verifier } from "../../facts/verify/index.js";
+import { isFlawless } from "../../facts/verify/own-text.js";
 
 /** A graph, and a text that states all of it and no more, sentence by sentence. */
 export interface Sample {
@@ -19,13 +19,9 @@ export const passageOf = ({ facts, sentences }: Sample): Passage =>
     facts,
   );
 
-/** Whether the plain checks that guard generation pass it. A model learns to drop or add whatever its texts do. */
-export function isFaithful(sample: Sample, passage = passageOf(sample)): boolean {
-  const holdsItsFacts = ({ facts }: Cited, sentence: number): boolean =>
-    (facts.length > 0 || isHouseSentence(passage, sentence)) &&
-    facts.every((fact) => missingValues(passage, sample.facts[fact] as Fact, sentence).length === 0);
-  return sample.sentences.every(holdsItsFacts) && new Backing(passage).unsupported().length === 0;
-}
+/** Whether the exact checks that guard generation pass it. A model learns to drop or add whatever its texts do. */
+export const isFaithful = ({ facts, sentences }: Sample): boolean =>
+  new Verifier().screen(facts, sentences).every(isFlawless);
 
 /** BDMG's steps. A subset is never empty, so a heading or a sign-off goes with its neighbour. */
 export function stepsOf(sentences: readonly Cited[]): Cited[] {
@@ -57,7 +53,7 @@ export function sampleOf(facts: Fact[], reference: string): Sample | undefined {
   const passage = new Passage(tidy(reference), facts);
   const sample = { facts, sentences: passage.link() };
   const isWellFormed = !/[_|[\]]/.test(reference) && sample.sentences.every(({ text }) => !/^\p{Ll}{2}/u.test(text));
-  return isWellFormed && isFaithful(sample, passage) ? sample : undefined;
+  return isWellFormed && isFaithful(sample) ? sample : undefined;
 }
 
 /** Whether a predicate has a word that its text lacks. From such texts a writer learns to call a foreword's author the author. */

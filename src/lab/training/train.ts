@@ -36,7 +36,7 @@ export interface TrainingSettings extends DataSettings, Tuning, Team {
   from?: string;
   /** A Flan-T5, or a decoder of Llama's architecture. */
   model?: string;
-  /** The adapter that checks a decoder's held-out texts. */
+  /** As the engine's option, for the held-out texts. */
   verifier?: string;
   threads?: number;
   seed?: number;
@@ -72,12 +72,12 @@ const PAIRS_BATCH_TOKENS = 500;
 
 /** Enough for whichever limit comes first. A machine that outruns them goes round them again. */
 function examplesFor(minutes: number | null, { epochs, steps, batchSize = 12 }: Tuning, data: TrainingData): number {
-  // Two recent cores get through up to 600 a minute, and about a third of all examples are the main corpus's texts.
-  const needs = [minutes && 600 * minutes, steps && steps * batchSize, epochs && 3 * data.graphKeys.length];
+  // Two recent cores get through up to 300 a minute.
+  const needs = [minutes && 300 * minutes, steps && steps * batchSize, epochs && data.graphKeys.length];
   return Math.min(Math.max(Math.ceil(Math.min(...needs.map((need) => need || Infinity))), 200), 100_000);
 }
 
-/** A decoder never marks its own work, and its text goes on from the source, so a line break parts the two. */
+/** A decoder names no relations, and its text goes on from the source, so a line break parts the two. */
 function promptsFor({ architecture }: Trainable): Record<string, string> {
   const prompts = readPrompts("bdmg");
   return architecture === "t5" ? prompts : { ...ablated(prompts, "relations"), source: `${prompts.source}\n` };
@@ -88,10 +88,7 @@ async function requireSuited({ drafts, verifier }: TrainingSettings, { name, arc
   const refusal = (message: string) => new GraphtellError("invalid_request", message);
   if (architecture !== "t5" && drafts)
     throw refusal(`--drafts is for Flan-T5, and ${name} is a decoder. Leave it out.`);
-  if (verifier === undefined) return;
-  if (architecture === "t5") throw refusal("--verifier is for a decoder, as Flan-T5 checks itself. Leave it out.");
-  if ((await resolveAdapter(verifier, null))?.manifest.verifier === null)
-    throw refusal(`The adapter ${verifier} was not trained to verify. Give another as --verifier.`);
+  if (verifier !== undefined) await resolveAdapter(verifier, null);
 }
 
 /** The base, the adapter to go on from, and the data as checked against them. */
@@ -163,7 +160,7 @@ export async function trainAdapter(settings: TrainingSettings, options: Training
     const exampleSeed = ["train", seed, from].filter(Boolean).join(" ");
     const plan = { ...begun.learner, data, count: examples, seed: exampleSeed, drafts, threads };
     await createRun(out, record, async (draft) => {
-      // From the weights as they were trained, or the verifier would start out weakened.
+      // From the weights as they were trained, before `strength`.
       const gain = start?.manifest.verifier?.gain;
       if (start) await unpackAdapter(start.weightsPath, base.source, join(draft, START), base.architecture, gain);
       await writeExamples(draft, plan, options);

@@ -5,8 +5,9 @@ import { GraphtellError } from "../../core/errors.js";
 import { graphKey, type RawTriple } from "../corpora/graph-key.js";
 import { readRel2Text } from "../corpora/rel2text.js";
 import { readWebnlg } from "../corpora/webnlg.js";
-import { wikiFact } from "../corpora/wiki-fact.js";
-import { joinSingles } from "./compose.js";
+import { type Entry, readOwnCorpus, type Split } from "../corpora/own-corpus.js";
+import { asTriple } from "../../core/triple-input.js";
+import { factOf } from "../../facts/wording/fact-of.js";
 import type { Corpora, Described } from "./examples.js";
 import { Random } from "../../core/random.js";
 import { byAgreement, isFaithful, sampleOf, type Sample } from "./samples.js";
@@ -28,7 +29,6 @@ export interface TrainingData extends Provenance {
   hashes: { data: string | null; rel2text: string | null };
 }
 
-type Split = "train" | "dev";
 interface RawEntry {
   triples: RawTriple[];
   references: string[];
@@ -39,7 +39,7 @@ const REL2TEXT_LICENSE = "Apache-2.0";
 
 export const hashOfJson = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
 
-/** Reads the train and dev splits of a WebNLG release and of Rel2Text, each if it is given. */
+/** Reads the train and dev splits of the project's corpus, and of a WebNLG release and Rel2Text if they are given. */
 export async function readTrainingData(webnlg?: string, rel2text?: string): Promise<TrainingData> {
   const [train, dev] = [await readSplit("train", webnlg, rel2text), await readSplit("dev", webnlg, rel2text)];
   const hashOf = (...splits: RawEntry[][]): string =>
@@ -48,24 +48,37 @@ export async function readTrainingData(webnlg?: string, rel2text?: string): Prom
     data: webnlg ? hashOf(train.graphs, dev.graphs) : null,
     rel2text: rel2text ? hashOf(train.singles, dev.singles) : null,
   };
+  const own = { train: readOwnCorpus("corpus", "train"), dev: readOwnCorpus("corpus", "dev") };
   const release = train.release ? `WebNLG ${train.release}` : `WebNLG-format data ${hashes.data?.slice(0, 12)}`;
   const data = {
     names: [
       ...(webnlg ? [`${release}, train`] : []),
       ...(rel2text ? ["Rel2Text, train"] : []),
-      "graphtell's phrasebook",
+      "graphtell's corpus, train",
     ],
     license: webnlg ? WEBNLG_LICENSE : rel2text ? REL2TEXT_LICENSE : null,
-    graphKeys: [...train.graphs, ...train.singles].map(({ triples }) => graphKey(triples)),
-    train: { graphs: train.graphs.map(inWords), singles: train.singles.map(inWords) },
-    dev: { graphs: dev.graphs.map(inWords), singles: dev.singles.map(inWords) },
+    graphKeys: [...train.graphs, ...train.singles, ...own.train.map(rawOf)].map(({ triples }) => graphKey(triples)),
+    train: { own: own.train.map(textOf), graphs: train.graphs.map(inWords), singles: train.singles.map(inWords) },
+    dev: { own: own.dev.map(textOf), graphs: dev.graphs.map(inWords), singles: dev.singles.map(inWords) },
     hashes,
   };
   requireUsable(data, []);
   return data;
 }
 
-const inWords = ({ triples, references }: RawEntry): Described => ({ facts: triples.map(wikiFact), references });
+const inWords = ({ triples, references }: RawEntry): Described => ({
+  facts: triples.map((triple) => factOf([...triple], "wiki")),
+  references,
+});
+
+const textOf = ({ facts, sentences }: Entry): Sample => ({
+  facts,
+  sentences: sentences.map(({ text, facts }) => ({ text, facts })),
+});
+
+const rawOf = ({ triples }: Entry): Pick<RawEntry, "triples"> => ({
+  triples: triples.map(asTriple).map(({ subject, predicate, object }) => [subject, predicate, object]),
+});
 
 async function readSplit(split: Split, webnlg: string | undefined, rel2text: string | undefined) {
   const corpus = webnlg ? await readWebnlg(webnlg, split) : undefined;
@@ -96,8 +109,6 @@ export function requireUsable(data: Pick<TrainingData, Split | "hashes">, unspel
     byAgreement(references).flatMap((reference) => sampleOf(facts, reference) ?? [])[0];
   const canShow = (sample: Sample | undefined): boolean =>
     Boolean(sample && isFaithful(sample) && disguised(sample, unspellable, random));
-  const canJoin = (sample: Sample | undefined): boolean =>
-    Boolean(sample && canShow(sample) && canShow(joinSingles([sample, sample], random)));
 
   for (const split of ["train", "dev"] as const) {
     const { graphs, singles, pairs } = data[split];
@@ -109,7 +120,7 @@ export function requireUsable(data: Pick<TrainingData, Split | "hashes">, unspel
       );
     if (data.hashes.data && !pairs && !graphs.some((graph) => canShow(typical(graph))))
       throw refusal("--data", "Give a whole WebNLG release.");
-    if (data.hashes.rel2text && !(pairs && split === "dev") && !singles.some((single) => canJoin(typical(single))))
-      throw refusal("--rel2text", "Some must also open with their subject. Give the released parts.");
+    if (data.hashes.rel2text && !(pairs && split === "dev") && !singles.some((single) => canShow(typical(single))))
+      throw refusal("--rel2text", "Give the released parts.");
   }
 }

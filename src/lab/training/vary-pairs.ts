@@ -1,20 +1,20 @@
-import { valuesOf, type Fact } from "../../facts/fact.js";
+import { valuesOf } from "../../facts/fact.js";
 import type { Random } from "../../core/random.js";
 import { dateInWords } from "../../core/language/dates.js";
 import { holdsWords } from "../../core/language/fold.js";
 import { tokenise } from "../../facts/text/tokens.js";
 import { unitOf } from "../../core/language/units.js";
-import { faultsOf } from "./check-pair.js";
 import { INVENT, inventWord } from "./invent.js";
-import type { Sample } from "./samples.js";
+import { isFaithful, type Sample } from "./samples.js";
 import { copied, rename } from "./vary.js";
+import { naming, withOnly } from "./windows.js";
 
 /**
  * A user's pair as it might have been for another entity. A few dozen pairs are met many times over, and the model
  * would learn them by heart instead of reading the graph.
  */
 export function variedPair(pair: Sample, objectsOfPredicate: ReadonlyMap<string, string[]>, random: Random): Sample {
-  const ifSound = (varied: Sample, otherwise: Sample): Sample => (faultsOf(varied).length === 0 ? varied : otherwise);
+  const ifSound = (varied: Sample, otherwise: Sample): Sample => (isFaithful(varied) ? varied : otherwise);
   const sample = pair.sentences.length > 1 && random.chance(0.3) ? ifSound(shortened(pair, random), pair) : pair;
   if (random.chance(0.15)) return sample;
 
@@ -29,25 +29,15 @@ export function variedPair(pair: Sample, objectsOfPredicate: ReadonlyMap<string,
 }
 
 /** Without some sentences and their facts, since a request, or a repair, may hold fewer predicates than any pair. */
-function shortened({ facts, sentences }: Sample, random: Random): Sample {
+function shortened(pair: Sample, random: Random): Sample {
+  const { sentences } = pair;
   const stating = random.shuffled(sentences.filter((sentence) => sentence.facts.length > 0));
   const dropped = stating.slice(random.between(1, Math.max(1, stating.length - 1)));
   const kept = sentences.filter((sentence) => !dropped.includes(sentence));
   const [first] = kept;
-  const subject = facts[first?.facts[0] ?? -1]?.subject;
-  if (first && subject && first !== sentences[0]) kept[0] = { ...first, text: naming(subject, first.text) };
-  const indexes = kept.flatMap((sentence) => sentence.facts).sort((a, b) => a - b);
-  return {
-    facts: indexes.map((index) => facts[index] as Fact),
-    sentences: kept.map((sentence) => ({ ...sentence, facts: sentence.facts.map((fact) => indexes.indexOf(fact)) })),
-  };
+  if (first && first !== sentences[0]) kept[0] = { ...first, text: naming(pair, first) };
+  return withOnly(pair, kept);
 }
-
-/** A sentence that now comes first must name what it called "it". */
-const naming = (subject: string, sentence: string): string =>
-  holdsWords(sentence, subject)
-    ? sentence
-    : sentence.replace(/\bit(s?)\b(?!['’])/i, (_, owns) => (owns ? `${subject}'s` : subject));
 
 /** "1" takes a singular, and "an" a vowel. */
 function keepsGrammar({ sentences }: Sample, value: string, other: string): boolean {

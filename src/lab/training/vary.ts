@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isFlag, mapValues, valuesOf, type Fact } from "../../facts/fact.js";
+import { mapValues, valuesOf, type Fact } from "../../facts/fact.js";
 import { holdsWords, replaceWords } from "../../core/language/fold.js";
 import { isProse } from "../../facts/text/prose.js";
 import { Disguise, STAND_INS } from "../../facts/text/stand-ins.js";
@@ -10,9 +10,14 @@ import { isFaithful, type Sample } from "./samples.js";
 /** The values that the text holds letter for letter, and that are no part of another. */
 export function copied({ facts, sentences }: Sample): string[] {
   const values = [...new Set(facts.flatMap(valuesOf))];
+  const whole = sentences.map(({ text }) => text).join(" ");
+  const wordsOf = (value: string): string[] => value.match(/\p{L}{3,}/gu) ?? [];
   return values.filter((value) => {
     const isInside = values.some((other) => other !== value && holdsWords(other, value));
-    return !isInside && sentences.some(({ text }) => holdsWords(text, value));
+    // After "Spring Audit" is renamed, "the audit" would be the writer's invention.
+    const rest = replaceWords(whole, value, "");
+    const isEchoed = value.includes(" ") && wordsOf(value).some((word) => holdsWords(rest, `the ${word}`));
+    return !isInside && !isEchoed && holdsWords(whole, value);
   });
 }
 
@@ -41,26 +46,6 @@ export function withOtherNames(
   return isFaithful(renamed) ? renamed : sample;
 }
 
-/** Turns one single-fact sentence into that fact's glossary wording. */
-export function withGlossary(sample: Sample, random: Random): Sample {
-  for (const {
-    text,
-    facts: [index = 0, ...others],
-  } of random.shuffled(sample.sentences)) {
-    const fact = sample.facts[index] as Fact;
-    const wording = wordingOf(text, fact);
-    if (others.length === 0 && wording) return { ...sample, facts: sample.facts.with(index, { ...fact, wording }) };
-  }
-  return sample;
-}
-
-/** The sentence as a glossary would give it, if it names each end of the fact once. */
-export function wordingOf(sentence: string, fact: Fact): string | undefined {
-  if (isFlag(fact) || fact.qualifiers) return undefined;
-  const wording = sentence.replace(fact.subject, "{subject}").replace(fact.object, "{object}").replace(/\.$/, "");
-  return wording.includes("{subject}") && wording.includes("{object}") ? wording : undefined;
-}
-
 export function reordered({ facts, sentences }: Sample, random: Random): Sample {
   const order = random.shuffled([...facts.keys()]);
   return {
@@ -80,7 +65,7 @@ export function asShown(
   standIns = STAND_INS,
 ): Sample {
   // Generation quotes a request's free text.
-  const quoted = facts.flatMap((fact) => (fact.wiki === false ? valuesOf(fact).filter(isProse) : []));
+  const quoted = facts.flatMap((fact) => (fact.wiki ? [] : valuesOf(fact).filter(isProse)));
   const disguise = new Disguise(facts, { unspellable, always: new Set([...quoted, ...practised]), standIns });
   return {
     facts: disguise.facts,

@@ -27,7 +27,7 @@ export interface PlainLora {
 }
 
 /** The default, where several shipped adapters fit a model. */
-const PREFERRED = "webnlg";
+const PREFERRED = "open";
 const MANIFEST = "manifest.json";
 const ADVICE = "Give the whole folder that `graphtell train` wrote, unchanged.";
 

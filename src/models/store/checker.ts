@@ -27,12 +27,14 @@ export const readCheckerManifest = (): Promise<CheckerManifest> =>
 export const findChecker = (): Promise<ResolvedModel | null> => findModel(CHECKER_BASE, { architecture: "bert" });
 
 /** The entailment model with our LoRA in its weights, fetched and converted on first use. */
-export async function resolveChecker(options: FetchOptions = {}): Promise<{ base: ResolvedModel; path: string }> {
+export async function resolveChecker(
+  options: FetchOptions = {},
+): Promise<{ base: ResolvedModel; manifest: CheckerManifest; path: string }> {
   const base = await resolveModel(CHECKER_BASE, { ...options, architecture: "bert" });
   const manifest = await readCheckerManifest();
   const weightsPath = join(checkerFolder(), manifest.weights.file);
   const path = await resolveMerged(base, { manifest, weightsPath, shipped: true }, options);
-  if (path) return { base, path };
+  if (path) return { base, manifest, path };
   const message = `Cannot write the checker into ${cacheFolder()}. Make room there, or set GRAPHTELL_CACHE to a folder that can be written.`;
   throw new GraphtellError("model_unavailable", message);
 }

@@ -1,21 +1,21 @@
 import { expect, test } from "vitest";
 import { Random } from "../../../src/core/random.js";
+import { windowOf } from "../../../src/lab/training/windows.js";
 import { Templates } from "../../../src/facts/bdmg/prompts.js";
 import { readPrompts } from "../../../src/core/prompts.js";
-import { wikiFact } from "../../../src/lab/corpora/wiki-fact.js";
+import { factOf } from "../../../src/facts/wording/fact-of.js";
 import { ablated } from "../../../src/lab/training/ablations.js";
 import { ExampleStream } from "../../../src/lab/training/examples.js";
-import { corrupt, meansOtherwise } from "../../../src/lab/training/negatives.js";
 import { agreesWith, blursPredicate, byAgreement, sampleOf } from "../../../src/lab/training/samples.js";
 
 const facts = [
-  wikiFact(["Orla_Tower", "architect", "Zoë_Marsh"]),
-  wikiFact(["Orla_Tower", "openingDate", '"1894-06-17"']),
+  factOf(["Orla_Tower", "architect", "Zoë_Marsh"], "wiki"),
+  factOf(["Orla_Tower", "openingDate", '"1894-06-17"'], "wiki"),
 ];
 const reference = "Orla Tower opened on 1894-06-17. Its architect is Zoë Marsh";
 
 const take = (seed: string, without?) => {
-  const corpora = { graphs: [{ facts, references: [reference] }], singles: [] };
+  const corpora = { own: [], graphs: [{ facts, references: [reference] }], singles: [] };
   return new ExampleStream(corpora, new Templates(ablated(readPrompts("bdmg"), without)), ["ë", "<", "µ"], seed).take(
     300,
   );
@@ -49,17 +49,11 @@ test.each([
   ["Orla Tower opened on June 17, 1894.", /Its architect/],
 ])("given the draft %j, the writer learns %s", (draft, expected) => {
   const graph = { facts, references: [reference] };
-  const corpora = { graphs: [graph], singles: [], drafted: [{ ...graph, draft }] };
+  const corpora = { own: [], graphs: [graph], singles: [], drafted: [{ ...graph, draft }] };
   const examples = new ExampleStream(corpora, new Templates(readPrompts("bdmg")), [], "seed").take(60);
-  const written = examples.filter(({ task, source }) => task === "seq" && source.includes("opening date"));
+  const written = examples.filter(({ task, source }) => task === "seq" && source.includes("1894"));
   expect(written.length).toBeGreaterThan(0);
   for (const { target } of written) expect(target).toMatch(expected);
-  expect(examples.filter(({ source }) => source.includes("and its architect"))).toEqual([]);
-});
-
-test("a near synonym is no wrong relation", () => {
-  expect(meansOtherwise("country", "location")).toBe(false);
-  expect(meansOtherwise("birth date", "death date")).toBe(true);
 });
 
 test.each([
@@ -71,31 +65,28 @@ test.each([
   expect(blursPredicate({ facts, sentences: [{ text, facts: [0] }] })).toBe(isBlurred);
 });
 
-test("a narrowed predicate is a false fact, unless the text has or implies the narrowing word", () => {
-  const fact = { subject: "Orla", predicate: "coach", object: "Ann Marsh" };
-  const narrowings = (text) => {
-    const surroundings = { facts: [fact], peersOf: () => ["coach"], random: new Random("seed") };
-    const wrong = Array.from({ length: 6000 }, () => corrupt({ text, fact }, surroundings)?.fact.predicate ?? "");
-    return new Set(wrong.flatMap((predicate) => /^(\w+) coach$/.exec(predicate)?.[1] ?? []));
-  };
-  const [present, past] = ["Orla's coach is Ann Marsh.", "Orla's deputy coach was Ann Marsh."].map(narrowings);
-  expect(["former", "deputy", "youth"].map((word) => [present.has(word), past.has(word)])).toEqual([
-    [true, false],
-    [true, false],
-    [true, true],
-  ]);
+test("a long text is learnt in windows, each of which names its subject", () => {
+  const columns = Array.from({ length: 12 }, (_, n) => factOf(["Orla Sofa", `size ${"abcdefghijkl"[n]}`, `${n + 20}`]));
+  const openings = ["The Orla Sofa is", "It is", "The sofa is", "Its sizes are"];
+  const sentences = openings.map((opening, n) => ({ text: `${opening} so.`, facts: [3 * n, 3 * n + 1, 3 * n + 2] }));
+  const random = new Random("seed");
+  const windows = Array.from({ length: 40 }, () => windowOf({ facts: columns, sentences }, random));
+  expect(Math.max(...windows.map((window) => window.facts.length))).toBe(6);
+  expect(new Set(windows.map((window) => window.sentences[0].text))).toEqual(
+    new Set(["The Orla Sofa is so.", "The Orla Sofa's sizes are so."]),
+  );
 });
 
 test("a seed gives the same examples, of every kind, in letters that the model can write", () => {
   const examples = take("one");
   expect(take("one")).toEqual(examples);
   expect(take("two")).not.toEqual(examples);
-  expect(new Set(examples.map(({ kind }) => kind))).toEqual(new Set(["bdmg", "direct", "stated", "relation", "added"]));
+  expect(new Set(examples.map(({ kind }) => kind))).toEqual(new Set(["bdmg", "direct", "relation"]));
   expect(examples.filter(({ target }) => /[ë<µ]/.test(target))).toEqual([]);
 });
 
 test.each([
-  ["sentences", ["direct", "stated", "relation", "added"]],
+  ["sentences", ["direct", "relation"]],
   ["relations", ["bdmg", "direct"]],
 ])("without %s, only the other kinds are drawn", (without, kinds) => {
   expect(new Set(take("one", without).map(({ kind }) => kind))).toEqual(new Set(kinds));

@@ -6,7 +6,6 @@ import { Templates } from "../../../src/facts/bdmg/prompts.js";
 import { readPrompts } from "../../../src/core/prompts.js";
 import { asWritten } from "../../../src/lab/training/check-pair.js";
 import { ExampleStream } from "../../../src/lab/training/examples.js";
-import { falsified } from "../../../src/lab/training/false-facts.js";
 import { measureHeldOut } from "../../../src/lab/training/held-out.js";
 import { fitPairs, holdOut, readOwnPairs, screenPairs, withPairs } from "../../../src/lab/training/own-pairs.js";
 import { readTrainingData } from "../../../src/lab/training/training-data.js";
@@ -142,14 +141,6 @@ test("pairs are learnt under other names, beside the verifier's examples", async
         .map(({ target }) => target),
     );
   expect([answers(true), answers(false)]).toEqual([new Set(["yes", "no"]), new Set(["yes", "no"])]);
-});
-
-test("a falsified fact never reads as the true one, though a glossary words it", () => {
-  const fact = { subject: "Orla", predicate: "depot", object: "Leeds", wording: "{subject} is kept in {object}" };
-  const truth = { fact, text: "Orla is kept in Leeds." };
-  const surroundings = { facts: [fact], peersOf: () => ["colour"], random: new Random("seed") };
-  for (const pair of Array.from({ length: 50 }, () => falsified(truth, surroundings) ?? []).flat())
-    expect(templates.stated(pair.text, pair.fact)).not.toBe(templates.stated(truth.text, fact));
 });
 
 test("held-out scores show a perfect writer, and a verifier that accepts anything", async () => {

@@ -1,51 +1,53 @@
 import { objectsOf, relationWords, valuesOf, type Fact } from "../fact.js";
 import type { Unsupported } from "../../core/schemas.js";
 import type { Range } from "../text/mentions.js";
+import { remember } from "../../core/remember.js";
 import { isEnglishWord } from "../../core/language/nlp.js";
 import type { Passage } from "../text/passage.js";
 import { isGrammar, stem, tokenise, type Token } from "../text/tokens.js";
-import { isFiller, unitImpliedBy } from "../../core/language/units.js";
-import { isAltered } from "./identifiers.js";
+import { unitImpliedBy, unitOf } from "../../core/language/units.js";
+import { Figures, monthOf } from "./figures.js";
 import { houseTokens } from "./style.js";
-
-/** The fact's values that the text lacks. Given a sentence, the objects must be named in that one. */
-export function missingValues(passage: Passage, fact: Fact, sentence?: number): string[] {
-  const isHeld = (value: string): boolean =>
-    passage.mentions.has(value, fact.wiki) && !isAltered(passage.mentions, value);
-  const isHere = (value: string): boolean => sentence === undefined || passage.naming(value, fact.wiki).has(sentence);
-  return [
-    ...[fact.subject].filter((value) => !isHeld(value)),
-    ...objectsOf(fact).filter((value) => !isHeld(value) || !isHere(value)),
-  ];
-}
 
 /** Where a predicate's verb does not share its stem. */
 const VERB_OF = new Map(Object.entries({ birth: "born", death: "died", leader: "led" }));
+
+/** "CEO" tells a chief executive officer. */
+const initialsOf = (words: string): string =>
+  words.length > 60
+    ? ""
+    : words
+        .toLowerCase()
+        .split(" ")
+        .flatMap((word) => (isGrammar(word) ? [] : word.charAt(0)))
+        .join("")
+        .replace(/^.$/, "");
 
 /** The words, numbers and units that a graph backs. */
 export class Backing {
   private readonly words = new Set<string>();
   private readonly stems = new Set<string>();
-  private readonly unitsOfNumber = new Map<string, Set<string>>();
+  private readonly figures = new Figures();
   private readonly covered: Uint8Array;
   /** Where each token that the house style backs starts. */
   private readonly styled: Set<number>;
 
   constructor(private readonly passage: Passage) {
     this.covered = new Uint8Array(passage.text.length);
-    const seen = new Set<string>();
+    const pieces = new Set<Range[]>();
+    const relations = new Map<string, Token[]>();
     for (const fact of passage.facts) {
-      const relation = tokenise(relationWords(fact));
+      const relation = remember(relations, relationWords(fact), () => this.addWords(relationWords(fact)));
       const implied = [...relation.flatMap((token) => unitImpliedBy(token.key) ?? []), ...(fact.style?.units ?? [])];
-      for (const token of [...relation, ...tokenise(fact.subject)]) this.add(token, []);
+      remember(relations, fact.subject, () => this.addWords(fact.subject));
+      const unit = unitOf(fact.object.toLowerCase());
+      if (unit) this.figures.addUnit(unit);
+      for (const words of [fact.predicate, ...objectsOf(fact)]) this.words.add(initialsOf(words));
       for (const token of [fact.object, ...objectsOf(fact)].flatMap(tokenise)) this.add(token, implied);
       for (const { key } of relation) this.stems.add(stem(key)).add(stem(VERB_OF.get(key) ?? key));
-      for (const value of valuesOf(fact)) {
-        if (seen.has(value)) continue;
-        seen.add(value);
-        for (const { start, end } of passage.mentions.find(value, fact.wiki).flat()) this.covered.fill(1, start, end);
-      }
+      for (const places of valuesOf(fact).flatMap((value) => passage.mentions.find(value))) pieces.add(places);
     }
+    for (const { start, end } of [...pieces].flat()) this.covered.fill(1, start, end);
     this.styled = new Set(houseTokens(passage, this.isValue).map(({ start }) => start));
   }
 
@@ -55,8 +57,11 @@ export class Backing {
   unsupported(): Unsupported[] {
     const found: Unsupported[] = [];
     const { text } = this.passage;
-    for (const token of this.passage.mentions.tokens) {
-      const kind = token.kind === "word" ? this.isStrayName(token) && "name" : this.isStrayNumber(token) && "number";
+    const { tokens } = this.passage.mentions;
+    for (const [index, token] of tokens.entries()) {
+      const near = tokens.slice(Math.max(0, index - 3), index + 4);
+      const kind =
+        token.kind === "word" ? this.isStrayName(token) && "name" : this.isStrayNumber(token, near) && "number";
       if (!kind) continue;
       const last = found.at(-1);
       const continues = kind === "name" && last?.kind === kind && /^[ -]$/.test(text.slice(last.end, token.start));
@@ -73,13 +78,20 @@ export class Backing {
       .filter((token) => token.kind === "word" && !this.backsWord(token));
   }
 
+  private addWords(text: string): Token[] {
+    const tokens = tokenise(text);
+    for (const token of tokens) this.add(token, []);
+    return tokens;
+  }
+
   private add(token: Token, implied: readonly string[]): void {
     if (token.kind === "word") this.words.add(token.key).add(`${token.key}s`).add(token.key.replace(/s$/, ""));
-    // A date backs its own month and year.
-    const keys = token.kind === "date" ? [token.key, token.key.slice(0, 7), token.key.slice(0, 4)] : [token.key];
-    for (const key of keys) {
-      this.unitsOfNumber.set(key, new Set([...(this.unitsOfNumber.get(key) ?? []), ...token.units, ...implied]));
-    }
+    else this.figures.add(token, implied);
+    if (token.kind === "date") this.words.add(monthOf(token));
+  }
+
+  isHouseWord({ start }: Token): boolean {
+    return this.styled.has(start);
   }
 
   private backsWord(token: Token): boolean {
@@ -95,22 +107,28 @@ export class Backing {
   private isStrayName(token: Token): boolean {
     if (this.backsWord(token)) return false;
     const word = this.passage.text.slice(token.start, token.end);
+    if (/^['’]t\b/.test(this.passage.text.slice(token.end, token.end + 3))) return false;
     if (/^\p{Ll}/u.test(word)) return !/^[a-z]+$/.test(token.key);
     const sentence = this.passage.sentences[this.passage.sentenceAt(token.start)];
-    const opens = /^\W*$/.test(this.passage.text.slice(Math.max(sentence?.start ?? 0, token.start - 4), token.start));
-    return !opens || !isEnglishWord(word);
+    const { text } = this.passage;
+    const opens = /^\W*$|[:;] $/.test(text.slice(Math.max(sentence?.start ?? 0, token.start - 4), token.start));
+    // Headings and labels have capitals on common words.
+    const kind = sentence?.block.kind;
+    const isTitle = kind === "heading" || (kind === "item" && /^[^.;:]*:/.test(text.slice(token.end, token.end + 40)));
+    return !(opens || isTitle || word === "I") || !isEnglishWord(word);
   }
 
-  private isStrayNumber(token: Token): boolean {
-    if ((token.spelt && token.units.length === 0) || this.styled.has(token.start)) return false;
-    const units = this.unitsOfNumber.get(token.key);
+  private isStrayNumber(token: Token, near: readonly Token[]): boolean {
+    const { figures } = this;
+    if ((token.spelt && token.units.length === 0) || this.styled.has(token.start) || token.key === "#") return false;
+    const isBacked = figures.backs(token);
+    if (isBacked !== undefined) return !isBacked;
+    const before = this.passage.text.slice(Math.max(0, token.start - 16), token.start);
+    if (token.kind === "number" && (figures.isDay(token, near) || figures.isRounded(token, before))) return false;
     // A bare year is found within a date, but does not back its day and month.
-    if (!units)
-      return (
-        token.kind === "date" ||
-        (this.covered[token.start] !== 1 && (token.kind !== "sign" || this.touchesValue(token)))
-      );
-    return token.units.some((unit) => !isFiller(unit) && !units.has(unit));
+    return (
+      token.kind === "date" || (this.covered[token.start] !== 1 && (token.kind !== "sign" || this.touchesValue(token)))
+    );
   }
 
   /** A sign against a value changes it, as in C++ or <5. */

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { linkerAgreement } from "../../bench/linker.js";
-import { Passage } from "../../src/facts/text/passage.js";
-import { needShared } from "../support/shared.js";
+import { linkerAgreement } from "../../../bench/linker.js";
+import { Passage } from "../../../src/facts/text/passage.js";
+import { needShared } from "../../support/shared.js";
 
 const fact = (subject: string, predicate: string, object: string) => ({ subject, predicate, object });
 
@@ -18,12 +18,6 @@ test("an object inside a longer name does not draw its fact to that sentence", (
   const facts = [fact("Aarhus Airport", "city served", "Aarhus"), fact("Aarhus Airport", "elevation", "25")];
   const linked = new Passage("Aarhus Airport is 25 high. It serves Aarhus.", facts).link();
   expect(linked.map((sentence) => sentence.facts)).toEqual([[1], [0]]);
-});
-
-test("a premise holds what its pronoun needs, and no more", () => {
-  const born = fact("Ada", "birth year", "1815");
-  const passage = new Passage("Rain fell. Ada wrote. She read. She sang. She was born in 1815.", [born]);
-  expect(passage.premise(born, 4)).toBe("Ada wrote. She sang. She was born in 1815.");
 });
 
 test("85% of triples go to the sentence that the enriched corpus gives them", async (context) => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { Templates } from "../../src/facts/bdmg/prompts.js";
-import { readPrompts } from "../../src/core/prompts.js";
+import { Templates } from "../../../src/facts/bdmg/prompts.js";
+import { readPrompts } from "../../../src/core/prompts.js";
 
 const facts = [
   { subject: "A", predicate: "country", object: "B" },

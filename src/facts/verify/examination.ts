@@ -1,0 +1,138 @@
+import { isStopWord } from "../../core/language/nlp.js";
+import { isKind, readingOf, reversed, type Fact } from "../fact.js";
+import type { Passage } from "../text/passage.js";
+import type { Token } from "../text/tokens.js";
+import { Backing } from "./backing.js";
+import { Bearing } from "./bearing.js";
+import { isToldAsHouse } from "./cues.js";
+import type { Judge } from "./judge.js";
+import { Questions } from "./questions.js";
+import { isHouseSentence } from "./style.js";
+
+/** Whether a sentence states a fact, or the facts a sentence, and if not, what it does instead. */
+export interface Answer {
+  holds: boolean;
+  /** That it holds, from 0 to 1. */
+  confidence: number;
+  instead?: "reversed" | "contradicted" | "too long";
+}
+
+/** Probabilities of entailment, set on dev. */
+export const BAR = {
+  stated: 0.5,
+  supported: 0.5,
+  /** By facts that the sentence was not found to state. */
+  inferred: 0.8,
+  /** A fact may hold both ways though nothing says so, and then its two readings differ by chance. */
+  reversedBy: 0.03,
+  contradicted: 0.5,
+};
+
+/** So many facts that bear on a sentence are read beside those that it states. */
+export const BEARING = 6;
+const NEAR = 30;
+
+const SURE: Answer = { holds: true, confidence: 1 };
+const TOO_LONG: Answer = { holds: false, confidence: 0, instead: "too long" };
+
+/** Reads one text against its facts, both ways. Without a judge, whatever passed the exact checks holds. */
+export class Examination {
+  readonly backing: Backing;
+  readonly questions: Questions;
+  private index?: Bearing;
+
+  constructor(
+    readonly passage: Passage,
+    private readonly judge?: Judge,
+  ) {
+    this.backing = new Backing(passage);
+    this.questions = new Questions(passage);
+  }
+
+  get bearing(): Bearing {
+    return (this.index ??= new Bearing(this.passage.facts));
+  }
+
+  /** The sentence must entail the fact's reading, and more than it entails that reading reversed. */
+  async states(fact: Fact, sentence: number): Promise<Answer> {
+    if (!this.judge || this.isReading(fact, sentence)) return SURE;
+    if (this.questions.isTooLong(sentence)) return TOO_LONG;
+    if (this.isInHouseWords(fact, sentence)) return SURE;
+    const forwards = await this.judge.ask(this.questions.states(fact, sentence));
+    if (!forwards) return TOO_LONG;
+    const confidence = forwards.entailment;
+    const toBeat = Math.max(confidence + BAR.reversedBy, BAR.stated);
+    const mayLose = fact.reversible && toBeat < 1;
+    const backwards = mayLose ? await this.judge.ask(this.questions.states(fact, sentence, reversed(fact))) : null;
+    if (backwards && backwards.entailment > toBeat) return { holds: false, confidence, instead: "reversed" };
+    if (confidence >= BAR.stated) return { holds: true, confidence };
+    return { holds: false, confidence, ...(forwards.contradiction >= BAR.contradicted && { instead: "contradicted" }) };
+  }
+
+  /** The readings must entail the sentence: those that it states, or else, if `widely`, those that bear on it too. */
+  async supports(sentence: number, stated: readonly Fact[], widely: boolean): Promise<Answer> {
+    const { judge, questions, passage } = this;
+    if (!judge || stated.some((fact) => this.isReading(fact, sentence)) || isHouseSentence(passage, sentence))
+      return SURE;
+    if (questions.isTooLong(sentence)) return TOO_LONG;
+    if (this.addsOnlyHouseWords(sentence, stated)) return SURE;
+    const text = this.withoutHouseWords(sentence);
+    const ask = async (others: readonly Fact[], bar: number): Promise<Answer> => {
+      const judgement = await judge.ask(questions.supports(sentence, stated, others, text));
+      if (!judgement) return TOO_LONG;
+      const { entailment, contradiction } = judgement;
+      const isDenied = entailment < bar && contradiction >= BAR.contradicted;
+      return { holds: entailment >= bar, confidence: entailment, ...(isDenied && { instead: "contradicted" }) };
+    };
+    const near = this.near(sentence, stated);
+    // "The sofa" may rest on a fact that another sentence states.
+    const kinds = near.filter((fact) => isKind(fact) && passage.touches(fact.object, sentence));
+    const first = stated.length > 0 || !widely ? await ask(kinds, BAR.supported) : undefined;
+    if (first && (first.holds || !widely || near.length === kinds.length)) return first;
+    return ask(near, near.length > 0 ? BAR.inferred : BAR.supported);
+  }
+
+  /** The facts that bear most on the sentence, beside those that it states. */
+  near(sentence: number, stated: readonly Fact[], count = BEARING): Fact[] {
+    const { hypothesis } = this.questions.supports(sentence, stated);
+    const others = this.bearing.on(hypothesis, count + stated.length).filter((fact) => !stated.includes(fact));
+    return others.slice(0, count);
+  }
+
+  private isReading(fact: Fact, sentence: number): boolean {
+    return this.passage.sentence(sentence) === readingOf(fact);
+  }
+
+  private isInHouseWords(fact: Fact, sentence: number): boolean {
+    if (!fact.style) return false;
+    const { discourse } = this.questions;
+    const isAbout = discourse.topic(sentence) === fact.subject;
+    const near = (): Fact[] => [fact, ...this.near(sentence, [fact], NEAR)];
+    return isAbout && isToldAsHouse(this.passage.sentence(sentence), fact, near());
+  }
+
+  private addsOnlyHouseWords(sentence: number, stated: readonly Fact[]): boolean {
+    const range = this.passage.sentences[sentence];
+    if (!range || !stated.some((fact) => this.isInHouseWords(fact, sentence))) return false;
+    // "Pick it up in Montrose" has no foreign word, but names a place if the subject is the Montrose K62.
+    const { backing, passage } = this;
+    const isPartOfName = (token: Token): boolean =>
+      token.start > range.start &&
+      /\p{Lu}/u.test(passage.text.charAt(token.start)) &&
+      !backing.isValue(token) &&
+      !backing.isHouseWord(token);
+    return (
+      !passage.tokensOf(sentence).some(isPartOfName) && backing.foreignWords(range).every(({ key }) => isStopWord(key))
+    );
+  }
+
+  private withoutHouseWords(sentence: number): string {
+    const { start = 0, end = 0 } = this.passage.sentences[sentence] ?? {};
+    let [text, from] = ["", start];
+    for (const token of this.passage.tokensOf(sentence).filter((each) => this.backing.isHouseWord(each))) {
+      text += this.passage.text.slice(from, token.start);
+      from = token.end;
+    }
+    return text + this.passage.text.slice(from, end);
+  }
+}

@@ -1,0 +1,55 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { packagePath } from "../../core/package.js";
+import type { TripleInput } from "../../core/schemas.js";
+import type { Cited, Fact } from "../../facts/fact.js";
+import { prepare } from "../../facts/prepare.js";
+
+export type Split = "train" | "dev";
+
+/** A sentence with one subtle fault. `facts` are those that it gets wrong. */
+export interface Faulty extends Cited {
+  fault: "entity" | "relation" | "reversed" | "added" | "negated" | "value";
+}
+
+export interface Told extends Cited {
+  paraphrase?: string;
+  wrong: Faulty[];
+}
+
+export interface Entry {
+  triples: TripleInput[];
+  facts: Fact[];
+  sentences: Told[];
+}
+
+type Line<Item> = Omit<Item, "facts" | "wrong"> & { triples: number[] };
+type Row = { triples: TripleInput[]; sentences: (Line<Told> & { wrong?: Line<Faulty>[] })[] };
+
+/** Whole files are held out, so that dev has subjects and predicates that training never met. */
+const DEV = { corpus: ["films", "hotels", "logistics", "species"], answers: ["4"] };
+
+/** The project's own graphs and texts: `corpus` has texts that state every triple, and `answers` has chat answers. */
+export function readOwnCorpus(part: keyof typeof DEV, split: Split): Entry[] {
+  const folder = packagePath(`datasets/${part}`);
+  return readdirSync(folder)
+    .filter((file) => DEV[part].includes(basename(file, ".jsonl")) === (split === "dev"))
+    .sort()
+    .flatMap((file) => readFileSync(join(folder, file), "utf8").trim().split("\n"))
+    .flatMap((line) => entryOf(JSON.parse(line) as Row) ?? []);
+}
+
+/** Nothing if a triple cannot be told. */
+function entryOf({ triples, sentences }: Row): Entry | undefined {
+  const graph = prepare({ triples });
+  if (graph.triples.length < triples.length) return undefined;
+  const cited = <Item extends { triples: number[] }>({ triples: indexes, ...rest }: Item) => ({
+    ...rest,
+    facts: [...new Set(indexes.map((index) => graph.triples[index]?.fact as number))],
+  });
+  return {
+    triples,
+    facts: graph.facts,
+    sentences: sentences.map(({ wrong = [], ...sentence }) => ({ ...cited(sentence), wrong: wrong.map(cited) })),
+  };
+}

@@ -1,0 +1,46 @@
+import { readFileSync } from "node:fs";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { packagePath } from "../../src/core/package.js";
+import { createEngine } from "../../src/index.js";
+
+// Every third graph, with the real models. The file's labels were written before the checker was.
+const graphs = readFileSync(packagePath("datasets/own-predicates.jsonl"), "utf8")
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line))
+  .filter((_, index) => index % 3 === 0);
+
+let engine;
+beforeAll(async () => void (engine = await createEngine()));
+afterAll(() => engine.close());
+
+/** The texts that get the wrong verdict. */
+async function misjudged(requests, isRight) {
+  const verdicts = await Promise.all(requests.map((request) => engine.verify(request)));
+  return requests.filter((_, index) => verdicts[index].verified !== isRight).map(({ text }) => text);
+}
+const singly = (key) =>
+  graphs.flatMap((graph) =>
+    graph[key].flatMap((text, index) => (text ? { triples: [graph.triples[index]], text } : [])),
+  );
+
+test("each reading means what the file's own does, and not its reverse", async () => {
+  expect(await misjudged(singly("readings"), true)).toEqual([]);
+  expect(await misjudged(singly("reversed"), false)).toEqual([]);
+}, 300_000);
+
+test("no wrong text is accepted, and nine right ones in ten are", async () => {
+  const texts = (key) => graphs.map((graph) => ({ triples: graph.triples, text: graph[key] }));
+  expect(await misjudged(texts("wrong"), false)).toEqual([]);
+  expect((await misjudged(texts("right"), true)).length).toBeLessThanOrEqual(0.1 * graphs.length);
+}, 300_000);
+
+test("the writer fuses facts, and seldom falls back on a reading", async () => {
+  const results = await Promise.all(graphs.slice(0, 12).map(({ triples }) => engine.kgToText({ triples })));
+  const sentences = results.flatMap((result) => result.sentences);
+  const factsIn = (some) => some.flatMap(({ triples }) => triples).length;
+  expect(factsIn(sentences.filter(({ writer }) => writer === "template"))).toBeLessThanOrEqual(
+    0.08 * factsIn(sentences),
+  );
+  expect(factsIn(sentences) / sentences.length).toBeGreaterThanOrEqual(1.8);
+}, 300_000);
