@@ -57,7 +57,8 @@ export class Qualifiers {
 
   /** The fact with its notes, or undefined if it must not be asserted. That is reported. */
   apply<Fact extends Told>(subject: string, given: Fact, notes: Note[]): Fact | undefined {
-    const fact = { ...given };
+    // Adding keys to a spread copy gives each object a shape of its own, which doubles a large graph's memory.
+    const fact = Object.assign({}, given);
     const qualifiers = [...(given.qualifiers ?? [])];
     const cited = Object.entries(given.citation ?? {});
     const units: Qualifier[] = [];
@@ -127,7 +128,7 @@ export class Qualifiers {
       (it) => it.predicate.length > LIMITS.predicateLength || it.object.length > LIMITS.valueLength,
     );
     if (overlong) return report("too_long", shortened(overlong.predicate), overlong.object);
-    if (qualifiers.length > 0) fact.qualifiers = qualifiers;
+    if (qualifiers.length > 0) fact.qualifiers = qualifiers.slice();
     if (cited.some(([, value]) => value)) fact.citation = citationOf(cited);
     return fact;
   }

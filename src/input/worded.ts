@@ -44,6 +44,8 @@ export class WordedTeller {
   triplesOf(given: Worded): Triple[] {
     const { draft, names, filter, glossed, qualifiers } = this.context;
     const { notes, keyed, ...triple } = given;
+    // They are several times the size of the triple, and are needed only once.
+    if (notes) given.notes = undefined;
     let isUnnamed = false;
     const isWiki = this.settings.wiki && draft.lines.has(given);
     for (const part of ["subject", "predicate", "object"] as const) {
@@ -61,9 +63,9 @@ export class WordedTeller {
 
     const { subject, predicate, object, predicateId = predicate } = triple;
     draft.skips.subject = triple.subjectId ?? subject;
-    const id = given.id ?? statementId(given);
+    const idWith = (own = given.qualifiers) => given.id ?? statementId(given, own);
     const skip = (code: Reason, what = `${subject} | ${predicate} | ${object}`) => (
-      draft.skips.add(code, predicate, () => what, id),
+      draft.skips.add(code, predicate, () => what, idWith()),
       []
     );
     if (!filter.allows(filter.match(predicateId, predicate))) return skip("excluded");
@@ -79,8 +81,7 @@ export class WordedTeller {
         )
       : triple;
     if (!told) return [];
-    told.id =
-      given.id ?? (told.qualifiers === given.qualifiers ? id : statementId({ ...given, qualifiers: told.qualifiers }));
+    told.id = idWith(told.qualifiers);
     return [told];
   }
 

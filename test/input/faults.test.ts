@@ -16,11 +16,12 @@ test.each([
   ["a.csv", "Cy,likes,a,b\nAda,likes,tea\nBo,likes,tea", "line 1"],
   ["a.csv", 's,p,o\nAda,likes,tea\nCy,likes,"a\nBo,likes,"tea"', "line 3"],
   ["a.csv", 'name,likes\nAda,tea\nCy,"a 12" cup\nof milk, or two"\nBo,tea', "line 3"],
-  ["a.csv", "s,p,o\nAda,likes,tea\nC\0y,likes,tea\nBo,likes,tea", "NUL"],
+  ["a.csv", "s,p,o\nAda\0\0,likes,tea\nC\0y,likes,tea\nBo,likes,tea", "NUL"],
   ["a.jsonl", '["Ada","likes","tea"]\n["Cy",\n["Bo","likes","tea"]', "line 2"],
   ["a.json", [["Ada", "likes", "tea"], null, ["Bo", "likes", "tea"]], "triples[1]"],
   ["a.json", [null, node("Ada"), node("Bo")], "record 1"],
   ["a.json", { nodes: [], edges: [edge("Ada"), edge(null), edge("Bo")] }, "edges[1]"],
+  ["a.json", { nodes: [{ id: null, age: 3 }, { id: "Ada" }], edges: [edge("Ada"), edge("Bo")] }, "nodes[0]"],
   ["a.nt", [triple("Ada"), triple("C y"), triple("Bo")].join("\r\n"), "line 2"],
   [
     "a.jsonld",

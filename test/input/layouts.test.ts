@@ -59,6 +59,7 @@ test.each([
   ["person,company,relation\nAda,Acme,leads", ["Ada | company | Acme", "Ada | leads | Acme"]],
   [",who,what,whom\n0,Ada,knows,Bo", ["Ada | whom | Bo", "Ada | knows | Bo"]],
   ["Ada,Grey Petrel,COMMANDS\nBo,Grey Petrel,OWNS", ["Ada | grey petrel | COMMANDS", "Ada | commands | Grey Petrel"]],
+  ["subject,predicate,negated\nAda,knows,no", ["Ada | predicate | knows"]],
   ["col1,col2,col3\nAda,knows,Bo", ["Ada | col3 | Bo", "Ada | knows | Bo", "col1 | col2 | col3"]],
   ["Ada,leads,Acme,1990\nBo,leads,Lux,1999", ["Ada | leads | Acme (note: 1990)"]],
   [
@@ -154,6 +155,8 @@ describe("a query's columns", () => {
     [["itemLabel,born", "Al,1642-01-01T00:00:00Z"], ["Al | born | 1642"]],
     [["itemLabel,born,precision", "Al,1642-01-01T00:00:00Z,11"], ["Al | born | 1642-01-01"]],
     [["event,date", "Prize,2020-01-01T00:00:00Z"], ["Prize | date | 2020-01-01"]],
+    [["year,winner", "1990,Ada"], ["1990 | winner | Ada"]],
+    [["count,city", "5,Oslo"], ["Oslo | count | 5"]],
   ])("%j", async (rows, facts) => {
     expect(lines(await results(...rows))).toEqual(facts);
   });

@@ -60,9 +60,9 @@ export function likelyEdge(header: string[], sample: unknown[][]): (EdgeColumns 
   const keys = header.map(columnKey);
   const values = (column: number) => sample.map((cells) => scalarText(cells[column]) ?? "").filter(Boolean);
   const holdsTimes = (column: number) => values(column).some((text) => isAmount(text) && /^\d{4}\b|[:/]/.test(text));
-  // The columns that could be a triple's parts, as an index, a date or a citation could not.
+  // The columns that could be a triple's parts, as an index, a date, a flag or a citation could not.
   const own = header.flatMap((heading, column) =>
-    heading && !namesTime(heading) && roleOf(heading) !== "citation" ? column : [],
+    heading && !namesTime(heading) && /^(qualifier|status)$/.test(roleOf(heading)) ? column : [],
   );
   const relation = keys.findIndex((key, column) => RELATION.test(key) && !values(column).includes(header[column]!));
   const isBetween = own.length >= 3 && own[1] === relation;

@@ -93,7 +93,7 @@ export class EdgeMaker {
       const role = tool.citations?.test(heading) ? "citation" : undefined;
       return cells[column] === "" ? [] : notesOf(name, cellOf(heading, cells[column], tool), draft, role);
     });
-    if (notes.length > 0) edge.notes = notes;
+    if (notes.length > 0) edge.notes = notes.slice();
     return tool.types && !this.types.includes(-1) ? this.oriented(edge, cells, tool.types.order) : edge;
   }
 

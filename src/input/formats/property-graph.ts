@@ -161,7 +161,7 @@ export function addPropertyGraph(
       predicate: draft.attribute(predicate),
       object: end(target),
       id: id === undefined ? undefined : draft.statementIds.take(id),
-      notes: notes.length > 0 ? notes : undefined,
+      notes: notes.length > 0 ? notes.slice() : undefined,
     });
   }
   for (const { id, label, statements, isObject } of things.values()) {

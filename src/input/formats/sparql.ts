@@ -3,8 +3,8 @@ import { type Draft, type Literal, type ParseOptions, type Statement, Thing } fr
 import { chosenColumns, namedColumn, requiredColumn } from "./edge-header.js";
 import { iriIn, localName, RDFS } from "./rdf/iri.js";
 import { QuadReader, type RdfTerm } from "./rdf/quads.js";
-import { negatesRow } from "./roles.js";
-import { scalarText } from "./scalars.js";
+import { namesTime, negatesRow, roleOf } from "./roles.js";
+import { isAmount, scalarText } from "./scalars.js";
 import { badFile } from "./source.js";
 import { columnGroups } from "./sparql-groups.js";
 import { termIn } from "./triples.js";
@@ -83,7 +83,10 @@ export function addSolutions(
 
   const { subjectColumn, citationColumns = [] } = options;
   const chosen = subjectColumn && requiredColumn(names, subjectColumn.replace(/^\?/, ""), "--subject-column", name);
-  const first = typeof chosen === "number" ? columns.find((it) => names[it] === names[chosen])! : (columns[0] ?? 0);
+  const first =
+    typeof chosen === "number"
+      ? columns.find((it) => names[it] === names[chosen])!
+      : firstThing(columns, names, solutions);
   const cited = citationColumns.map((column) => namedColumn(names, column));
   const isStatement = (column: number) => solutions.some((it) => it[column]?.value.includes("/entity/statement/"));
   const aboutRow = columns.filter((it) => cited.includes(it) || negatesRow(names[it]!) || isStatement(it));
@@ -115,6 +118,16 @@ export function addSolutions(
       }
     }
   });
+}
+
+/** A measure that is selected first is not what the results are about, as a year or an id may be. */
+function firstThing(columns: number[], names: string[], solutions: Solution[]): number {
+  const [first = 0] = columns;
+  const holds = (column: number, test: (term: RdfTerm) => boolean) =>
+    solutions.some((it) => it[column] && test(it[column]));
+  const isKey = namesTime(names[first] ?? "") || roleOf(names[first] ?? "") === "citation";
+  if (isKey || holds(first, ({ value }) => !isAmount(value))) return first;
+  return columns.find((column) => holds(column, ({ termType }) => termType === "NamedNode")) ?? first;
 }
 
 /** Reads the terms of a query's results, each with what its companion columns say of it. */

@@ -39,7 +39,12 @@ export function addNodeLink(document: Json, name: string, draft: Draft, options:
       const fields = isRecord(item.data) && !("id" in item) ? item.data : item;
       return { record: Array.isArray(graph[key]) ? fields : { id: index, ...fields }, index };
     });
-  const records = list(nodeList ?? "nodes");
+  const listed = list(nodeList ?? "nodes");
+  const hasIds = listed.some(({ record }) => (record.id ?? record.key) != null);
+  const records = listed.flatMap((item) => {
+    const { id, key, name: label } = item.record;
+    return hasIds && (id ?? key ?? label) == null ? fault(`${nodeList}[${item.index}] has no id. Give it one.`) : item;
+  });
   const nodes = records.map(({ record, index }) => nodeOf(record, scalarText(record.name) ?? index));
   const ids = new Set(nodes.map(({ id }) => shortKey(id)));
   // D3's older files give nodes no ids, and link them by position.
@@ -58,9 +63,10 @@ export function addNodeLink(document: Json, name: string, draft: Draft, options:
     for (const end of [record.source, record.target].filter(isRecord).map((node) => nodeOf(node, ""))) {
       if (!ids.has(shortKey(end.id)) && ids.add(shortKey(end.id))) nodes.push(end);
     }
-    const undirected = edge.undirected ?? isUndirected;
-    const attributes = [...edge.attributes, ...cited];
-    return { ...edge, source: byPosition(edge.source), target: byPosition(edge.target), undirected, attributes };
+    [edge.source, edge.target] = [byPosition(edge.source), byPosition(edge.target)];
+    edge.undirected ??= isUndirected;
+    edge.attributes = edge.attributes.concat(cited);
+    return edge;
   });
   for (const key of Object.keys([graph.attributes, graph.graph].find(isRecord) ?? {})) {
     draft.skips.add("metadata", name, () => `${name}: the graph's ${key}`);
@@ -168,7 +174,10 @@ function edgeOf(record: Json, hasKeys = false): GraphEdge | undefined {
   const { directed, undirected = typeof directed === "boolean" ? !directed : undefined } = record;
   const structural = [...ends, "id", "key", ...(typeof undirected === "boolean" ? ["directed", "undirected"] : [])];
   return {
-    ...{ id, source, target, key: hasKeys ? undefined : scalarText(record.key) },
+    id,
+    source,
+    target,
+    key: hasKeys ? undefined : scalarText(record.key),
     label: isApoc ? scalarText(record.label) : undefined,
     undirected: typeof undirected === "boolean" ? undirected : undefined,
     attributes: attributesOf(record, [...structural, ...(isApoc ? ["type", "label"] : [])]),

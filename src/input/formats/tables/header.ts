@@ -54,6 +54,10 @@ export function layoutOf(sample: Row[], name: string, options: ParseOptions): La
   const offset = header[margin] === "" ? margin + 1 : margin;
   const first = header.slice(offset, widthOf(sample[start]!));
   const records = body.filter((cells) => cells.join() !== header.join()).map((cells) => cells.slice(offset));
+  if (!likely && first.map(columnKey).includes("predicate") && records.length > 0) {
+    const next = "Name them with --subject-column and --object-column. For a thing in each row, add --format table.";
+    throw badFile(name, `the header has a predicate, and lacks a subject or an object. ${next}`, line);
+  }
   const verdict = first.length < 2 ? "record" : firstRowOf(first, records);
   if (verdict === "record" && offset === margin) return checked(headerless(sample, name, options), sample, name);
   if (likely) throw eitherKind(header, likely, name, line);

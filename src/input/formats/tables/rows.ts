@@ -83,10 +83,17 @@ function withoutPadding(text: string, delimiter: string): string {
   return text.replace(new RegExp(quoted, "gm"), "$1");
 }
 
+/** Fixed-width exports pad a cell with NULs. */
+function trimmed(cell: string): string {
+  let end = cell.length;
+  while (cell[end - 1] === "\0") end--;
+  return cell.slice(0, end).trim();
+}
+
 /** Gives `take` each row that is not blank, for as long as it answers true. */
 function parse(text: string, delimiter: string, take: (row: Row, hasBadQuote: boolean) => boolean): void {
   const goesOn = (parts: string[], line: number, hasBadQuote = false) => {
-    const cells = parts.map((cell) => cell.trim());
+    const cells = parts.map(trimmed);
     return !(hasBadQuote || cells.some(Boolean)) || take({ cells, line }, hasBadQuote);
   };
   if (delimiter === BAR || (delimiter === "\t" && !quotesCells(text))) {

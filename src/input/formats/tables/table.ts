@@ -68,7 +68,9 @@ class Table {
     const wanted = options.labelColumn ?? (options.objectColumn ? undefined : options.subjectColumn);
     const label = chosen(wanted, "--label-column", tool.name);
     const sample = rows.slice(0, SAMPLE_ROWS).map(({ cells }) => cells);
-    this.labels = label >= 0 ? [label] : likeliestNames(headings, ids, sample);
+    // Where a tool has columns for both, only its id can stand in for its name.
+    const known = label < 0 && tool.id && tool.name ? ids : label;
+    this.labels = known >= 0 ? [known] : likeliestNames(headings, ids, sample);
     this.ids = ids >= 0 ? ids : continuedBy(headings, this.labels[0]!, rows);
     this.idPrefix = idPrefixOf(header.cells[ids]);
     this.kind = label < 0 ? NUMBERING.exec(headings[this.labels[0]!] ?? "")?.[1] : undefined;
