@@ -22,18 +22,25 @@ function askForKey() {
 
 const unreachable = () => new Error("The service did not answer. Check that it is running, and try again.");
 
-/** Throws the service's own message. After a 401 it waits for a key, and tries again. */
-export async function post(path, type, body, signal) {
-  const headers = { "Content-Type": type, ...(key && { Authorization: `Bearer ${key}` }) };
-  const response = await fetch(path, { method: "POST", headers, body, signal }).catch(() => {
+const failure = ({ message, code, details }) => Object.assign(new Error(message), { code, details });
+
+/** Throws the service's own error. After a 401 it waits for a key, and tries again. */
+async function send(path, request) {
+  const headers = { ...request.headers, ...(key && { Authorization: `Bearer ${key}` }) };
+  const response = await fetch(path, { ...request, headers }).catch(() => {
     throw unreachable();
   });
   if (response.ok) return response;
   const reply = await response.json().catch(() => null);
-  if (response.status !== 401) throw new Error(reply?.error?.message ?? `The service answered ${response.status}.`);
+  if (response.status !== 401) throw failure(reply?.error ?? { message: `The service answered ${response.status}.` });
   await askForKey();
-  return post(path, type, body, signal);
+  return send(path, request);
 }
+
+export const get = (path) => send(path, {});
+
+export const post = (path, type, body, signal) =>
+  send(path, { method: "POST", headers: { "Content-Type": type }, body, signal });
 
 export const postJson = (path, request, signal) => post(path, "application/json", JSON.stringify(request), signal);
 
@@ -52,7 +59,7 @@ export async function stream(path, request, signal, onSentence) {
       const [event, data] = [/^event: ?(\w+)/, /\ndata: ?([^\n]*)/].map((field) => field.exec(block)?.[1]);
       if (event === "sentence") onSentence(JSON.parse(data));
       if (event === "done") return JSON.parse(data);
-      if (event === "error") throw new Error(JSON.parse(data).error.message);
+      if (event === "error") throw failure(JSON.parse(data).error);
     }
   }
 }

@@ -1,4 +1,4 @@
-import { element, moveByArrows, onPointing, revealIn } from "./dom.js";
+import { button, element, revealIn } from "./dom.js";
 import { Drawing } from "./drawing.js";
 
 /** As many as can be read in one drawing. It also bounds the page's work, however large the graph. */
@@ -6,27 +6,34 @@ const PAGE = 24;
 
 /**
  * Facts or paths, a page at a time: as a drawing, and as a list that a keyboard and a screen reader can use.
- * An item is `{ index, nodes: [{ id, label }], relations, aside?, state?, tone? }`, and its tone good, bad or faint.
+ * An item is `{ index, nodes: [{ id, label }], relations, aside?, reading?, state?, tone? }`, and its tone good, bad or faint.
  */
 export class Board {
-  /** Told the indexes of the items that are pointed at. */
-  onPoint = () => {};
+  #pointer;
   #items = [];
   #page = 0;
   #drawing;
   #list = element("ol", { className: "items" });
   #range = element("span", { className: "hint", role: "status" });
-  #previous = element("button", { onclick: () => this.#turnTo(this.#page - 1) }, "Previous");
-  #next = element("button", { onclick: () => this.#turnTo(this.#page + 1) }, "Next");
-  #pager = element("div", { className: "row pager", hidden: true }, this.#previous, this.#range, this.#next);
+  #previous = button("Previous", () => this.#turnTo(this.#page - 1));
+  #next = button("Next", () => this.#turnTo(this.#page + 1));
+  #pager = element("div", { className: "row pager small", hidden: true }, this.#previous, this.#range, this.#next);
 
-  constructor(section) {
-    const canvas = element("div", { className: "drawing", role: "img", ariaLabel: "A drawing of the list below" });
-    section.append(canvas, this.#pager, this.#list);
+  constructor(section, pointer) {
+    this.#pointer = pointer;
+    // Firefox and Chrome make a box that scrolls a stop for Tab, and the list serves the keyboard.
+    const frame = element("div", {
+      className: "drawing",
+      role: "img",
+      ariaLabel: "A drawing of the list below",
+      tabIndex: -1,
+    });
+    section.append(frame, this.#pager, this.#list);
     this.#list.setAttribute("aria-labelledby", section.getAttribute("aria-labelledby"));
-    this.#drawing = new Drawing(canvas, (indexes) => this.#point(indexes, false));
-    moveByArrows(this.#list, "li");
-    onPointing(this.#list, "li", (row) => this.#point(row ? [Number(row.dataset.index)] : [], true));
+    // The list turns to a target's page before the drawing looks for it.
+    pointer.add(this);
+    pointer.watch(this, this.#list, "li", (row) => ({ items: [Number(row.dataset.index)] }));
+    this.#drawing = new Drawing(frame, pointer);
   }
 
   show(items) {
@@ -34,24 +41,15 @@ export class Board {
     this.#turnTo(this.#page * PAGE < items.length ? this.#page : 0);
   }
 
-  /** Lights items from outside, turning to their page if none is on this one. */
-  light(indexes) {
-    const wanted = new Set(indexes);
-    const isWanted = ({ index }) => wanted.has(index);
+  light({ items }) {
+    for (const row of this.#list.children) row.classList.toggle("lit", items.includes(Number(row.dataset.index)));
+  }
+
+  reveal({ items }) {
+    const isWanted = ({ index }) => items.includes(index);
     const first = this.#items.findIndex(isWanted);
     if (first >= 0 && !this.#shown().some(isWanted)) this.#turnTo(Math.floor(first / PAGE));
-    this.#mark(wanted, true);
-    revealIn(this.#list, this.#list.querySelector(".lit"));
-  }
-
-  #point(indexes, approach) {
-    this.#mark(new Set(indexes), approach);
-    this.onPoint(indexes);
-  }
-
-  #mark(indexes, approach) {
-    this.#drawing.light(indexes, approach);
-    for (const row of this.#list.children) row.classList.toggle("lit", indexes.has(Number(row.dataset.index)));
+    revealIn(this.#list, this.#list.querySelector(".lit")?.getBoundingClientRect());
   }
 
   #shown() {
@@ -68,10 +66,11 @@ export class Board {
     this.#next.disabled = last === all;
     this.#list.replaceChildren(...shown.map(rowOf));
     this.#drawing.show(shown);
+    this.#pointer.relight();
   }
 }
 
-function rowOf({ index, nodes, relations, aside = "", state = "", tone = "" }, position) {
+function rowOf({ index, nodes, relations, aside = "", reading = "", state = "", tone = "" }, position) {
   const steps = relations.flatMap((relation, step) => [
     element("span", { className: "relation" }, ` ${relation || "→"} `),
     nodes[step + 1].label,
@@ -81,6 +80,7 @@ function rowOf({ index, nodes, relations, aside = "", state = "", tone = "" }, p
     { className: tone, tabIndex: position === 0 ? 0 : -1 },
     element("span", {}, nodes[0].label, ...steps, aside),
     element("span", { className: "state" }, state),
+    element("span", { className: "reading" }, reading),
   );
   row.dataset.index = index;
   return row;

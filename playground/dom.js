@@ -20,10 +20,20 @@ export function showNotes(list, notes) {
   list.replaceChildren(...[...notes.slice(0, NOTES_SHOWN), ...more].map((note) => element("li", {}, note)));
 }
 
+export const button = (label, onclick) => element("button", { type: "button", onclick }, label);
+
 export function showExamples(group, examples, choose) {
-  const button = (example) => element("button", { type: "button", onclick: () => choose(example) }, example.name);
-  group.append(...examples.map(button));
+  group.append(...examples.map((example) => button(example.name, () => choose(example))));
 }
+
+/** By each field's name, or else its id. */
+export const valuesOf = (fields) => Object.fromEntries(fields.map(({ name, id, value }) => [name || id, value]));
+
+export function setValues(fields, values) {
+  for (const field of fields) field.value = values[field.name || field.id] ?? "";
+}
+
+export const TYPING_PAUSE_MS = 500;
 
 export function onControlEnter(field, action) {
   field.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && action());
@@ -45,18 +55,12 @@ export function moveByArrows(group, selector) {
   });
 }
 
-/** Tells of the member that the pointer, a finger or the keyboard is on, or of none. */
-export function onPointing(group, selector, tell) {
-  const memberAt = (target) => (group.contains(target) ? target.closest(selector) : null);
-  group.addEventListener("mouseover", ({ target }) => tell(memberAt(target) ?? memberAt(document.activeElement)));
-  group.addEventListener("mouseleave", () => tell(memberAt(document.activeElement)));
-  group.addEventListener("focusin", ({ target }) => tell(memberAt(target)));
-  group.addEventListener("focusout", () => tell(null));
-}
-
-/** Unlike scrollIntoView, this never moves the page from under the pointer. */
-export function revealIn(box, member) {
-  if (!member) return;
-  const [outer, inner] = [box, member].map((each) => each.getBoundingClientRect());
-  if (inner.top < outer.top || inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 3;
+/** Scrolls a box to a part of it. Unlike scrollIntoView, this never moves the page from under the pointer. */
+export function revealIn(box, part) {
+  if (!part) return;
+  const { top, bottom, left, right, width, height } = box.getBoundingClientRect();
+  if (part.top < top || part.bottom > bottom) box.scrollTop += part.top - top - Math.max(0, height - part.height) / 3;
+  // An edge's label and its target are on the right.
+  if (part.left < left || part.right > right)
+    box.scrollLeft += part.right - right + Math.max(0, width - part.width) / 2;
 }

@@ -1,33 +1,37 @@
 import cytoscape from "./cytoscape.js";
+import { element, revealIn } from "./dom.js";
 import { drawingStyle, EDGE_FONT, EDGE_MARGIN, NODE_FONT } from "./drawing-style.js";
 import { layOut } from "./layout.js";
 
 const LABEL_LENGTH = 26;
 const PADDING = 14;
 const MAX_ZOOM = 1.15;
-const READABLE_ZOOM = 0.75;
+const READABLE_ZOOM = 0.9;
 const ruler = document.createElement("canvas").getContext("2d");
 
 /** The list beside the drawing has the whole of a long label. */
 const shortened = (label) =>
   label.length > LABEL_LENGTH ? `${label.slice(0, LABEL_LENGTH - 1).toWellFormed()}…` : label;
 
-/** Draws items, each a chain of nodes: `{ index, nodes: [{ id, label, tag? }], relations, tone }`. */
+/**
+ * Draws items, each a chain of nodes: `{ index, nodes: [{ id, label, tag? }], relations, tone }`.
+ * What is too large for its frame scrolls there. Pointing never zooms it, so it stays still under a finger.
+ */
 export class Drawing {
-  #container;
+  #frame;
+  #container = element("div", { className: "canvas" });
   #cy;
 
-  /** `onPoint` is told the indexes of the items under the pointer. */
-  constructor(container, onPoint) {
-    this.#container = container;
-    // The wheel and a finger are left to scroll the page.
+  constructor(frame, pointer) {
+    const container = frame.appendChild(this.#container);
+    this.#frame = frame;
+    // The wheel and a finger are left to scroll.
     const still = { userZoomingEnabled: false, userPanningEnabled: false, boxSelectionEnabled: false };
-    const style = drawingStyle(container);
-    this.#cy = cytoscape({ container, style, ...still, autoungrabify: true, autounselectify: true, maxZoom: MAX_ZOOM });
-    this.#cy.on("mouseover tap", "node, edge", ({ target }) => onPoint(target.data("items")));
-    this.#cy.on("mouseout", "node, edge", () => onPoint([]));
-    container.addEventListener("mouseleave", () => onPoint([]));
-    new ResizeObserver(() => this.#cy.resize().fit(PADDING)).observe(container);
+    // A phone refuses a canvas of too many pixels.
+    const look = { style: drawingStyle(container), pixelRatio: Math.min(devicePixelRatio, 2) };
+    this.#cy = cytoscape({ container, ...look, ...still, autoungrabify: true, autounselectify: true });
+    this.#follow(pointer);
+    new ResizeObserver(() => requestAnimationFrame(() => this.#fit())).observe(frame);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () =>
       this.#cy.style(drawingStyle(container)),
     );
@@ -44,20 +48,43 @@ export class Drawing {
         classes: [branches.has(edge) ? "branch" : "cross", edge.tone ?? "plain"],
       })),
     );
-    const { w, h } = this.#cy.elements().boundingBox();
-    this.#container.style.aspectRatio = `${w + 2 * PADDING} / ${h + 2 * PADDING}`;
-    this.#container.style.maxHeight = `min(70vh, ${h * MAX_ZOOM + 3 * PADDING}px)`;
-    this.#cy.resize().fit(PADDING);
+    this.#fit();
   }
 
-  /** With `approach`, a drawing too small to read closes in on what is lit. */
-  light(indexes, approach) {
-    const edges = this.#cy.edges().filter((edge) => edge.data("items").some((index) => indexes.has(index)));
-    const lit = edges.union(edges.connectedNodes());
+  light({ items }) {
+    const edges = this.#cy.edges().filter((edge) => edge.data("items").some((index) => items.includes(index)));
     this.#cy.elements().removeClass("lit");
-    lit.addClass("lit");
-    this.#cy.fit(PADDING);
-    if (approach && lit.nonempty() && this.#cy.zoom() < READABLE_ZOOM) this.#cy.fit(lit, PADDING);
+    edges.union(edges.connectedNodes()).addClass("lit");
+  }
+
+  reveal() {
+    const targets = this.#cy.edges(".lit").targets();
+    if (targets.empty()) return;
+    const [{ x1, y1, w, h }, { left, top }] = [targets.renderedBoundingBox(), this.#container.getBoundingClientRect()];
+    revealIn(this.#frame, new DOMRect(left + x1, top + y1, w, h));
+  }
+
+  #follow(pointer) {
+    let isMouse = false;
+    const targetOf = (part) => (part === this.#cy ? undefined : { items: part.data("items") });
+    pointer.add(this);
+    this.#frame.onpointerover = ({ pointerType }) => {
+      isMouse = pointerType === "mouse";
+      // Cytoscape remembers where it stood on the page, which may have shifted since.
+      this.#cy.resize();
+    };
+    this.#frame.onpointerleave = () => pointer.hover();
+    this.#cy.on("tap", ({ target }) => pointer.choose(targetOf(target), this));
+    this.#cy.on("mouseover", "node, edge", ({ target }) => isMouse && pointer.hover(targetOf(target), this));
+    this.#cy.on("mouseout", "node, edge", () => pointer.hover());
+  }
+
+  #fit() {
+    const { x1, y1, w, h } = this.#cy.elements().boundingBox();
+    const zoom = Math.max(READABLE_ZOOM, Math.min(MAX_ZOOM, (this.#frame.clientWidth - 2 * PADDING) / w));
+    const [width, height] = [w, h].map((length) => `${Math.floor(length * zoom) + 2 * PADDING}px`);
+    Object.assign(this.#container.style, { width, height });
+    this.#cy.resize().viewport({ zoom, pan: { x: PADDING - x1 * zoom, y: PADDING - y1 * zoom } });
   }
 
   #graphOf(items) {

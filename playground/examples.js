@@ -32,7 +32,7 @@ Alan Bean,nationality,United States`,
   },
   {
     name: "Table",
-    format: "table",
+    options: { format: "table" },
     text: `Product,Material,Colour,Weight,Price
 Harbour Desk Lamp,brass,green,1.2 kg,89.90 EUR
 Fjord Chair,oak,white,4.5 kg,149.00 EUR`,

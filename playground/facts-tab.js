@@ -1,99 +1,83 @@
 import { postJson, stream } from "./api.js";
 import { Board } from "./board.js";
-import { onControlEnter, say, showNotes } from "./dom.js";
-import { GRAPHS } from "./examples.js";
-import { factItems, notesOf, sentencesKept, summaryOf } from "./facts.js";
+import { onControlEnter, showNotes } from "./dom.js";
+import { factItems, notesOf } from "./facts.js";
 import { GraphInput } from "./graph-input.js";
-import { Prose } from "./prose.js";
+import { Pointer } from "./pointer.js";
 import { Task } from "./task.js";
+import { TextCard } from "./text-card.js";
+import { Wording } from "./wording.js";
 
 const find = (selector) => document.querySelector(`#facts ${selector}`);
-const [draft, status, onlyUnstated] = ["#draft", "#text-status", "#only-unstated"].map(find);
-const board = new Board(find(".board"));
-const prose = new Prose(find(".prose"), board);
-const task = new Task(status, find(".stop"));
-/** Those that the model last wrote for this graph. */
-let sentences = [];
+const pointer = new Pointer();
+const board = new Board(find(".board"), pointer);
+const task = new Task(find("#text-status"), find(".stop"));
+const shown = { graph: undefined, verdict: undefined };
 
+const card = new TextCard(pointer, { onEdit: () => task.cancel(), onVerdict: (verdict) => showFacts({ verdict }) });
+const wording = new Wording(() => outdate("wording"));
 const input = new GraphInput(document.querySelector("#facts"), {
   onChange() {
-    task.cancel(prose.text && "The graph has changed. Describe it, or choose Edit to verify this text against it.");
-    sentences = [];
-    prose.show(prose.text, [], []);
-    showFacts({ triples: [], skipped: [] });
+    showGraph(undefined);
+    outdate("graph");
   },
-  onRead: showFacts,
+  onRead: showGraph,
 });
 
-function showFacts(graph, verdict, linked) {
-  const items = factItems(graph.triples, verdict, linked);
-  const unstated = items.filter(({ tone }) => tone === "bad");
-  onlyUnstated.checked = false;
-  onlyUnstated.parentElement.hidden = unstated.length === 0;
-  onlyUnstated.onchange = () => board.show(onlyUnstated.checked ? unstated : items);
+function outdate(what) {
+  task.cancel(card.text && `The ${what} has changed. Describe again, or choose Edit to verify this text against it.`);
+  card.forgetVerdict();
+}
+
+function showGraph(graph) {
+  wording.show(graph);
+  showFacts({ graph });
+}
+
+function showFacts(change) {
+  const { graph, verdict } = Object.assign(shown, change);
+  const items = factItems(graph?.triples ?? [], verdict);
+  const faulty = items.filter(({ tone }) => tone === "bad");
+  const onlyFaulty = find("#only-faulty");
+  onlyFaulty.checked = false;
+  onlyFaulty.parentElement.hidden = faulty.length === 0;
+  onlyFaulty.onchange = () => board.show(onlyFaulty.checked ? faulty : items);
   board.show(items);
-  showNotes(find(".notes"), [...(verdict ? notesOf(verdict) : []), ...notesOf(graph)]);
+  showNotes(find(".notes"), [verdict, graph].filter(Boolean).flatMap(notesOf));
 }
 
-function showVerdict(graph, text, verdict) {
-  const kept = sentencesKept(sentences, text);
-  prose.show(text, kept, verdict.unsupported);
-  setEditing(false);
-  // After an edit, a sentence's place among those kept is not its place in the text.
-  showFacts(graph, verdict, text === verdict.text ? kept : []);
-  say(status, summaryOf(verdict), verdict.verified ? "good" : "bad");
-}
-
-function setEditing(editing) {
-  const hadFocus = [draft, find("#verify")].includes(document.activeElement);
-  draft.hidden = find("#verify").hidden = !editing;
-  find(".prose").hidden = find("#edit").hidden = editing;
-  find("#edit").textContent = prose.text ? "Edit" : "Write your own";
-  if (editing) draft.focus();
-  else if (hadFocus) find("#edit").focus();
-}
-
-async function describe() {
+/** Runs work on the graph as it now stands, which it is given as a request. */
+async function onGraph(label, work) {
   const graph = await input.read();
   if (!graph) return;
-  await task.run("Writing…", async (signal) => {
-    sentences = [];
-    prose.clear();
-    setEditing(false);
-    showFacts(graph);
-    const result = await stream("kg-to-text", { triples: graph.triples }, signal, (sentence) => {
-      sentences.push({ ...sentence, items: sentence.triples });
-      prose.append(sentences.at(-1));
-      find("#edit").textContent = "Edit";
-    });
-    const itemsOf = ({ triples }) => triples.map((index) => result.triples[index].inputIndex);
-    sentences = result.sentences.map((sentence) => ({ ...sentence, items: itemsOf(sentence) }));
-    showVerdict(graph, result.text, result);
-  });
+  wording.retry();
+  await task.run(label, (signal) =>
+    work({ ...graph.fields, triples: graph.triples, glossary: wording.glossary }, signal),
+  );
 }
 
-async function verify() {
-  const graph = await input.read();
-  if (!graph) return;
-  await task.run("Verifying…", async (signal) => {
-    const text = draft.value;
-    const response = await postJson("verify", { triples: graph.triples, text }, signal);
-    showVerdict(graph, text, await response.json());
-  });
+async function describe(request, signal) {
+  // At once, so that whatever stopped it finds the text as it stands.
+  signal.onabort = () => card.keepArrived();
+  try {
+    card.described(await stream("kg-to-text", request, signal, (sentence) => card.arrive(sentence)));
+  } catch (error) {
+    if (!signal.aborted) card.dropArrived();
+    throw error;
+  }
+}
+
+async function verify({ triples, names, glossary }, signal) {
+  const request = { triples, names, glossary, text: card.text, coverage: find("#coverage").value };
+  card.verified(await (await postJson("verify", request, signal)).json());
 }
 
 find("form").onsubmit = (event) => {
   event.preventDefault();
-  describe();
+  onGraph("Writing…", describe);
 };
-find("#edit").onclick = () => {
-  task.cancel();
-  draft.value = prose.text;
-  setEditing(true);
-};
-find("#verify").onclick = verify;
-// A verdict on its way would replace what is being typed.
-draft.oninput = () => task.cancel();
-onControlEnter(find("#graph"), describe);
-onControlEnter(draft, verify);
-input.use(GRAPHS[0]);
+find("#verify").onclick = () => onGraph("Verifying…", verify);
+onControlEnter(find("#graph"), () => find("form").requestSubmit());
+onControlEnter(find("#draft"), () => find("#verify").click());
+input.start();
+card.start();

@@ -1,14 +1,18 @@
-import { stream } from "./api.js";
+import { get, stream } from "./api.js";
 import { Board } from "./board.js";
-import { element, say, showExamples, showNotes } from "./dom.js";
+import { element, say, setValues, showExamples, showNotes, valuesOf } from "./dom.js";
 import { OPENINGS } from "./examples.js";
+import { keep } from "./kept.js";
+import { Pointer } from "./pointer.js";
 import { Prose } from "./prose.js";
+import { Shelf } from "./shelf.js";
 import { Task } from "./task.js";
 
 const find = (selector) => document.querySelector(`#story ${selector}`);
 const [form, status] = ["form", ".status"].map(find);
-const board = new Board(find(".board"));
-const prose = new Prose(find(".prose"), board);
+const pointer = new Pointer();
+const board = new Board(find(".board"), pointer);
+const prose = new Prose(find(".prose"), pointer);
 const task = new Task(status, find(".stop"));
 
 const words = (list) => list.split(/[\s,]+/).filter(Boolean);
@@ -33,30 +37,75 @@ const pathItem = ({ concepts, relations, used }, sentence, index) => ({
   state: used ? `✓ in sentence ${sentence}` : `not in sentence ${sentence}`,
 });
 
-async function write(signal) {
-  const request = requestOf(new FormData(form));
-  const items = [];
-  let written = 0;
-  board.show(items);
-  showNotes(find(".notes"), []);
-  prose.clear(element("span", { className: "opening" }, request.topic));
-  const { seed, warnings } = await stream("story", request, signal, ({ text, paths }) => {
-    written++;
-    const own = paths.map((path, at) => pathItem(path, written, items.length + at));
-    items.push(...own);
-    prose.append({ text, items: own.map(({ index }) => index) });
-    board.show(items);
-  });
-  say(status, `Seed ${seed} gives this story again.`);
+/** The last story that was finished or stopped. */
+let story = { sentences: [], warnings: [] };
+let itemsShown = [];
+
+function addSentence({ text, paths }, at) {
+  const own = paths.map((path, step) => pathItem(path, at + 1, itemsShown.length + step));
+  itemsShown.push(...own);
+  prose.append({ text, items: own.map(({ index }) => index) });
+}
+
+function show({ opening, sentences, warnings, seed }) {
+  itemsShown = [];
+  prose.clear(...(opening ? [element("span", { className: "opening" }, opening)] : []));
+  sentences.forEach(addSentence);
+  board.show(itemsShown);
   showNotes(
     find(".notes"),
     warnings.map(({ message }) => message),
   );
+  if (seed !== undefined) say(status, `Seed ${seed} gives this story again.`);
 }
+
+/** The last story stays until a new one begins, and comes back if that fails. */
+async function write(signal) {
+  const request = requestOf(new FormData(form));
+  const [before, begun] = [story, { opening: request.topic, sentences: [], warnings: [] }];
+  try {
+    const { sentences, seed, warnings } = await stream("story", request, signal, (sentence) => {
+      if (story !== begun) show((story = begun));
+      addSentence(sentence, begun.sentences.push(sentence) - 1);
+      board.show(itemsShown);
+    });
+    show((story = { ...begun, sentences, seed, warnings }));
+  } catch (error) {
+    if (!signal.aborted) show((story = before));
+    throw error;
+  }
+}
+
+/** A service that is still loading cannot say, so this is asked again each time that the tab is shown. */
+async function offerConceptNet() {
+  const offers = await get("playground/story/offers").then(
+    (response) => response.json(),
+    () => ({}),
+  );
+  form.conceptGraph.hidden = form.conceptGraph.disabled = !offers.conceptNet;
+}
+
+const isOwn = (topic) => topic.trim() !== "" && !OPENINGS.some(({ text }) => text === topic);
+const shelf = new Shelf("openings", find(".shelf"), {
+  current: () => (isOwn(form.topic.value) ? form.topic.value : undefined),
+  use: (topic) => (form.topic.value = topic),
+});
+const fields = [...form.querySelectorAll("[name]")];
 
 form.onsubmit = (event) => {
   event.preventDefault();
   task.run("Writing… The first story also loads its models.", write);
 };
-showExamples(find(".examples"), OPENINGS, ({ text }) => (find("#topic").value = text));
-find("#topic").value = OPENINGS[0].text;
+showExamples(find(".examples"), OPENINGS, ({ text }) => shelf.replace(text));
+new IntersectionObserver((entries) => entries.at(-1).isIntersecting && offerConceptNet()).observe(form);
+form.topic.value = OPENINGS[0].text;
+keep(
+  "story form",
+  () => valuesOf(fields),
+  (values) => setValues(fields, values),
+);
+keep(
+  "story",
+  () => story,
+  (kept) => show((story = kept)),
+);
