@@ -1,3 +1,11 @@
+export {
+  type CitedDocument,
+  citedTriples,
+  type DocumentsRequest,
+  forLangChain,
+  forLlamaIndex,
+  writeDocuments,
+} from "./batch/documents.js";
 export type { CallOptions, Engine, EngineOptions, FetchProgress } from "./core/engine.js";
 export { GraphtellError, type ErrorCode } from "./core/errors.js";
 export type {
