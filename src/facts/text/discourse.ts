@@ -61,8 +61,19 @@ export class Discourse {
     return this.topics[sentence];
   }
 
-  /** The line that introduces an item. */
-  leadOf(sentence: number): number | undefined {
+  /** Whether it has a pronoun or is an item, so that its subject may be unspoken. */
+  refersBack(sentence: number): boolean {
+    return this.leadOf(sentence) !== undefined || PRONOUN.test(this.passage.sentence(sentence));
+  }
+
+  /** The line before an item's list, if that is a heading or ends in a colon. */
+  introducing(sentence: number): number | undefined {
+    const lead = this.leadOf(sentence) ?? -1;
+    const isHeading = this.passage.sentences[lead]?.block.kind === "heading";
+    return isHeading || this.passage.sentence(lead).endsWith(":") ? lead : undefined;
+  }
+
+  private leadOf(sentence: number): number | undefined {
     const { block } = this.passage.sentences[sentence] ?? {};
     const before = this.before[sentence];
     return block?.kind === "item" && this.passage.sentences[before ?? -1]?.block !== block ? before : undefined;
@@ -79,8 +90,7 @@ export class Discourse {
     const [only] = unnamed;
     if (only === undefined || before === undefined) return { sentences: own };
     const hasRival = [...(this.named[before] ?? [])].some((other) => other !== only && this.subjects.has(other));
-    const refersBack = lead !== undefined || PRONOUN.test(this.passage.sentence(sentence));
-    if (unnamed.length === 1 && only === this.topics[before] && refersBack && !hasRival)
+    if (unnamed.length === 1 && only === this.topics[before] && this.refersBack(sentence) && !hasRival)
       return { name: only, sentences: own };
     const naming = unnamed.flatMap((entity) => this.lastNaming(entity, before) ?? []);
     return { sentences: [...new Set([...naming, before, sentence])].sort((a, b) => a - b) };

@@ -18,18 +18,26 @@ export interface Answer {
 }
 
 /** Probabilities of entailment, set on dev. */
-export const BAR = {
-  stated: 0.5,
-  supported: 0.5,
-  /** By facts that the sentence was not found to state. */
-  inferred: 0.8,
-  /** A fact may hold both ways though nothing says so, and then its two readings differ by chance. */
-  reversedBy: 0.03,
-  contradicted: 0.5,
-};
+export interface Bars {
+  stated: number;
+  supported: number;
+  /** By facts that the sentence was not found to state. Without this bar, they are not read. */
+  inferred?: number;
+}
+
+/** Our own sentence can be written again, so doubt counts against it. An answer rewords and infers the most. */
+export const BARS = {
+  own: { stated: 0.5, supported: 0.5 },
+  all: { stated: 0.2, supported: 0.5, inferred: 0.5 },
+  any: { stated: 0.2, supported: 0.5, inferred: 0.15 },
+} satisfies Record<string, Bars>;
+
+const LIKELY = 0.5;
+/** A fact may hold both ways though nothing says so, and then its two readings differ by chance. */
+const REVERSED_BY = 0.15;
 
 /** So many facts that bear on a sentence are read beside those that it states. */
-export const BEARING = 6;
+const BEARING = 8;
 const NEAR = 30;
 
 const SURE: Answer = { holds: true, confidence: 1 };
@@ -44,6 +52,7 @@ export class Examination {
   constructor(
     readonly passage: Passage,
     private readonly judge?: Judge,
+    private readonly bars: Bars = BARS.own,
   ) {
     this.backing = new Backing(passage);
     this.questions = new Questions(passage);
@@ -61,42 +70,46 @@ export class Examination {
     const forwards = await this.judge.ask(this.questions.states(fact, sentence));
     if (!forwards) return TOO_LONG;
     const confidence = forwards.entailment;
-    const toBeat = Math.max(confidence + BAR.reversedBy, BAR.stated);
+    const toBeat = Math.max(confidence + REVERSED_BY, LIKELY);
     const mayLose = fact.reversible && toBeat < 1;
     const backwards = mayLose ? await this.judge.ask(this.questions.states(fact, sentence, reversed(fact))) : null;
     if (backwards && backwards.entailment > toBeat) return { holds: false, confidence, instead: "reversed" };
-    if (confidence >= BAR.stated) return { holds: true, confidence };
-    return { holds: false, confidence, ...(forwards.contradiction >= BAR.contradicted && { instead: "contradicted" }) };
+    if (confidence >= this.bars.stated) return { holds: true, confidence };
+    return { holds: false, confidence, ...(forwards.contradiction >= LIKELY && { instead: "contradicted" }) };
   }
 
-  /** The readings must entail the sentence: those that it states, or else, if `widely`, those that bear on it too. */
-  async supports(sentence: number, stated: readonly Fact[], widely: boolean): Promise<Answer> {
+  /** The readings must entail the sentence: those that it states, or else those that bear on it too. */
+  async supports(sentence: number, stated: readonly Fact[]): Promise<Answer> {
     const { judge, questions, passage } = this;
     if (!judge || stated.some((fact) => this.isReading(fact, sentence)) || isHouseSentence(passage, sentence))
       return SURE;
     if (questions.isTooLong(sentence)) return TOO_LONG;
     if (this.addsOnlyHouseWords(sentence, stated)) return SURE;
-    const text = this.withoutHouseWords(sentence);
+    const houseWords = passage.tokensOf(sentence).filter((token) => this.backing.isHouseWord(token));
     const ask = async (others: readonly Fact[], bar: number): Promise<Answer> => {
-      const judgement = await judge.ask(questions.supports(sentence, stated, others, text));
+      const judgement = await judge.ask(questions.supports(sentence, stated, others, houseWords));
       if (!judgement) return TOO_LONG;
       const { entailment, contradiction } = judgement;
-      const isDenied = entailment < bar && contradiction >= BAR.contradicted;
+      const isDenied = entailment < bar && contradiction >= LIKELY;
       return { holds: entailment >= bar, confidence: entailment, ...(isDenied && { instead: "contradicted" }) };
     };
     const near = this.near(sentence, stated);
     // "The sofa" may rest on a fact that another sentence states.
     const kinds = near.filter((fact) => isKind(fact) && passage.touches(fact.object, sentence));
-    const first = stated.length > 0 || !widely ? await ask(kinds, BAR.supported) : undefined;
-    if (first && (first.holds || !widely || near.length === kinds.length)) return first;
-    return ask(near, near.length > 0 ? BAR.inferred : BAR.supported);
+    const { supported, inferred } = this.bars;
+    if (inferred === undefined) return ask(kinds, supported);
+    const first = stated.length > 0 ? await ask(kinds, supported) : undefined;
+    return first && (first.holds || near.length === kinds.length) ? first : ask(near, inferred);
   }
 
   /** The facts that bear most on the sentence, beside those that it states. */
   near(sentence: number, stated: readonly Fact[], count = BEARING): Fact[] {
     const { hypothesis } = this.questions.supports(sentence, stated);
-    const others = this.bearing.on(hypothesis, count + stated.length).filter((fact) => !stated.includes(fact));
-    return others.slice(0, count);
+    const topic = this.questions.discourse.topic(sentence) ?? "";
+    const bearing = this.bearing.on(`${hypothesis}; ${topic}`, count + stated.length);
+    // A paraphrase may share no word with its fact, so a small graph is read whole.
+    const others = new Set([...bearing, ...this.passage.facts.slice(0, count)]);
+    return [...others].filter((fact) => !stated.includes(fact)).slice(0, count);
   }
 
   private isReading(fact: Fact, sentence: number): boolean {
@@ -124,15 +137,5 @@ export class Examination {
     return (
       !passage.tokensOf(sentence).some(isPartOfName) && backing.foreignWords(range).every(({ key }) => isStopWord(key))
     );
-  }
-
-  private withoutHouseWords(sentence: number): string {
-    const { start = 0, end = 0 } = this.passage.sentences[sentence] ?? {};
-    let [text, from] = ["", start];
-    for (const token of this.passage.tokensOf(sentence).filter((each) => this.backing.isHouseWord(each))) {
-      text += this.passage.text.slice(from, token.start);
-      from = token.end;
-    }
-    return text + this.passage.text.slice(from, end);
   }
 }

@@ -13,6 +13,8 @@ interface Found {
   claims: readonly (Answer | undefined)[];
 }
 
+const SURE = 0.9;
+
 const says = (fact: Fact): string => {
   const reading = readingOf(fact);
   return reading.length > 200 ? `${reading.slice(0, 200)}…` : reading;
@@ -66,9 +68,11 @@ export function faultsOf(examination: Examination, found: Found, coverage: Verif
   }
 
   findings.forEach(({ holds, instead, sentences: [sentence] }, triple) => {
-    // A sentence that the facts support is about something else, whatever it seems to do to this one.
-    if (holds || sentence === undefined || claims[sentence]?.holds !== false || explained.has(triple)) return;
+    if (holds || sentence === undefined || explained.has(triple)) return;
     if (instead !== "reversed" && instead !== "contradicted") return;
+    // A sentence that the facts surely support is about something else, whatever it seems to do to this one.
+    const claim = claims[sentence];
+    if (!claim || (claim.holds && (instead === "contradicted" || claim.confidence >= SURE))) return;
     if (coverage === "any" && !unstatedIn(sentence).slice(0, 2).includes(triple)) return;
     const how = instead === "reversed" ? "has this the wrong way round" : "contradicts this";
     add({

@@ -41,7 +41,7 @@ export class Verifier {
       const stated = cited.map((index) => examination.passage.facts[index] as Fact);
       const answers = await Promise.all([
         ...stated.map((fact) => examination.states(fact, sentence)),
-        examination.supports(sentence, stated, false),
+        examination.supports(sentence, stated),
       ]);
       cited.forEach((index, at) => (confidence[index] = answers[at]?.confidence ?? 0));
       return answers.every(({ holds }) => holds);

@@ -1,9 +1,13 @@
 import { remember } from "../../core/remember.js";
 import { isFlag, mapValues, readingOf, valuesOf, type Fact } from "../fact.js";
 import { Discourse } from "../text/discourse.js";
+import type { Range } from "../text/mentions.js";
 import type { Passage } from "../text/passage.js";
 import { isProse } from "../text/prose.js";
 import { STAND_INS } from "../text/stand-ins.js";
+import { tokenise } from "../text/tokens.js";
+
+type Edit = Range & { text: string };
 
 export interface Question {
   premise: string;
@@ -11,7 +15,7 @@ export interface Question {
 }
 
 /** In characters. A longer sentence would not fit the model's window beside its readings. */
-export const LONGEST_SENTENCE = 20_000;
+const LONGEST_SENTENCE = 20_000;
 const LONGEST_PREMISE = 600;
 const LONGEST_CONTEXT = 300;
 /** Of a list whose items were each found stated, only so many are read again as part of their sentence. */
@@ -21,29 +25,44 @@ const ITEMS_READ = 4;
 const isOpaque = (value: string): boolean =>
   value.length > 120 || isProse(value) || /(?!\p{Script=Latin}|[µμΩ])\p{L}{2}/u.test(value);
 
+/**
+ * Where the text has a name or a figure, in whatever spelling. The exact checks know that "39.90 euros" is €39.90, and
+ * "romania" Romania, but the model is unsure, so it is shown the reading's spelling in both.
+ */
+function respellings({ mentions, text }: Passage, value: string): Range[] {
+  if (!/\d|\p{Lu}.{2}/u.test(value)) return [];
+  const unitsIn = (words: string): string => tokenise(words).map(({ units }) => units.join()).join();
+  const units = unitsIn(value);
+  return mentions.whole(value).filter(({ start, end }) => {
+    const written = text.slice(start, end);
+    // "Third" and "5-year" are other parts of speech than 3 and 5 years.
+    const isInflected = /^\d/.test(value) && /^\p{L}|^\d+(?:st|nd|rd|th|-\p{L}+)$/u.test(written);
+    return written === value || (!isInflected && unitsIn(written) === units);
+  });
+}
+
 /** Words what the entailment model is asked about a text, in checking and in training alike. */
 export class Questions {
   readonly discourse: Discourse;
   private readonly standIns = new Map<string, string>();
-  private readonly opaqueIn = new Map<number, string[]>();
+  private readonly edits = new Map<number, Edit[]>();
   private readonly shown = new Map<number, string>();
 
   constructor(private readonly passage: Passage) {
     this.discourse = new Discourse(passage);
-    const opaque = [...new Set(passage.facts.flatMap(valuesOf))].filter(isOpaque).sort((a, b) => b.length - a.length);
-    for (const value of opaque) {
-      const places = passage.mentions.whole(value).filter(({ start }) => passage.text.startsWith(value, start));
-      if (places.length === 0) continue;
-      const count = this.standIns.size;
-      this.standIns.set(value, `${STAND_INS[count % STAND_INS.length]}${Math.floor(count / STAND_INS.length) || ""}`);
-      for (const sentence of new Set(places.map(({ start }) => passage.sentenceAt(start))))
-        remember(this.opaqueIn, sentence, () => []).push(value);
+    for (const value of new Set(passage.facts.flatMap(valuesOf))) {
+      const places = isOpaque(value) ? passage.mentions.whole(value) : respellings(passage, value);
+      if (places.length > 0 && isOpaque(value)) {
+        const count = this.standIns.size;
+        this.standIns.set(value, `${STAND_INS[count % STAND_INS.length]}${Math.floor(count / STAND_INS.length) || ""}`);
+      }
+      for (const place of places)
+        remember(this.edits, passage.sentenceAt(place.start), () => []).push({ ...place, text: this.value(value) });
     }
   }
 
   isTooLong(sentence: number): boolean {
-    const hidden = (this.opaqueIn.get(sentence) ?? []).reduce((sum, value) => sum + value.length - 2, 0);
-    return this.passage.sentence(sentence).length - hidden > LONGEST_SENTENCE || hidden > 10 * LONGEST_SENTENCE;
+    return this.sentence(sentence).length > LONGEST_SENTENCE;
   }
 
   /** Does the sentence, with what its pronouns need, say what `asked` reads as? */
@@ -54,17 +73,17 @@ export class Questions {
     return { premise: about(name && this.value(name), [...context, own].join(" ")), hypothesis: this.reading(asked) };
   }
 
-  /** Do the facts say all that the sentence does? `stated` are those that it was found to state. */
-  supports(sentence: number, stated: readonly Fact[], others: readonly Fact[] = [], text?: string): Question {
+  /** Do the facts say all that the sentence does? `stated` are those that it was found to state. It is read without `dropped`. */
+  supports(sentence: number, stated: readonly Fact[], others: readonly Fact[] = [], dropped: readonly Range[] = []): Question {
     const { discourse } = this;
     // An item that states nothing by itself may only go on with the line that introduces it.
-    const lead = stated.length === 0 ? discourse.leadOf(sentence) : undefined;
+    const lead = stated.length === 0 ? discourse.introducing(sentence) : undefined;
     const isUnnamed = (entity: string): boolean =>
       !discourse.names(entity, sentence) && (lead === undefined || !discourse.names(entity, lead));
     const meant = stated.length > 0 ? stated.flatMap((fact) => this.endsOf(fact)) : [discourse.topic(sentence) ?? []];
-    const [name, second] = new Set(meant.flat().filter(isUnnamed));
+    const [name, second] = new Set(discourse.refersBack(sentence) ? meant.flat().filter(isUnnamed) : []);
 
-    let claim = text === undefined ? this.sentence(sentence) : this.hide(text, sentence);
+    let claim = dropped.length === 0 ? this.sentence(sentence) : this.edited(sentence, dropped);
     const counts = new Map<string, number>();
     const read = stated.filter((fact) => {
       const list = `${fact.subject}\n${fact.frame}`;
@@ -84,12 +103,23 @@ export class Questions {
   }
 
   private sentence(index: number): string {
-    return remember(this.shown, index, () => this.hide(this.passage.sentence(index), index));
+    return remember(this.shown, index, () => this.edited(index, []));
   }
 
-  private hide(text: string, sentence: number): string {
-    const values = this.opaqueIn.get(sentence) ?? [];
-    return values.reduce((rest, value) => rest.replaceAll(value, this.value(value)), text).replace(/\s+/g, " ");
+  private edited(sentence: number, dropped: readonly Range[]): string {
+    const { start = 0, end = 0 } = this.passage.sentences[sentence] ?? {};
+    const edits = [...(this.edits.get(sentence) ?? []), ...dropped.map((range) => ({ ...range, text: "" }))];
+    let [text, from] = ["", start];
+    for (const edit of edits.sort((a, b) => a.start - b.start || b.end - a.end)) {
+      if (edit.start < from) continue;
+      text += this.passage.text.slice(from, edit.start) + edit.text;
+      from = edit.end;
+    }
+    // Some systems print their tokens apart.
+    return (text + this.passage.text.slice(from, end))
+      .replace(/\s+/g, " ")
+      .replace(/ (?=[,.;:)](?: |$))|(?<=\() /g, "")
+      .replaceAll(" ' s ", "'s ");
   }
 
   private value(value: string): string {

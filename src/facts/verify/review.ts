@@ -6,7 +6,7 @@ import { objectsOf, relationWords, valuesOf, type Fact } from "../fact.js";
 import { looksMarked, unmarked, type Unmarked } from "../text/markdown.js";
 import { Mentions, type Range } from "../text/mentions.js";
 import { Passage } from "../text/passage.js";
-import { type Answer, BAR, Examination } from "./examination.js";
+import { type Answer, BARS, Examination } from "./examination.js";
 import { faultsOf } from "./faults.js";
 import type { Judge } from "./judge.js";
 import { missingValues } from "./values.js";
@@ -37,6 +37,7 @@ export interface Review {
   faults: Fault[];
 }
 
+const SURELY_FOLLOWS = 0.8;
 /** How many sentences are tried for each fact. */
 const SENTENCES_TRIED = 3;
 /** Enough to fill the model's batches, and few enough that other requests get their turn. */
@@ -55,7 +56,7 @@ export function readAloud(text: string, facts: readonly Fact[]): Unmarked {
 export async function review(facts: readonly Fact[], text: string, options: ReviewOptions): Promise<Review> {
   const layout = readAloud(text, facts);
   const passage = new Passage(layout, facts);
-  const examination = new Examination(passage, options.judge);
+  const examination = new Examination(passage, options.judge, BARS[options.coverage]);
   const findings = await each(facts, options.signal, (fact) => find(examination, fact, options));
 
   const stating = passage.sentences.map((): number[] => []);
@@ -67,8 +68,8 @@ export async function review(facts: readonly Fact[], text: string, options: Revi
     const here = suspectsIn[sentence] ?? [];
     if (here.length > 0 && !(options.judge && here.every(mayFollow))) return undefined;
     const stated = own.map((fact) => facts[fact] as Fact);
-    const claim = await examination.supports(sentence, stated, true);
-    return here.length === 0 || (claim.holds && claim.confidence >= BAR.inferred) ? claim : undefined;
+    const claim = await examination.supports(sentence, stated);
+    return here.length === 0 || (claim.holds && claim.confidence >= SURELY_FOLLOWS) ? claim : undefined;
   });
   const strays = suspects.filter(({ start }) => !claims[passage.sentenceAt(start)]);
 
