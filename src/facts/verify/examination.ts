@@ -67,12 +67,17 @@ export class Examination {
     if (!this.judge || this.isReading(fact, sentence)) return SURE;
     if (this.questions.isTooLong(sentence)) return TOO_LONG;
     if (this.isInHouseWords(fact, sentence)) return SURE;
-    const forwards = await this.judge.ask(this.questions.states(fact, sentence));
+    let question = this.questions.states(fact, sentence);
+    let forwards = await this.judge.ask(question);
     if (!forwards) return TOO_LONG;
+    const clause = forwards.entailment < LIKELY ? this.questions.statesInClause(fact, sentence) : undefined;
+    const inClause = clause && (await this.judge.ask(clause));
+    if (clause && inClause && inClause.entailment >= LIKELY) [question, forwards] = [clause, inClause];
+
     const confidence = forwards.entailment;
     const toBeat = Math.max(confidence + REVERSED_BY, LIKELY);
-    const mayLose = fact.reversible && toBeat < 1;
-    const backwards = mayLose ? await this.judge.ask(this.questions.states(fact, sentence, reversed(fact))) : null;
+    const { hypothesis } = this.questions.states(fact, sentence, reversed(fact));
+    const backwards = fact.reversible && toBeat < 1 ? await this.judge.ask({ ...question, hypothesis }) : null;
     if (backwards && backwards.entailment > toBeat) return { holds: false, confidence, instead: "reversed" };
     if (confidence >= this.bars.stated) return { holds: true, confidence };
     return { holds: false, confidence, ...(forwards.contradiction >= LIKELY && { instead: "contradicted" }) };

@@ -21,6 +21,8 @@ const LONGEST_CONTEXT = 300;
 /** Of a list whose items were each found stated, only so many are read again as part of their sentence. */
 const ITEMS_READ = 4;
 
+const RELATIVE = /^,? (which|who|whose|where) (.*)$/;
+
 /** The model is not shown free text, which could pass for the text's own claims, nor names that it cannot tell apart. */
 const isOpaque = (value: string): boolean =>
   value.length > 120 || isProse(value) || /(?!\p{Script=Latin}|[µμΩ])\p{L}{2}/u.test(value);
@@ -71,6 +73,26 @@ export class Questions {
     const context = sentences.slice(0, -1).map((index) => this.sentence(index).slice(0, LONGEST_CONTEXT));
     const own = around(this.sentence(sentence), this.value(fact.object));
     return { premise: about(name && this.value(name), [...context, own].join(" ")), hypothesis: this.reading(asked) };
+  }
+
+  /**
+   * The same of a relative clause on one of the fact's ends, as a sentence of its own. The model is apt to give
+   * "in Iraq, whose leader is Masum" to the subject of the main clause.
+   */
+  statesInClause(fact: Fact, sentence: number): Question | undefined {
+    const text = this.sentence(sentence);
+    const [subject, object] = [this.value(fact.subject), this.value(fact.object)];
+    for (const [head, other] of text.length > LONGEST_PREMISE ? [] : [[subject, object], [object, subject]] as const) {
+      for (const after of text.split(head).slice(1)) {
+        const [, pronoun, rest = ""] = RELATIVE.exec(after) ?? [];
+        const end = rest.replaceAll(other, "_".repeat(other.length)).search(/[,;] |\.?$/);
+        const clause = rest.slice(0, end);
+        if (!pronoun || !(isFlag(fact) ? head === subject : clause.includes(other))) continue;
+        const opening = pronoun === "whose" ? `${head}'s` : pronoun === "where" ? `In ${head},` : head;
+        return { premise: `${opening} ${clause}.`, hypothesis: this.reading(fact) };
+      }
+    }
+    return undefined;
   }
 
   /** Do the facts say all that the sentence does? `stated` are those that it was found to state. It is read without `dropped`. */

@@ -122,6 +122,8 @@ async function find(examination: Examination, fact: Fact, options: ReviewOptions
     const namesBoth = [fact.subject, object ?? ""].every((end) => passage.naming(end).has(sentence));
     if (best.holds && !namesBoth) continue;
     const answer = await examination.states(fact, sentence);
+    // A sentence that has no word of the fact may only hint at it, as a bay does at a coast.
+    if (answer.holds && answer.confidence < SURELY_FOLLOWS && !hasTrace(sentence)) continue;
     if (best.holds) best.sentences.push(...(answer.holds ? [sentence] : []));
     else if (answer.holds || rank === 0) best = { ...answer, sentences: [sentence], missing };
   }

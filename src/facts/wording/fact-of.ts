@@ -42,7 +42,9 @@ export function worded(
   given: Kind,
   { naming, isNamed, entry }: Setting,
 ): { fact: FramedFact; choice: Choice } {
-  const meaning = meaningOf(triple);
+  // With Wikipedia's titles for names, a bare predicate is DBpedia's.
+  const { predicate, predicateId = naming === "wiki" && /^[a-z]\w*$/.test(predicate) ? `dbo:${predicate}` : undefined } = triple;
+  const meaning = meaningOf({ predicate, predicateId });
   const choice: Choice =
     entry === undefined ? meaning.frameFor(given) : { frame: entry, source: "glossary", doubtful: false };
   const kind = choice.frame.includes("{object}") ? given : "flag";

@@ -32,6 +32,19 @@ test.each([
   expect(questions.states(facts[fact], last).premise).toBe(premise);
 });
 
+test.each([
+  ["Ada Moss founded Tessel Works, which owns Orvan, in May.", "Tessel Works owns Orvan."],
+  ["Ada Moss founded Tessel Works, whose brand is Orvan.", "Tessel Works's brand is Orvan."],
+  ["Ada Moss sold Orvan, which Tessel Works owns.", "Orvan Tessel Works owns."],
+  ["Ada Moss, of Tessel Works, which is small, owns Orvan.", undefined],
+])("the relative clause of %j is %j", (text, premise) => {
+  expect(on(text).questions.statesInClause(facts[2], 0)?.premise).toBe(premise);
+});
+
+test("a name is shown as its reading spells it", () => {
+  expect(on("ada moss lives in oslo .").questions.states(facts[1], 0).premise).toBe("Ada Moss lives in Oslo.");
+});
+
 test("a claim says whom its pronoun means, so that another's fact cannot support it", () => {
   const { questions, last } = on("Tessel Works grew. It lives in Oslo.");
   expect(questions.supports(last, [], [facts[1]])).toEqual({
