@@ -3,7 +3,7 @@ const SPELLINGS = `
   metre meter m | kilometre kilometer km | centimetre centimeter cm | millimetre millimeter mm
   micrometre micrometer micron μm | nanometre nanometer nm | mile mi | foot feet ft | inch inches | yard yd
   gram gramme g | kilogram kilogramme kilo kg | milligram mg | microgram mcg μg | tonne ton t | pound lb
-  ounce oz | litre liter l | millilitre milliliter ml | gallon | acre | hectare ha | knot | mph | kph kmh
+  ounce oz | litre liter l | millilitre milliliter ml | gallon | acre | hectare ha | knot kt kts kn | mph | kph kmh
   second sec s | millisecond ms | minute min | hour hr h | day | week | month | year yr
   degree ° | celsius centigrade c | fahrenheit f | kelvin k | percent % | per / | square sq | cubic
   watt w | kilowatt kw | megawatt mw | volt v | horsepower hp | hertz hz | calorie kcal cal
@@ -24,7 +24,7 @@ export const unitOf = (word: string): string | undefined =>
 /** Predicates that imply a unit without naming it. */
 const IMPLIED: Record<string, string> = {
   ...{ age: "year", annual: "year", yearly: "year", monthly: "month", weekly: "week", daily: "day" },
-  ...{ percentage: "percent", pct: "percent", latitude: "degree", longitude: "degree" },
+  ...{ percentage: "percent", acreage: "acre", pct: "percent", latitude: "degree", longitude: "degree" },
 };
 
 export const unitImpliedBy = (word: string): string | undefined =>

@@ -1,3 +1,4 @@
+import { spellingsOf } from "../wording/dictionary.js";
 import { aliasesOf } from "./aliases.js";
 import { isGrammar, tokenise, type Token } from "./tokens.js";
 import { isEnglishWord } from "../../core/language/nlp.js";
@@ -24,15 +25,16 @@ const spell = (token: Token): string =>
 const isPlain = (value: string, { kind, key, start }: Token, before?: Token): boolean =>
   kind === "word" &&
   /\p{Ll}/u.test(value.charAt(start)) &&
-  (isEnglishWord(key) || (before?.kind === "number" && before.end < start));
+  (isEnglishWord(key) || spellingsOf(key).includes(key) || value.startsWith("c. ", start) || (before?.kind === "number" && before.end < start));
 
 /** With `core`, only the pieces that hold no plain word. */
 function piecesOf(value: string, core: boolean): Piece[] {
   // "English language" is told by "English".
   const whole = value.replace(/^(\p{Lu}.*) (?:language|music|people|cuisine)$/u, "$1");
-  // The core of "Mercury (planet)" is Mercury, and that of "Order PO-77" is PO-77.
+  // The core of "Mercury (planet)" is Mercury, and that of "Order PO-77" is PO-77, and an age needs no "years".
   const [, noun = "", code] = /^(\p{Lu}\p{Ll}+) ((?=\S*\d)\S{3,})$/u.exec(whole) ?? [];
-  const named = !core ? whole : code && isEnglishWord(noun) ? code : whole.replace(/ \([^()\d]*\)$/, "");
+  const [, age] = /^(\d+) years$/.exec(whole) ?? [];
+  const named = !core ? whole : age ? age : code && isEnglishWord(noun) ? code : whole.replace(/ \([^()\d]*\)$/, "");
   const tokens = tokenise(named);
   const isWorded = core && (/\s/.test(named) || /^[\p{Ll}'-]+$/u.test(named));
   const runs: Token[][] = [[]];

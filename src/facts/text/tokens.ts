@@ -126,7 +126,7 @@ function attachUnits(tokens: readonly Token[], text: string): Token[] {
     const beside =
       last !== undefined &&
       (last.kind === "number" || token.kind === "number") &&
-      (last.units.at(-1) === "square" ? /^\.? ?$/ : /^[ \u00a0-]?\(? ?$/).test(text.slice(last.end, token.start));
+      (last.units.at(-1) === "square" ? /^\.?[ -]?$/ : /^[ \u00a0-]?\(? ?$/).test(text.slice(last.end, token.start));
     const follows = beside && last.kind === "number" && token.kind !== "number" && last.units.length < MOST_UNITS;
     const touches = follows && last.end === token.start && !/\d/.test(text.charAt(token.end));
     const isScaled = touches && (/^\p{Sc}/u.test(text.charAt(last.start)) || /[kKM]/.test(text.charAt(token.start)));

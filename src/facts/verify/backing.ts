@@ -27,6 +27,7 @@ const initialsOf = (words: string): string =>
 export class Backing {
   private readonly words = new Set<string>();
   private readonly stems = new Set<string>();
+  private openings?: Set<string>;
   private readonly figures = new Figures();
   private readonly covered: Uint8Array;
   /** Where each token that the house style backs starts. */
@@ -88,6 +89,13 @@ export class Backing {
     if (token.kind === "word") this.words.add(token.key).add(`${token.key}s`).add(token.key.replace(/s$/, ""));
     else this.figures.add(token, implied);
     if (token.kind === "date") this.words.add(monthOf(token));
+  }
+
+  /** A name such as "Cornish" or "Wi-Fi" may follow from the facts though none holds it. A misspelt one does not. */
+  mayFollow({ kind, text }: Unsupported): boolean {
+    this.openings ??= new Set([...this.words].map((word) => word.slice(0, 3)));
+    const isMisspelt = ({ key }: Token): boolean => !isEnglishWord(key) && key.length > 3 && Boolean(this.openings?.has(key.slice(0, 3)));
+    return kind === "name" && !tokenise(text).some(isMisspelt);
   }
 
   isHouseWord({ start }: Token): boolean {

@@ -1,5 +1,5 @@
 import { isStopWord } from "../../core/language/nlp.js";
-import { isKind, readingOf, reversed, type Fact } from "../fact.js";
+import { isKind, readingOf, reversed, valuesOf, type Fact } from "../fact.js";
 import type { Passage } from "../text/passage.js";
 import type { Token } from "../text/tokens.js";
 import { Backing } from "./backing.js";
@@ -103,8 +103,9 @@ export class Examination {
     const kinds = near.filter((fact) => isKind(fact) && passage.touches(fact.object, sentence));
     const { supported, inferred } = this.bars;
     if (inferred === undefined) return ask(kinds, supported);
-    const first = stated.length > 0 ? await ask(kinds, supported) : undefined;
-    return first && (first.holds || near.length === kinds.length) ? first : ask(near, inferred);
+    const isLoose = this.namesAnother(sentence, stated, near);
+    const first = stated.length > 0 && !isLoose ? await ask(kinds, supported) : undefined;
+    return first && (first.holds || near.length === kinds.length) ? first : ask(near, isLoose ? supported : inferred);
   }
 
   /** The facts that bear most on the sentence, beside those that it states. */
@@ -115,6 +116,13 @@ export class Examination {
     // A paraphrase may share no word with its fact, so a small graph is read whole.
     const others = new Set([...bearing, ...this.passage.facts.slice(0, count)]);
     return [...others].filter((fact) => !stated.includes(fact)).slice(0, count);
+  }
+
+  /** Whether the sentence names a thing of the graph's that none of the facts that it states is about. */
+  private namesAnother(sentence: number, stated: readonly Fact[], near: readonly Fact[]): boolean {
+    const { discourse } = this.questions;
+    const known = new Set([discourse.topic(sentence), ...stated.flatMap(valuesOf)]);
+    return stated.length > 0 && near.flatMap(valuesOf).some((value) => !known.has(value) && discourse.names(value, sentence));
   }
 
   private isReading(fact: Fact, sentence: number): boolean {

@@ -1,6 +1,5 @@
 import PQueue from "p-queue";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { isEnglishWord } from "../../core/language/nlp.js";
 import type { Fault, Unsupported, VerifyRequest } from "../../core/schemas.js";
 import { objectsOf, relationWords, valuesOf, type Fact } from "../fact.js";
 import { looksMarked, unmarked, type Unmarked } from "../text/markdown.js";
@@ -66,7 +65,7 @@ export async function review(facts: readonly Fact[], text: string, options: Revi
   for (const suspect of suspects) suspectsIn[passage.sentenceAt(suspect.start)]?.push(suspect);
   const claims = await each(stating, options.signal, async (own, sentence) => {
     const here = suspectsIn[sentence] ?? [];
-    if (here.length > 0 && !(options.judge && here.every(mayFollow))) return undefined;
+    if (here.length > 0 && !(options.judge && here.every((suspect) => examination.backing.mayFollow(suspect)))) return undefined;
     const stated = own.map((fact) => facts[fact] as Fact);
     const claim = await examination.supports(sentence, stated);
     return here.length === 0 || (claim.holds && claim.confidence >= SURELY_FOLLOWS) ? claim : undefined;
@@ -93,9 +92,6 @@ export async function review(facts: readonly Fact[], text: string, options: Revi
     })),
   };
 }
-
-/** A dictionary's word with a capital, such as "Cornish", may follow from the facts though none holds it. */
-const mayFollow = ({ kind, text }: Unsupported): boolean => kind === "name" && text.split(/[ -]/).every(isEnglishWord);
 
 async function find(examination: Examination, fact: Fact, options: ReviewOptions): Promise<Finding> {
   const { passage, questions } = examination;

@@ -53,7 +53,7 @@ export function worded(
 
   let [frame, object] = [choice.frame.replace(/(?<!\b\p{L})\.$/u, ""), valueOf(triple.object, naming)];
   if (!frame.includes("{object}")) {
-    if (object.length === 1) object = String(/[1Y]/.test(object));
+    if (!/^\p{L}{2}/u.test(object)) object = String(/[1Y✓✔☑✅]/u.test(object));
     if (/^(?:false|no)$/i.test(object)) frame = denied(frame);
   } else {
     const told = isNamed && isThing(kind) ? object : tell(object, kind, meaning.words);

@@ -72,6 +72,10 @@ function clauseFrame(clause: Clause): Guess {
     words.length > 1
   )
     return clauseFrame({ ...clause, words: words.slice(1) });
+  // Museums head their columns "place made" and "date acquired", whatever form the value has.
+  const [head = "", done = ""] = words;
+  if (words.length === 2 && /^(?:place|date|year)$/.test(head) && isParticiple(done) && !isNumeric(kind))
+    return sure(`{subject} was ${done} in {object}`);
   if (isThing(kind) && /^(?:type|an?|isa|is an?|instance of)$/.test(phrase)) return sure("{subject} is a {object}");
   const [, denial, denies] = /^(not|no longer) (.+)$/.exec(phrase) ?? [];
   if (denies) {

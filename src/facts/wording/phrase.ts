@@ -11,7 +11,7 @@ const ABBREVIATIONS = new Map(
     usb:USB gps:GPS os:OS ip:IP msrp:MSRP abv:ABV vin:VIN ean:EAN iata:IATA icao:ICAO iso:ISO iucn:IUCN sla:SLA
     eta:ETA ph:pH isnt:is_not doesnt:does_not didnt:did_not wasnt:was_not hasnt:has_not cant:cannot wont:will_not
     vs:versus ref:reference org:organization yr:year pos:position loc:location lat:latitude lon:longitude
-    lng:longitude est:estimated prev:previous acct:account`
+    lng:longitude wt:weight dia:diameter diam:diameter incl:included est:estimated prev:previous acct:account`
     .split(/\s+/)
     .map((pair) => pair.split(":") as [string, string]),
 );
@@ -65,7 +65,7 @@ export function phraseOf(predicate: string): Phrase {
     outside.replace(/(?<=_|\b)(?:kWh|MWh|GWh|mAh|kPa|MPa|mmHg|[kMG]Hz)$/, (unit) => unit.toLowerCase()),
   )
     .replace(/^(?:#|no\.?|nr|nb|n) of |^(?:#|num|nb|n) (?!of )(?=\p{L}{3})/u, "number of ")
-    .replace(/ (?:no\.?|nr|#)$/, " number")
+    .replace(/(?<!\b(?:has|have|contains|includes|needs|requires|uses|takes|accepts|allows|shows|makes)) (?:no\.?|nr|#)$/, " number")
     .replace(/^min (?=\S)/, "minimum ")
     .replace(/(?<=\S )temp\b|^temp(?= (?:c|f|min|max|range)\b|$)/i, "temperature")
     .replace(/\bis A\b/, "is a")

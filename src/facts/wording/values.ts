@@ -1,6 +1,7 @@
 import { DATE, dateInWords, momentInWords } from "../../core/language/dates.js";
 import { isProse } from "../text/prose.js";
-import { nounIs, spellingsOf, wordSet } from "./dictionary.js";
+import { nounIs, spellingsOf, wordSet, weightAs } from "./dictionary.js";
+import { isCompound } from "./flags.js";
 import { pastOf, presentBase, singularOf } from "./inflect.js";
 import { CURRENCY_SIGNS, measureIn } from "./measures.js";
 import { BE, HAVE, headOf, isAdjective, isLink, isParticiple, MODALS, PREPOSITIONS } from "./words.js";
@@ -63,10 +64,30 @@ function isQuantity(words: readonly string[]): boolean {
   );
 }
 
+const TAKES_A_LETTER =
+  /^(?:type|class|grade|group|category|size|band|zone|block|row|series|letter|initial|symbol|element|axis|chromosome|direction|hemisphere|orientation|aspect|facing|bearing|side|rating|status|suffix|prefix|unit|line|gate|wing)$/;
+
+/** `fragrance free` and `vegan` hold or do not, so their 1 counts nothing. `goals scored` does count. */
+function isQuality(words: readonly string[]): boolean {
+  const last = words.at(-1) ?? "";
+  return isCompound(words) ? !words.some((word) => singularOf(word)) : isAdjective(last) && weightAs("noun", last) === 0 && !isParticiple(last) && !words.some((word) => singularOf(word));
+}
+
+const DURATION = /^P(?=\d|T\d)(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)W)?(?:(\d+)D)?T?(?:(?<=T)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?)?$/;
+
+/** `PT1H30M` as "1 hour 30 minutes". Other values stay. */
+function durationInWords(value: string, words: readonly string[]): string {
+  const [, ...counts] = (words.some((word) => /^(?:time|duration|period|length|interval|life|term)$/.test(word)) && DURATION.exec(value)) || [];
+  const parts = ["year", "month", "week", "day", "hour", "minute", "second"].flatMap((unit, index) =>
+    Number(counts[index]) > 0 ? `${Number(counts[index])} ${unit}${Number(counts[index]) === 1 ? "" : "s"}` : [],
+  );
+  return parts.join(" ") || value;
+}
+
 /** `words` are the predicate's. */
 export function kindOf(value: string, words: readonly string[]): Kind {
   const [first = "", last = ""] = [words[0], words.at(-1)];
-  if (/^(?:true|false|yes|no)$/i.test(value)) return "flag";
+  if (/^(?:true|false|yes|no|[✓✔☑✅✗✘☒❌]\uFE0F?)$/iu.test(value)) return "flag";
   const asks = (BE.has(first) || MODALS.has(first) || HAVE.has(first)) && words.length > 1 && !PREPOSITIONS.has(last);
   if (
     /^[01YN]$/.test(value) &&
@@ -75,7 +96,8 @@ export function kindOf(value: string, words: readonly string[]): Kind {
       (asks && !(HAVE.has(first) && /\d/.test(value) && isMeasured(words))))
   )
     return "flag";
-  if (/^[YN]$/.test(value) && (isAdjective(last) || isParticiple(last) || singularOf(last))) return "flag";
+  if (/^[YN]$/.test(value) && !TAKES_A_LETTER.test(last) && !isCode(words)) return "flag";
+  if (/^[01]$/.test(value) && isQuality(words)) return "flag";
   if (isProse(value) || isSentence(value)) return "text";
   if (value.length > LONGEST_FIGURE) return "thing";
   const isYear =
@@ -166,6 +188,7 @@ function withoutCapitals(value: string, words: readonly string[]): string {
 export function toldValue(value: string, kind: Kind, words: readonly string[]): string {
   if (isDated(kind)) return toldDate(value, words);
   if (isCode(words)) return value;
+  if (DURATION.test(value)) return durationInWords(value, words);
   if (kind === "number") return isQuantity(words) ? grouped(value) : value;
   if (kind === "amount") return toldAmount(value);
   return isThing(kind) ? withoutCapitals(value, words) : value;

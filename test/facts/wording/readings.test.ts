@@ -12,6 +12,20 @@ const reads = (rows: string) =>
       .map((row) => row.split("|").map((cell) => cell.trim())),
   )("%s | %s", (predicate, object, reading) => expect(readings([["Ash", predicate, object]])).toEqual([reading]));
 
+describe("a catalogue's shorthand is spelt out", () =>
+  reads(`
+    fragrance_free | 1 | Ash is fragrance free.
+    vegan | 0 | Ash is not vegan.
+    oil_resistant | ✓ | Ash is oil resistant.
+    On Display | N | Ash is not on display.
+    grade | N | The grade of Ash is N.
+    contains no | nuts | Ash contains no nuts.
+    cook_time | PT1H30M | The cook time of Ash is 1 hour 30 minutes.
+    place_made | Aldersea | Ash was made in Aldersea.
+    sqft | 945 | The area of Ash is 945 sq ft.
+    not_available_for_loan | true | Ash is not available for loan.
+  `));
+
 describe("a verb keeps its direction and its denial", () =>
   reads(`
     defeated | Birch | Ash defeated Birch.
