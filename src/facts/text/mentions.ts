@@ -25,7 +25,10 @@ const spell = (token: Token): string =>
 const isPlain = (value: string, { kind, key, start }: Token, before?: Token): boolean =>
   kind === "word" &&
   /\p{Ll}/u.test(value.charAt(start)) &&
-  (isEnglishWord(key) || spellingsOf(key).includes(key) || value.startsWith("c. ", start) || (before?.kind === "number" && before.end < start));
+  (isEnglishWord(key) ||
+    spellingsOf(key).includes(key) ||
+    value.startsWith("c. ", start) ||
+    (before?.kind === "number" && before.end < start));
 
 /** With `core`, only the pieces that hold no plain word. */
 function piecesOf(value: string, core: boolean): Piece[] {

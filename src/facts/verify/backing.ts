@@ -94,7 +94,8 @@ export class Backing {
   /** A name such as "Cornish" or "Wi-Fi" may follow from the facts though none holds it. A misspelt one does not. */
   mayFollow({ kind, text }: Unsupported): boolean {
     this.openings ??= new Set([...this.words].map((word) => word.slice(0, 3)));
-    const isMisspelt = ({ key }: Token): boolean => !isEnglishWord(key) && key.length > 3 && Boolean(this.openings?.has(key.slice(0, 3)));
+    const isMisspelt = ({ key }: Token): boolean =>
+      !isEnglishWord(key) && key.length > 3 && Boolean(this.openings?.has(key.slice(0, 3)));
     return kind === "name" && !tokenise(text).some(isMisspelt);
   }
 

@@ -122,7 +122,9 @@ export class Examination {
   private namesAnother(sentence: number, stated: readonly Fact[], near: readonly Fact[]): boolean {
     const { discourse } = this.questions;
     const known = new Set([discourse.topic(sentence), ...stated.flatMap(valuesOf)]);
-    return stated.length > 0 && near.flatMap(valuesOf).some((value) => !known.has(value) && discourse.names(value, sentence));
+    return (
+      stated.length > 0 && near.flatMap(valuesOf).some((value) => !known.has(value) && discourse.names(value, sentence))
+    );
   }
 
   private isReading(fact: Fact, sentence: number): boolean {

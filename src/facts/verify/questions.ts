@@ -33,7 +33,10 @@ const isOpaque = (value: string): boolean =>
  */
 function respellings({ mentions, text }: Passage, value: string): Range[] {
   if (!/\d|\p{Lu}.{2}/u.test(value)) return [];
-  const unitsIn = (words: string): string => tokenise(words).map(({ units }) => units.join()).join();
+  const unitsIn = (words: string): string =>
+    tokenise(words)
+      .map(({ units }) => units.join())
+      .join();
   const units = unitsIn(value);
   return mentions.whole(value).filter(({ start, end }) => {
     const written = text.slice(start, end);
@@ -82,7 +85,12 @@ export class Questions {
   statesInClause(fact: Fact, sentence: number): Question | undefined {
     const text = this.sentence(sentence);
     const [subject, object] = [this.value(fact.subject), this.value(fact.object)];
-    for (const [head, other] of text.length > LONGEST_PREMISE ? [] : [[subject, object], [object, subject]] as const) {
+    for (const [head, other] of text.length > LONGEST_PREMISE
+      ? []
+      : ([
+          [subject, object],
+          [object, subject],
+        ] as const)) {
       for (const after of text.split(head).slice(1)) {
         const [, pronoun, rest = ""] = RELATIVE.exec(after) ?? [];
         const end = rest.replaceAll(other, "_".repeat(other.length)).search(/[,;] |\.?$/);
@@ -96,7 +104,12 @@ export class Questions {
   }
 
   /** Do the facts say all that the sentence does? `stated` are those that it was found to state. It is read without `dropped`. */
-  supports(sentence: number, stated: readonly Fact[], others: readonly Fact[] = [], dropped: readonly Range[] = []): Question {
+  supports(
+    sentence: number,
+    stated: readonly Fact[],
+    others: readonly Fact[] = [],
+    dropped: readonly Range[] = [],
+  ): Question {
     const { discourse } = this;
     // An item that states nothing by itself may only go on with the line that introduces it.
     const lead = stated.length === 0 ? discourse.introducing(sentence) : undefined;

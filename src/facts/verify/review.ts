@@ -65,7 +65,8 @@ export async function review(facts: readonly Fact[], text: string, options: Revi
   for (const suspect of suspects) suspectsIn[passage.sentenceAt(suspect.start)]?.push(suspect);
   const claims = await each(stating, options.signal, async (own, sentence) => {
     const here = suspectsIn[sentence] ?? [];
-    if (here.length > 0 && !(options.judge && here.every((suspect) => examination.backing.mayFollow(suspect)))) return undefined;
+    if (here.length > 0 && !(options.judge && here.every((suspect) => examination.backing.mayFollow(suspect))))
+      return undefined;
     const stated = own.map((fact) => facts[fact] as Fact);
     const claim = await examination.supports(sentence, stated);
     return here.length === 0 || (claim.holds && claim.confidence >= SURELY_FOLLOWS) ? claim : undefined;

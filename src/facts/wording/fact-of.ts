@@ -43,7 +43,10 @@ export function worded(
   { naming, isNamed, entry }: Setting,
 ): { fact: FramedFact; choice: Choice } {
   // With Wikipedia's titles for names, a bare predicate is DBpedia's.
-  const { predicate, predicateId = naming === "wiki" && /^[a-z]\w*$/.test(predicate) ? `dbo:${predicate}` : undefined } = triple;
+  const {
+    predicate,
+    predicateId = naming === "wiki" && /^[a-z]\w*$/.test(predicate) ? `dbo:${predicate}` : undefined,
+  } = triple;
   const meaning = meaningOf({ predicate, predicateId });
   const choice: Choice =
     entry === undefined ? meaning.frameFor(given) : { frame: entry, source: "glossary", doubtful: false };

@@ -31,7 +31,8 @@ const CLOSERS = wordSet(`free safe proof friendly ready only resistant tolerant 
 const COMPOUND =
   /(?:^| )(?:(?:hand |machine |factory |home |self-)\S+(?:ed|en|wn|able)|(?:full|part|real) time|open source|all star|free range)$/;
 
-export const isCompound = (words: readonly string[]): boolean => CLOSERS.has(words.at(-1) ?? "") || COMPOUND.test(join(words));
+export const isCompound = (words: readonly string[]): boolean =>
+  CLOSERS.has(words.at(-1) ?? "") || COMPOUND.test(join(words));
 
 /** The subject does these to the noun before them: "pets allowed". */
 const SUBJECT_DOES = /^(?:require|need|include|allow|permit|provide|support|accept|offer|use|cover|prohibit)$/;
@@ -147,7 +148,8 @@ function verbFirst(words: readonly string[]): Guess | undefined {
 function nounFirst(words: readonly string[]): Guess {
   const [phrase, first = "", last = ""] = [join(words), words[0], words.at(-1)];
   if (TAKES_A_WORD.test(last)) return unsure(`The ${phrase} of {subject} is {object}`);
-  if (isLink(first) || isCompound(words) || (first === "not" && isDescriptive(words[1] ?? ""))) return said("is", afterBe(words));
+  if (isLink(first) || isCompound(words) || (first === "not" && isDescriptive(words[1] ?? "")))
+    return said("is", afterBe(words));
   const verbAt = finiteVerbAt(words);
   if (verbAt > 0) return sure(join("The", words.slice(0, verbAt), "of {subject}", words.slice(verbAt)));
   const state = /(?<= )(?:up to date|on file|in place|in stock)$/.exec(phrase)?.[0] ?? last;

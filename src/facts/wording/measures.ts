@@ -143,7 +143,8 @@ function unitAmong(words: string[]): Measure | undefined {
   const at = words.findIndex((_, index) => index > 0 && unitAt(index) && isPlaced(index));
   if (at < 0) {
     const scale = SCALES.get(words.at(-1) ?? "");
-    if (words.length === 1 && /²$|^sq |^ha$/.test(unitAt(0) ?? "")) return { words: ["area"], slot: slotFor(unitAt(0) as string) };
+    if (words.length === 1 && /²$|^sq |^ha$/.test(unitAt(0) ?? ""))
+      return { words: ["area"], slot: slotFor(unitAt(0) as string) };
     if (scale && words.length > 1 && (MONEY.test(words.join(" ")) || /llions?$|^thousands$/.test(words.at(-1) ?? "")))
       return { words: without(words, words.length - 1, 1), slot: slotFor("", scale) };
     const [measured = "", last = ""] = words.slice(-2);

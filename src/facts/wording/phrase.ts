@@ -65,7 +65,10 @@ export function phraseOf(predicate: string): Phrase {
     outside.replace(/(?<=_|\b)(?:kWh|MWh|GWh|mAh|kPa|MPa|mmHg|[kMG]Hz)$/, (unit) => unit.toLowerCase()),
   )
     .replace(/^(?:#|no\.?|nr|nb|n) of |^(?:#|num|nb|n) (?!of )(?=\p{L}{3})/u, "number of ")
-    .replace(/(?<!\b(?:has|have|contains|includes|needs|requires|uses|takes|accepts|allows|shows|makes)) (?:no\.?|nr|#)$/, " number")
+    .replace(
+      /(?<!\b(?:has|have|contains|includes|needs|requires|uses|takes|accepts|allows|shows|makes)) (?:no\.?|nr|#)$/,
+      " number",
+    )
     .replace(/^min (?=\S)/, "minimum ")
     .replace(/(?<=\S )temp\b|^temp(?= (?:c|f|min|max|range)\b|$)/i, "temperature")
     .replace(/\bis A\b/, "is a")

@@ -70,14 +70,22 @@ const TAKES_A_LETTER =
 /** `fragrance free` and `vegan` hold or do not, so their 1 counts nothing. `goals scored` does count. */
 function isQuality(words: readonly string[]): boolean {
   const last = words.at(-1) ?? "";
-  return isCompound(words) ? !words.some((word) => singularOf(word)) : isAdjective(last) && weightAs("noun", last) === 0 && !isParticiple(last) && !words.some((word) => singularOf(word));
+  return isCompound(words)
+    ? !words.some((word) => singularOf(word))
+    : isAdjective(last) &&
+        weightAs("noun", last) === 0 &&
+        !isParticiple(last) &&
+        !words.some((word) => singularOf(word));
 }
 
-const DURATION = /^P(?=\d|T\d)(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)W)?(?:(\d+)D)?T?(?:(?<=T)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?)?$/;
+const DURATION =
+  /^P(?=\d|T\d)(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)W)?(?:(\d+)D)?T?(?:(?<=T)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?)?$/;
 
 /** `PT1H30M` as "1 hour 30 minutes". Other values stay. */
 function durationInWords(value: string, words: readonly string[]): string {
-  const [, ...counts] = (words.some((word) => /^(?:time|duration|period|length|interval|life|term)$/.test(word)) && DURATION.exec(value)) || [];
+  const [, ...counts] =
+    (words.some((word) => /^(?:time|duration|period|length|interval|life|term)$/.test(word)) && DURATION.exec(value)) ||
+    [];
   const parts = ["year", "month", "week", "day", "hour", "minute", "second"].flatMap((unit, index) =>
     Number(counts[index]) > 0 ? `${Number(counts[index])} ${unit}${Number(counts[index]) === 1 ? "" : "s"}` : [],
   );
