@@ -12,7 +12,13 @@ export type Effort = z.infer<typeof Effort>;
 const words = z.array(z.string());
 const HouseStyle = z.record(
   z.string(),
-  z.object({ units: words, words: z.record(z.string(), words), sentences: words, cues: words }),
+  z.object({
+    units: words,
+    words: z.record(z.string(), words),
+    sentences: words,
+    cues: words,
+    affirms: z.boolean().optional(),
+  }),
 );
 
 /** An adapter folder's `manifest.json`. The weights only work with these templates, on this base. */
@@ -25,8 +31,15 @@ export const AdapterManifest = z.object({
   weights: z.object({ file: z.string(), sha256: z.string() }),
   /** The contents of `prompts/bdmg.json` when the examples were built. */
   templates: z.record(z.string(), z.string()),
-  /** The house style that the checks let pass, and what the LoRA's effect is multiplied by to train it further. */
-  verifier: z.object({ gain: z.number().positive().optional(), style: HouseStyle.optional() }).nullable(),
+  /** The house style that the checks let pass, and what the LoRA's effect is multiplied by to train it further. `stated`, `added` and a style's `affirms` decide nothing, but stored batches' fingerprints cover them. */
+  verifier: z
+    .object({
+      stated: z.number().optional(),
+      added: z.number().optional(),
+      gain: z.number().positive().optional(),
+      style: HouseStyle.optional(),
+    })
+    .nullable(),
   training: z.object({
     data: z.array(z.string()),
     /** A file of the training graphs' keys, one a line, by which an evaluation notices overlap. */

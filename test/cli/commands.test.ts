@@ -178,8 +178,7 @@ test("verify exits with 0 or 3, and says what is wrong", async () => {
   expect(right).toMatchObject({ status: 0, stdout: expect.stringMatching(/^Verified/) });
   const wrong = await graphtell("verify", born(), "--text", "Ada's birth place is Paris.");
   expect(wrong.status).toBe(3);
-  expect(wrong.stdout).toContain("not stated: Ada | birth place | London");
-  expect(wrong.stdout).toContain("unsupported name at offset 21: Paris");
+  expect(wrong.stdout).toContain('changed value at offset 21: The text has "Paris" in place of "London".');
 });
 
 test("batch exits with 1 if any record failed", async () => {

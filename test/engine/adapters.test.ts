@@ -36,7 +36,7 @@ describe("an engine with several adapters", () => {
       { name: "mine", license: "MIT", templates },
       mkdtempSync(join(tmpdir(), "graphtell-adapter-")),
     );
-    engine = await createEngine({ adapters: [folder, "none", "webnlg"], ...ON_CPU });
+    engine = await createEngine({ adapter: "webnlg", adapters: [folder, "none", "webnlg"], ...ON_CPU });
   });
   afterAll(() => engine.close().finally(() => rmSync(folder, { recursive: true })));
   const borrowed = async () => Object.create(engine, { close: { value: async () => {} } });
@@ -83,10 +83,12 @@ describe("an engine with several adapters", () => {
 });
 
 test("two adapters may not share a name", async () => {
-  await expect(createEngine({ adapters: [copyOfShipped({})] })).rejects.toThrow(/Two adapters are called "webnlg"/);
+  await expect(createEngine({ adapter: "webnlg", adapters: [copyOfShipped({})] })).rejects.toThrow(
+    /Two adapters are called "webnlg"/,
+  );
 });
 
-test("a decoder writes with an adapter's own templates and weights, and never checks itself", async (context) => {
+test("a decoder writes with an adapter's own templates and weights", async (context) => {
   const model = await smallLlama();
   const { name, fingerprint } = await findModel(model, { architecture: "any" });
   const lora = (value: number) =>

@@ -8,14 +8,14 @@ const gguf = (weights) => join(folderOf({ "model.gguf": weights }), "model.gguf"
 const distinct = async (...settings) => new Set(await Promise.all(settings.map(modelKeyOf))).size;
 
 test("settings that load the same have one key, wherever their files lie", async () => {
-  const spelt = [{ model: "hf:google/flan-t5-base" }, { adapter: "webnlg" }, { domains: ["product"], threads: 1 }];
+  const spelt = [{ model: "hf:google/flan-t5-base" }, { adapter: "open" }, { domains: ["product"], threads: 1 }];
   expect(await distinct({}, ...spelt)).toBe(1);
   expect(await distinct(...[1, 2].map(() => ({ model: gguf("a"), adapter: adapter("a") })))).toBe(1);
 });
 
 test("other weights have another, even under the same name", async () => {
   const others = [
-    ...[{}, { model: "large" }, { adapter: "open" }, { adapter: "none" }, { adapters: ["open"] }],
+    ...[{}, { model: "large" }, { adapter: "webnlg" }, { adapter: "none" }, { adapters: ["open"] }],
     ...["a", "b"].flatMap((x) => [{ adapter: adapter(x) }, { model: gguf(x) }, { domains: [adapter(x)] }]),
   ];
   expect(await distinct(...others)).toBe(others.length);

@@ -116,8 +116,8 @@ for (const [title, open] of Object.entries(BACK_ENDS)) {
         ["Mira Holt", "birthPlace", "Bergen"],
         ["Bergen", "country", "Norway"],
       ];
-      const { text, sentences, ...result } = await engine.kgToText({ triples, strict: true });
-      expect(result).toMatchObject({ verified: true, warnings: [], model: { verifier: "webnlg" } });
+      const { text, sentences, ...result } = await engine.kgToText({ triples });
+      expect(result).toMatchObject({ verified: true, warnings: [], model: { verifier: "checker" } });
       for (const [index, [, , object]] of triples.entries()) {
         const citing = sentences.filter((sentence) => sentence.triples.includes(index));
         expect(citing.map(({ start, end }) => text.slice(start, end))).toEqual([expect.stringContaining(object)]);

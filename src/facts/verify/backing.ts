@@ -1,4 +1,4 @@
-import { objectsOf, relationWords, valuesOf, type Fact } from "../fact.js";
+import { objectsOf, relationWords, valuesOf } from "../fact.js";
 import type { Unsupported } from "../../core/schemas.js";
 import type { Range } from "../text/mentions.js";
 import { remember } from "../../core/remember.js";

@@ -7,6 +7,7 @@ import { barsCommerce } from "../../core/license.js";
 import { packagePath } from "../../core/package.js";
 import type { LineNote } from "../corpora/pairs.js";
 import { progressOnStderr, resolveAdapter } from "../../models/store/index.js";
+import { releasedAdapterName } from "../../models/store/released.js";
 import { unpackAdapter } from "../../models/convert/unpack-adapter.js";
 import { Templates } from "../../facts/bdmg/prompts.js";
 import { readPrompts } from "../../core/prompts.js";
@@ -127,10 +128,13 @@ export async function trainAdapter(settings: TrainingSettings, options: Training
   const { strength = earlier?.strength, license = earlier?.license } = settings;
   const sources = await readSources(settings, options.prepare);
   const systemPython = await findPython();
-  const begun = await begin(settings, sources, earlier, options);
+  // A run keeps its parent's weights, so it goes on though the default, or the weights under that name, have changed.
+  const released = releasedAdapterName(earlier?.fixed.from);
+  const begun = await begin({ ...settings, from: settings.from ?? released }, sources, earlier, options);
   const { fetching, base, start, tuning, templates, data, style, own } = begun;
   const parent = start ? await readParent(start) : undefined;
-  const from = start?.manifest.weights.sha256 ?? null;
+  const isReleased = start?.shipped && start.manifest.name === released;
+  const from = (isReleased ? earlier?.fixed.from : start?.manifest.weights.sha256) ?? null;
   options.onNotice(`Training ${start ? `on from ${start.manifest.name}` : "a new adapter"} for ${base.name}.`);
   if (start && barsCommerce(start.manifest.license))
     options.onNotice(`It inherits ${start.manifest.license}, which bars commercial use. --from open does not.`);

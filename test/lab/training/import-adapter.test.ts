@@ -19,7 +19,7 @@ const peft = (inputs = 512) =>
   });
 const prompt = "Tell: {facts}";
 
-test("an imported adapter writes with its own prompt and licence, and claims no verifier", async () => {
+test("an imported adapter writes with its own prompt and licence", async () => {
   const out = join(folderOf(), "mine");
   const fact = "{subject}, {predicate}, {object}";
   const manifest = await importAdapter(peft(), { out, model, prompt, fact, license: "MIT" });
@@ -28,7 +28,7 @@ test("an imported adapter writes with its own prompt and licence, and claims no 
   onTestFinished(() => engine.close());
   expect(await engine.kgToText({ triples: [["Oslo", "country", "Norway"]] })).toMatchObject({
     text: expect.stringContaining("Oslo"),
-    model: { adapter: "mine", verifier: null, license: "MIT" },
+    model: { adapter: "mine", verifier: "checker", license: "MIT" },
   });
 });
 

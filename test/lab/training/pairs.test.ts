@@ -1,6 +1,5 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { Random } from "../../../src/core/random.js";
 import { prepare } from "../../../src/facts/prepare.js";
 import { Templates } from "../../../src/facts/bdmg/prompts.js";
 import { readPrompts } from "../../../src/core/prompts.js";
@@ -9,6 +8,7 @@ import { ExampleStream } from "../../../src/lab/training/examples.js";
 import { measureHeldOut } from "../../../src/lab/training/held-out.js";
 import { fitPairs, holdOut, readOwnPairs, screenPairs, withPairs } from "../../../src/lab/training/own-pairs.js";
 import { readTrainingData } from "../../../src/lab/training/training-data.js";
+import { TRIPLE_TEMPLATES } from "../../support/engine.js";
 import { SAVED_AS, tempFile } from "../../support/temp-file.js";
 
 const NAMES = ["Orla", "Bexley", "Corvin", "Dunlin", "Ferris", "Galway", "Halden", "Ibis"];
@@ -90,7 +90,7 @@ describe("a file of pairs", () => {
     [lodged, "Juno is kept in York, England.", /No triple backs "England"/],
     [[["Juno", "range", 40]], "Juno runs for 40 km.", /No triple backs "40 km".*unit/],
     [lodged, "Juno is kept in York. Call us today.", /"Call us today\." cannot be linked/],
-    [[["Juno", "inStock", false]], "Juno is in stock.", /negation/],
+    [lodged, "Juno keeps her stock in York.", /gender/],
     [lodged, "Juno ☃ is kept in York.", /cannot write "☃"/],
     [lodged, `Juno is ${"very ".repeat(60)}near York.`, /text takes 64 tokens/],
     [
@@ -120,27 +120,24 @@ test("a graph is held out with all its texts, and never a predicate's only one",
   const heldOut = holdOut(checked.usable, 7);
   expect(heldOut.map((pairs) => pairs.length)).toEqual(Array(7).fill(2));
   const data = withPairs(await readTrainingData(), checked, heldOut);
-  expect(data).toMatchObject({ license: null, names: ["3 pairs from pairs.jsonl", "graphtell's phrasebook"] });
+  expect(data).toMatchObject({ license: null, names: ["3 pairs from pairs.jsonl", "graphtell's corpus, train"] });
   expect(() => holdOut(checked.usable, 9)).toThrow(/only 9 usable graphs/);
 });
 
-test("pairs are learnt under other names, beside the verifier's examples", async () => {
+test("pairs are learnt under other names", async () => {
   const pairs = (await check(GOOD)).usable.map(({ sample }) => sample);
-  const examples = new ExampleStream({ graphs: [], singles: [], pairs }, templates, [], "seed").take(300);
+  const examples = new ExampleStream(
+    { own: [], graphs: [], singles: [], pairs },
+    new Templates(TRIPLE_TEMPLATES),
+    [],
+    "seed",
+  ).take(300);
   const written = examples.filter(({ task, source }) => task === "seq" && source.includes("svc ivl"));
   const facts = written.map(({ source }) => /\] ([^|;]+) \| svc ivl \| ([^;]+)/.exec(source));
   written.forEach(({ target }, at) =>
     expect(target).toContain(`${facts[at][1]} needs a service every ${facts[at][2]}.`),
   );
   expect(new Set(facts.map(([, subject]) => subject)).size).toBeGreaterThan(3 * NAMES.length);
-
-  const answers = (isOwn) =>
-    new Set(
-      examples
-        .filter(({ kind, source }) => kind === "stated" && /service every|kept in/.test(source) === isOwn)
-        .map(({ target }) => target),
-    );
-  expect([answers(true), answers(false)]).toEqual([new Set(["yes", "no"]), new Set(["yes", "no"])]);
 });
 
 test("held-out scores show a perfect writer, and a verifier that accepts anything", async () => {

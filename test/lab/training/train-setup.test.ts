@@ -7,7 +7,6 @@ import { convertAdapter } from "../../../src/models/store/index.js";
 import { listTensors } from "../../../src/models/convert/safetensors.js";
 import { unpackAdapter } from "../../../src/models/convert/unpack-adapter.js";
 import { readPrompts } from "../../../src/core/prompts.js";
-import { ablated } from "../../../src/lab/training/ablations.js";
 import { packageAdapter } from "../../../src/lab/training/package-adapter.js";
 import { findPython, withRequirements } from "../../../src/lab/training/python.js";
 import { createRun, findRun } from "../../../src/lab/training/run-folder.js";
@@ -43,7 +42,7 @@ describe("the data", () => {
     ["no faithful train text", () => [release(unfaithful)], /No text in the train split of --data/],
     ["no faithful dev text", () => [release(ENTRIES, unfaithful)], /No text in the dev split of --data/],
     ["a folder that is not Rel2Text", () => [release(), folderOf()], /has no train\.json/],
-    ["singles that cannot be joined", () => [release(), rel2text("In Norway lies Oslo.")], /of --rel2text/],
+    ["no faithful single", () => [release(), rel2text("Oslo is in Sweden.")], /of --rel2text/],
   ])("is refused for %s", async (_, paths, message) => {
     await expect(readTrainingData(...paths())).rejects.toThrow(message);
   });
@@ -51,13 +50,13 @@ describe("the data", () => {
   test("takes WebNLG's licence only from WebNLG", async () => {
     const singles = rel2text("Oslo is in Norway.");
     expect((await readTrainingData(release(), singles)).license).toBe("CC-BY-NC-SA-4.0");
-    const open = { license: "Apache-2.0", names: ["Rel2Text, train", "graphtell's phrasebook"] };
+    const open = { license: "Apache-2.0", names: ["Rel2Text, train", "graphtell's corpus, train"] };
     expect(await readTrainingData(undefined, singles)).toMatchObject(open);
   });
 
   test("is refused if the model can write none of it", async () => {
     const data = await readTrainingData(release(), rel2text("Oslo is in Norway."));
-    expect(data.graphKeys).toHaveLength(ENTRIES.length + 1);
+    expect(data.graphKeys).toHaveLength(ENTRIES.length + 1 + data.train.own.length);
     expect(() => requireUsable(data, ["."])).toThrow(/No text in the train split/);
   });
 });
@@ -120,23 +119,18 @@ test("a continued adapter inherits its parent's terms and adds to its record", a
       data,
       ...rest,
     });
-  const verifier = { stated: 0.3, added: 0.9 };
-  const manifest = {
-    ...(await pack(folderOf(), { names: ["A"], license: "Apache-2.0", graphKeys: ["c", "a"] })),
-    verifier,
-  };
+  const manifest = await pack(folderOf(), { names: ["A"], license: "Apache-2.0", graphKeys: ["c", "a"] });
   const [out, data] = [folderOf(), { names: ["B", "A"], license: "CC-BY-NC-SA-4.0", graphKeys: ["b", "c", "b"] }];
 
   expect(await pack(out, data, { parent: { manifest, graphKeys: ["a", "c"] } })).toMatchObject({
     license: "Apache-2.0 AND CC-BY-NC-SA-4.0",
-    verifier,
     training: { data: ["A", "B"], steps: 6, examples: 80, minutes: 0.2, devLoss: 1.5 },
   });
   expect(readFileSync(join(out, "graphs.txt"), "utf8")).toBe("a\nb\nc\n");
   expect((await pack(folderOf(), data, { parent: { manifest, graphKeys: null } })).training.graphKeys).toBeNull();
   expect((await pack(folderOf(), data, { strength: 0.25 })).verifier.gain).toBe(4);
-  const weakened = { manifest: { ...manifest, verifier: { ...verifier, gain: 4 } }, graphKeys: [] };
-  expect((await pack(folderOf(), data, { parent: weakened })).verifier).toEqual(verifier);
+  const weakened = { manifest: { ...manifest, verifier: { gain: 4 } }, graphKeys: [] };
+  expect((await pack(folderOf(), data, { parent: weakened })).verifier).toBeNull();
   const own = { ...data, license: null };
   const licenseOf = async (rest) => (await pack(folderOf(), own, rest)).license;
   expect(await licenseOf({})).toBeNull();
@@ -147,8 +141,6 @@ test("a continued adapter inherits its parent's terms and adds to its record", a
   const under = (license) => ({ parent: { manifest: { ...manifest, license }, graphKeys: [] }, licenses: ["A OR B"] });
   expect(await licenseOf(under("CC-BY-NC-4.0"))).toBe("CC-BY-NC-4.0 AND (A OR B)");
   expect(await licenseOf(under("C AND (A OR B)"))).toBe("C AND (A OR B)");
-  const templates = ablated(readPrompts("bdmg"), "relations");
-  expect((await pack(folderOf(), data, { templates, parent: { manifest, graphKeys: [] } })).verifier).toBeNull();
 });
 
 describe.skipIf(process.platform === "win32")("Python", () => {

@@ -37,10 +37,10 @@ describe("resolving", () => {
     expect(await resolveAdapter(undefined, { ...model, fingerprint: "cccc" })).toBeNull();
   });
 
-  test("a shipped adapter needs only its folder, and webnlg stays the default", async () => {
+  test("a shipped adapter needs only its folder, and open is the default", async () => {
     for (const name of ["open", "webnlg"]) folderOf(files({ name }), join(installed.root, "adapters", name));
-    expect((await resolveAdapter(undefined, model))?.manifest.name).toBe("webnlg");
-    expect(await resolveAdapter("open", model)).toMatchObject({ shipped: true, manifest: { name: "open" } });
+    expect((await resolveAdapter(undefined, model))?.manifest.name).toBe("open");
+    expect(await resolveAdapter("webnlg", model)).toMatchObject({ shipped: true, manifest: { name: "webnlg" } });
   });
 
   test("takes none, a shipped name or a folder", async () => {

@@ -13,7 +13,7 @@ test(
     const base = await resolveModel("base");
     const merged = await resolveMerged(base, await resolveAdapter(undefined, base), {});
     const adapterOf = async (path, name?) => (await resolveAdapter(name, await resolveModel(path)))?.manifest.name;
-    expect([await adapterOf(base.path), await adapterOf(merged)]).toEqual(["webnlg", undefined]);
+    expect([await adapterOf(base.path), await adapterOf(merged)]).toEqual(["open", undefined]);
     expect(await adapterOf(merged, "open")).toBe("open");
   },
 );
