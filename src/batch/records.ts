@@ -28,6 +28,8 @@ export interface BatchRecord extends Entry {
   fingerprint: string;
   /** What the fingerprint of any version's result for it starts with. */
   works: string[];
+  /** Its id is only its line's number. */
+  isNumbered: boolean;
   /** Not even its id is known. */
   isUnreadable?: boolean;
   request: object | GraphtellError;
@@ -81,10 +83,10 @@ export async function recordOf(
   const isField = (key: string) => Object.hasOwn(schema.shape, key);
   const textDigest = task === "story" ? null : digests.model.digest;
   const { releasedDigest } = task === "story" ? {} : digests.model;
-  let [id, isUnreadable]: [Id, boolean] = [line, true];
+  let [id, isNumbered, isUnreadable]: [Id, boolean, boolean] = [line, true, true];
   try {
     const { id: own, ...fields } = parseLine(text, name, line);
-    [id, isUnreadable] = [own ?? line, false];
+    [id, isNumbered, isUnreadable] = [own ?? line, !isId(own), false];
     // A line's number is no claim on an id.
     const first = isId(own) ? earlierLineOf(own, line) : undefined;
     if (first !== undefined) {
@@ -100,12 +102,12 @@ export async function recordOf(
     const works = [fingerprint, ...(releasedDigest ? [fingerprintOf(task, releasedDigest, withoutSkipped)] : [])].map(
       workOf,
     );
-    return { id, line, text, earlier, fingerprint, works, request, warnings: others.map(ignoredField) };
+    return { id, isNumbered, line, text, earlier, fingerprint, works, request, warnings: others.map(ignoredField) };
   } catch (error) {
     if (!(error instanceof GraphtellError) || ["model_unavailable", "jobs_unavailable"].includes(error.code))
       throw error;
     const fingerprint = fingerprintOf(task, textDigest, [line, error.code, text]);
-    return { id, line, text, fingerprint, works: [], isUnreadable, request: error, warnings: [] };
+    return { id, isNumbered, line, text, fingerprint, works: [], isUnreadable, request: error, warnings: [] };
   }
 }
 

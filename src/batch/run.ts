@@ -11,7 +11,7 @@ import { readRecords } from "./records.js";
 import { matching } from "./resume.js";
 import { OldResults } from "./reuse.js";
 import { Roll } from "./roll.js";
-import { checkSheet, isSheet, journalBeside, linesFileOf, writeSheet } from "./sheet.js";
+import { beginSheet, checkSheet, isSheet, linesFileOf, openJournalOf, writeSheet } from "./sheet.js";
 
 export interface RunOptions {
   /** JSON Lines, or CSV if its name ends so. */
@@ -53,6 +53,7 @@ export async function answerAll(
     else if (isUpgrade && !isDiscarded) records = matching(output, records);
     const dropUpdate = (why: string) => tell(`warning: part of an unfinished update is dropped: ${why}.`);
     const onStale = target !== output ? dropUpdate : isDiscarded ? () => {} : undefined;
+    if (isSheet(name)) await beginSheet(name);
     const summary = await fillOutput(target, records, { answerer, olds, total: input.total, startProgress, onStale });
 
     const hadResults = olds.some(({ size }) => size > 0);
@@ -79,7 +80,7 @@ export async function answerAll(
 }
 
 async function openFiles({ output: name, reuse, tell }: RunOptions, closedLater: ClosedLater) {
-  const output = closedLater(await Journal.open(isSheet(name) ? journalBeside(name) : name, { name }));
+  const output = closedLater(await (isSheet(name) ? openJournalOf(name) : Journal.open(name)));
   if (isSheet(name)) await checkSheet(name, output);
   const olds = reuse === undefined ? [] : [closedLater(await OldResults.open(linesFileOf(reuse)))];
   const damaged = olds[0]?.damaged;

@@ -1,8 +1,9 @@
 // An output that ends in .csv. A row cannot hold a whole result, so the lines that a run resumes from lie beside it.
 import { createReadStream, existsSync } from "node:fs";
+import { appendFile, stat } from "node:fs/promises";
 import Papa from "papaparse";
 import type { JobResultLine } from "../core/jobs.js";
-import { type Journal, readJournal, writeFailure } from "../system/journal.js";
+import { Journal, readJournal, writeFailure } from "../system/journal.js";
 import { writeWhole } from "../system/whole-file.js";
 import { earlierLines, leftAlone, startsOurLine } from "./output.js";
 
@@ -12,11 +13,23 @@ const HEADER = "\ufeffid,text,verified,warnings,error\r\n";
 const FORMULA = /^[=+\-@\t\r]/;
 
 export const isSheet = (name: string): boolean => /\.csv$/i.test(name);
-export const journalBeside = (sheet: string): string => `${sheet}.jsonl`;
+const journalBeside = (sheet: string): string => `${sheet}.jsonl`;
 
 /** The file that has an output's whole results. */
 export const linesFileOf = (name: string): string =>
   isSheet(name) && existsSync(journalBeside(name)) ? journalBeside(name) : name;
+
+/** The journal has the sheet's texts, so no more people may read it. */
+export async function openJournalOf(sheet: string): Promise<Journal> {
+  const existing = await stat(sheet).catch(() => undefined);
+  return Journal.open(journalBeside(sheet), { name: sheet, mode: existing && existing.mode | 0o600 });
+}
+
+/** A sheet that is missing counts as deleted, so a run that may be interrupted leaves at least its header. */
+export async function beginSheet(sheet: string): Promise<void> {
+  if (existsSync(sheet)) return;
+  await appendFile(sheet, HEADER).catch((cause: unknown) => Promise.reject(writeFailure(sheet, cause)));
+}
 
 /** Refuses a file that writing the sheet would destroy. Version 0.1.0 wrote JSON Lines here, which move to the journal. */
 export async function checkSheet(sheet: string, journal: Journal): Promise<void> {
@@ -26,7 +39,7 @@ export async function checkSheet(sheet: string, journal: Journal): Promise<void>
     if (journal.isEmpty) await journal.rewrite(createReadStream(sheet));
   } else if (first !== HEADER) {
     throw leftAlone(sheet, "it is not the output of graphtell batch");
-  } else if (journal.isEmpty) {
+  } else if (journal.isEmpty && (await stat(sheet)).size > Buffer.byteLength(HEADER)) {
     throw leftAlone(sheet, `${journalBeside(sheet)}, which a run resumes from, is gone`);
   }
 }

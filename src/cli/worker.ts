@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { GraphtellError } from "../core/errors.js";
+import { traceOf } from "../system/faults.js";
 import type { CreateEngine } from "./engine.js";
-import { reportError } from "./exit.js";
 import { redisOption } from "./job-options.js";
 import { addModelOptions, addStoryOptions, engineOptions, type ModelFlags, setting, wholeNumber } from "./options.js";
 import { tell } from "./print.js";
@@ -26,7 +26,8 @@ async function work(flags: Flags, createEngine: CreateEngine): Promise<void> {
     model: await modelKeyOf(engineOptions(flags)),
     concurrency: flags.concurrency,
     loadEngine: () => createEngine(engineOptions(flags)),
-    onFault: (error) => (error instanceof GraphtellError ? tell(`warning: ${error.message}`) : reportError(error)),
+    onFault: (error) =>
+      tell(error instanceof GraphtellError ? `warning: ${error.message}` : `error: ${JSON.stringify(traceOf(error))}`),
   });
   const stopped = stopSignal();
   if (!worker.isDurable)

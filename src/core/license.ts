@@ -6,6 +6,12 @@ export function joinLicenses(licenses: readonly (string | null | undefined)[]): 
   return terms.filter((term, index) => ids.indexOf(term.toLowerCase()) === index).join(" AND ") || null;
 }
 
+/** The terms of several parts, as one SPDX expression. A part whose terms are not known is not left out. */
+export function allLicenses(...licenses: (string | null)[]): string | null {
+  if (licenses.every((license) => license === null)) return null;
+  return joinLicenses(licenses.map((license) => license ?? "LicenseRef-unknown"));
+}
+
 /** AND binds tighter than OR, so a choice without brackets would offer a way round the other terms. */
 function termsOf(license: string): string[] {
   const outside = license.replace(/\([^()]*\)/g, "");

@@ -1,10 +1,11 @@
 import { EventEmitter, on } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
-import type { CallOptions, EngineApart, EngineOptions, FetchProgress } from "../core/engine.js";
+import type { CallOptions, EngineApart, EngineOptions } from "../core/engine.js";
 import { progressOnStderr } from "../models/store/progress.js";
 import { Child, childScript, type ChildSpec, type Listener } from "../system/child/child.js";
 import { Supervisor } from "../system/child/supervisor.js";
-import type { EngineMethods, Method, Opened } from "./host.js";
+import { OWN_WARNING } from "../system/faults.js";
+import type { Announcement, EngineMethods, Method, Opened } from "./host.js";
 
 /** How long a closing engine may take, before it is killed. */
 const CLOSING_MS = 3000;
@@ -21,7 +22,9 @@ class EngineProcess extends Child<EngineMethods> {
   readonly opened: Promise<Opened>;
 
   constructor(spec: ChildSpec, { onProgress = progressOnStderr(), ...options }: EngineOptions) {
-    super({ ...spec, onAnnounce: (progress) => onProgress(progress as FetchProgress) });
+    const onAnnounce = (told: Announcement) =>
+      "warning" in told ? process.emitWarning(told.warning, OWN_WARNING) : onProgress(told);
+    super({ ...spec, onAnnounce });
     this.opened = this.setUp("open", options);
     this.opened.then(
       () => (this.hasWorked = true),

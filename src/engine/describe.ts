@@ -1,25 +1,16 @@
 import type { HouseStyle } from "../facts/fact.js";
-import { createHash } from "node:crypto";
+import { digestOf } from "../core/digest.js";
 import type { EngineModel } from "../core/engine.js";
-import { joinLicenses } from "../core/license.js";
+import { allLicenses } from "../core/license.js";
 import type { CheckerManifest } from "../models/store/checker.js";
 import type { ResolvedAdapter, ResolvedModel } from "../models/store/index.js";
 import { readFewShot } from "../core/prompts.js";
 import { Templates } from "../facts/bdmg/prompts.js";
 import { readPrompts } from "../core/prompts.js";
-import { nameOf, type Tuning } from "../models/chosen.js";
-
-export const digestOf = (deciding: unknown[]): string =>
-  createHash("sha256").update(JSON.stringify(deciding)).digest("hex");
+import { licenseOf, nameOf, type Tuning } from "../models/chosen.js";
 
 export const manifestOf = (tuning: Tuning): ResolvedAdapter["manifest"] | null =>
   tuning && "manifest" in tuning ? tuning.manifest : null;
-
-/** The terms of several parts, as one SPDX expression. A part whose terms are not known is not left out. */
-export function allLicenses(...licenses: (string | null)[]): string | null {
-  if (licenses.every((license) => license === null)) return null;
-  return joinLicenses(licenses.map((license) => license ?? "LicenseRef-unknown"));
-}
 
 /** A model as it writes, unchecked. */
 export function describeModel(base: ResolvedModel, tuning: Tuning): EngineModel {
@@ -32,7 +23,7 @@ export function describeModel(base: ResolvedModel, tuning: Tuning): EngineModel 
     base: base.name,
     adapter: nameOf(tuning),
     verifier: null,
-    license: manifest ? manifest.license : lora ? allLicenses(base.license, lora.license) : base.license,
+    license: licenseOf(base, tuning),
     baseHash: base.sha256,
     adapterHash,
     adapterFolder: tuning && "folder" in tuning ? tuning.folder : null,

@@ -1,4 +1,5 @@
 import { openT5 } from "../models/t5/index.js";
+import { digestOf } from "../core/digest.js";
 import type { EngineOptions } from "../core/engine.js";
 import type { HouseStyle } from "../facts/fact.js";
 import { openDeberta } from "../models/deberta/index.js";
@@ -7,7 +8,7 @@ import { progressOnStderr, resolveAdapter, resolveMerged, type ResolvedModel } f
 import { readFewShot } from "../core/prompts.js";
 import { isEnglishWord } from "../core/language/nlp.js";
 import { type ChosenModel, nameOf, type Tuning } from "../models/chosen.js";
-import { checkedBy, describeModel, digestOf, manifestOf } from "./describe.js";
+import { checkedBy, describeModel, manifestOf } from "./describe.js";
 import type { Loaded, Voice } from "./model-engine.js";
 import { releasedDigest } from "./released-digest.js";
 import { withWholeReplies } from "../models/whole-replies.js";

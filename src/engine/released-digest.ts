@@ -1,8 +1,8 @@
+import { digestOf } from "../core/digest.js";
 import type { EngineOptions } from "../core/engine.js";
 import type { Tuning } from "../models/chosen.js";
 import type { ResolvedModel } from "../models/store/index.js";
 import { readReleased, type ReleasedManifest } from "../models/store/released.js";
-import { digestOf } from "./describe.js";
 
 /**
  * The digest that version 0.1.0 gave the same choice of model, adapters and verifier. Its batches' fingerprints hold it,

@@ -3,6 +3,7 @@ import type { HttpBindings } from "@hono/node-server";
 import type { MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
 import { type Logger, pino } from "pino";
+import { traceOf } from "../system/faults.js";
 import type { Metrics } from "./metrics.js";
 
 export type Env = {
@@ -23,15 +24,7 @@ export const createLogger = (write: (line: string) => void): Logger =>
     { write },
   );
 
-/** Logs what kind of fault it was and where. Its message is left out, since it may quote a user's text. */
-export function logFault(logger: Logger, fault: unknown): void {
-  const { stack = "", message = "", code } = (fault instanceof Error ? fault : { stack: String(fault) }) as ErrorParts;
-  const type = fault instanceof Error ? /^\w*Error\b/.exec(stack)?.[0] : undefined;
-  const frames = stack.replace(message, "").match(/(?<=^ {4}at ).*:\d+:\d+\)?$/gm) ?? [];
-  logger.error({ fault: { type, code, frames } }, "fault");
-}
-
-type ErrorParts = { stack?: string; message?: string; code?: unknown };
+export const logFault = (logger: Logger, fault: unknown): void => logger.error({ fault: traceOf(fault) }, "fault");
 
 /** Gives a request its id, and logs and counts it when its last byte is sent. Its route stands for its path. */
 export const observed =

@@ -1,22 +1,9 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { JobRequest, JobResultLine, JobState } from "../core/jobs.js";
 import { packagePath } from "../core/package.js";
-import * as core from "../core/schemas.js";
-import { Score, ScoreRequest, Scores } from "../core/scores.js";
-import { StoryRequest, StoryResult, StorySentence } from "../core/story.js";
 import { isPublic } from "./access.js";
-import { Failure } from "./errors.js";
-import { Alive, Graph, Health, type Operation, OPERATIONS, STATUS_MEANINGS } from "./operations.js";
-
-const { KgToTextRequest, KgToTextResult, ModelInfo, Sentence, Skipped, Triple, TripleInput, Verdict } = core;
-const COMPONENTS = {
-  ...{ KgToTextRequest, KgToTextResult, Sentence, VerifyRequest: core.VerifyRequest, Verdict },
-  ...{ Facts: core.Facts, Frames: core.Frames, Frame: core.Frame },
-  ...{ Triple, TripleInput, Skipped, Graph, StoryRequest, StoryResult, StorySentence },
-  ...{ ScoreRequest, Scores, Score, JobRequest, JobState, JobResultLine, Alive, Health, ModelInfo, Failure },
-};
-export type Component = keyof typeof COMPONENTS;
+import { type Component, COMPONENTS } from "./components.js";
+import { type Operation, OPERATIONS, STATUS_MEANINGS } from "./operations.js";
 
 const uri = (name: string) => `#/components/schemas/${name}`;
 const contentOf = (type: string, name?: Component, example?: unknown) => ({

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { JOB_LIMITS } from "../core/jobs.js";
-import { ModelInfo, Skipped, Triple } from "../core/schemas.js";
 import { FORMAT_NAMES } from "../input/formats/kinds.js";
-import type { Component } from "./openapi.js";
+import type { Component } from "./components.js";
 import { Query } from "./query.js";
 
 type Content = [type: string, schema?: Component, example?: unknown];
@@ -17,21 +16,6 @@ export interface Operation {
   reply: { status?: number; description: string; content: Content[] };
   errors: number[];
 }
-
-export const Graph = z.object({
-  triples: z.array(Triple),
-  skipped: z.array(Skipped),
-  fields: z
-    .record(z.string(), z.unknown())
-    .optional()
-    .describe("If the file is a request, its other fields, such as `glossary`."),
-});
-export const Alive = z.object({ status: z.literal("alive") });
-export const Health = z.object({
-  status: z.literal("ready"),
-  model: ModelInfo,
-  adapters: z.array(z.string()).describe("The names that a request may give as `adapter`, the default first."),
-});
 
 export const STATUS_MEANINGS: Record<number, string> = {
   400: "The request is malformed.",

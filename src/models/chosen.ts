@@ -3,6 +3,7 @@ import type { Backend } from "./process/client.js";
 import { isServerUrl, Server } from "./remote/index.js";
 import type { EngineOptions } from "../core/engine.js";
 import { GraphtellError } from "../core/errors.js";
+import { allLicenses } from "../core/license.js";
 import type { Exchange, LanguageModel } from "../core/model.js";
 import { quote } from "../core/parse.js";
 import {
@@ -21,6 +22,10 @@ export type Tuning = ResolvedAdapter | PlainLora | null;
 
 export const nameOf = (tuning: Tuning): string | null =>
   tuning && ("manifest" in tuning ? tuning.manifest.name : tuning.name);
+
+/** A manifest's terms already include its base's. */
+export const licenseOf = (base: ResolvedModel, tuning: Tuning): string | null =>
+  !tuning ? base.license : "manifest" in tuning ? tuning.manifest.license : allLicenses(base.license, tuning.license);
 
 /** The model and adapters that the options name. Facts and stories share a decoder's process, or its server. */
 export class ChosenModel {

@@ -2,6 +2,9 @@ import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSy
 import { dirname } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { engineAnswerer } from "../../src/batch/answerer.js";
+import { openInput } from "../../src/batch/input.js";
+import { answerAll } from "../../src/batch/run.js";
 import { GraphtellError } from "../../src/core/errors.js";
 import { runBatch } from "../../src/jobs/batch.js";
 import { tempFile } from "../support/temp-file.js";
@@ -62,6 +65,14 @@ describe("results without the checks' version", () => {
     expect(await batch(requests(4), { output })).toMatchObject({ asked: [], summary: { kept: 4, rechecked: 0 } });
   });
 
+  test("keep what their request says was skipped", async () => {
+    const skipped = [{ code: "unknown_key", what: "the key x", why: "It is ignored." }];
+    const given = [{ ...request("A"), skipped }];
+    const [line] = (await batch(given)).lines;
+    const output = tempFile("old.jsonl", jsonLines([{ ...line, fingerprint: line.fingerprint.slice(0, 35) }]));
+    expect(await batch(given, { output })).toMatchObject({ summary: { rechecked: 1, kept: 1 }, lines: [{ skipped }] });
+  });
+
   test("stay as they are under another input or model, or while the model is down", async () => {
     const { path: output } = await earlierOutput(3);
     const before = readFileSync(output, "utf8");
@@ -81,6 +92,36 @@ test("an update drops the records that a file lacks, unless the file was cut in 
   expect(lines.map(({ id, error }) => error?.code ?? id)).toEqual(names(6).toSpliced(3, 0, "invalid_file"));
   expect(summary).toMatchObject({ records: 4, failed: 1, retained: 3 });
   expect((await batch(requests(2), { output, reuse: output })).lines).toHaveLength(2);
+});
+
+describe("an update from a pipe", () => {
+  const bare = (name, place?) => ({ triples: request(name, place).triples });
+
+  async function piped(before, after) {
+    const { output } = await batch(before);
+    const input = { ...(await openInput(tempFile("in.jsonl", jsonLines(after)))), total: undefined };
+    const open = async () => engineAnswerer(await notingEngine([]), "text");
+    await answerAll(input, open, { output, reuse: output, task: "text" });
+    return linesOf(output).map(({ triples: [{ subject, object }] }) => `${subject} ${object}`);
+  }
+
+  test("keeps each result once, whichever lines without ids it has", async () => {
+    const property = fc.asyncProperty(fc.shuffledSubarray(names(5), { minLength: 1 }), async (some) => {
+      const expected = [...new Set([...some, ...names(5)])].map((name) => `${name} Oslo`);
+      const [all, part] = [names(5), some].map((list) => list.map((name) => bare(name)));
+      expect(await piped(all, part)).toEqual(expected);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 8 });
+  });
+
+  test("replaces a record that has changed, by its id or its line", async () => {
+    const after = [bare("A", "Bergen"), request("C", "Bergen")];
+    expect(await piped([bare("A"), request("B"), request("C")], after)).toEqual(["A Bergen", "C Bergen", "B Oslo"]);
+  });
+
+  test("keeps a record whose id is another line's number", async () => {
+    expect(await piped([bare("A"), { ...bare("B"), id: 1 }], [bare("A")])).toEqual(["A Oslo", "B Oslo"]);
+  });
 });
 
 test("errors and damaged lines are done again, and ignored fields are reported afresh", async () => {

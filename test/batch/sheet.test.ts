@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { runBatch } from "../../src/jobs/batch.js";
@@ -41,4 +41,21 @@ test("JSON Lines under that name carry on as CSV, and another's CSV is left alon
   writeFileSync(output, "sku,price\n");
   await expect(batch(requests(3), output)).rejects.toThrow("was left as it is");
   expect(readFileSync(output, "utf8")).toBe("sku,price\n");
+});
+
+test("an interrupted first run is not taken for a deleted sheet", async () => {
+  const output = tempFile("texts.csv");
+  const stopAt = (count) => () => ({ update: (done) => done < count || expect.unreachable("cut"), stop() {} });
+  await expect(batch(requests(4), output, { startProgress: stopAt(1) })).rejects.toThrow("cut");
+  await expect(batch(requests(4), output, { startProgress: stopAt(4) })).rejects.toThrow("cut");
+  await expect(batch(requests(1), output)).rejects.toThrow("Cannot resume");
+  await expect(batch(requests(4), output, { defaults: { beams: 1 } })).rejects.toThrow("Cannot resume");
+  expect(await batch(requests(4), output)).toMatchObject({ asked: ["Shop3"], rows: { length: 4 } });
+});
+
+test.skipIf(process.platform === "win32")("the lines beside a private sheet are private", async () => {
+  const output = tempFile("texts.csv", "");
+  chmodSync(output, 0o600);
+  await batch(requests(1), output);
+  expect([output, `${output}.jsonl`].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o600]);
 });

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { createEngineApart } from "../../src/engine/apart.js";
 import { fakeEngine } from "../support/engine.js";
 import { eventually, triples } from "../http/support.js";
@@ -25,6 +25,14 @@ test("it answers as an engine in this process does", async () => {
     return JSON.stringify(all, (key, value) => (key === "milliseconds" ? 0 : value));
   };
   expect(await outcomes(engine)).toBe(await outcomes(await fakeEngine()));
+});
+
+test("its own warnings are passed on, and no others", async () => {
+  const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
+  await engine.kgToText(about("Warn"));
+  await eventually(() => expect(warn.mock.calls[0]).toEqual(["It runs on the CPU.", "GraphtellWarning"]));
+  expect(JSON.stringify(warn.mock.calls)).not.toContain("colour");
 });
 
 test("errors keep their codes and details, and faults their codes and stacks", async () => {

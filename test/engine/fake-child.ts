@@ -15,6 +15,10 @@ hostEngine(async ({ onProgress }) => {
     async onRead(source, signal) {
       if (source.includes("Die")) process.kill(process.pid, "SIGKILL");
       if (source.includes("Fail")) throw Object.assign(new RangeError("As told."), { code: "EMFILE" });
+      if (source.includes("Warn")) {
+        process.emitWarning(source);
+        process.emitWarning("It runs on the CPU.", "GraphtellWarning");
+      }
       if (source.includes("Model")) {
         onProgress({ what: await (model ??= new Supervisor(startModel(), startModel)).live().call("pid") });
       }

@@ -71,3 +71,12 @@ test("a worker writes a batch's stories with its flags as defaults, and ends cle
   expect(await worker.status).toBe(0);
   expect(worker.stderr + batch.stderr).not.toContain("hush");
 });
+
+test("a worker's log says where a fault was, and quotes no request", async (context) => {
+  const { url: redis } = await startRedis(context);
+  const worker = launch(...GRAPHTELL.with(-1, packagePath("test/jobs/faulty-worker.ts")), "worker", "--redis", redis);
+  const [input, output] = [tempFile("in.jsonl", jsonLines(requests(1, "Secret"))), tempFile("out.jsonl")];
+  await runBatch({ input, output, redis, task: "text", loadEngine: expect.unreachable });
+  await until(() => expect(worker.stderr).toMatch(/RangeError.*faulty-worker/s));
+  expect(worker.stderr).not.toContain("Secret");
+});

@@ -22,7 +22,9 @@ afterEach(() => vi.restoreAllMocks());
 test("auto runs a model on the CPU if it does not start on the GPU, and says why", async () => {
   const warning = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
   expect(await openBackend(SCRIPT, { path: "big.gguf" })).toMatchObject({ device: "cpu (Any)" });
-  expect(warning.mock.calls).toEqual([[expect.stringMatching(/^big\.gguf runs on the CPU.*Tiny.*out of memory/)]]);
+  expect(warning.mock.calls).toEqual([
+    [expect.stringMatching(/^big\.gguf runs on the CPU.*Tiny.*out of memory/), "GraphtellWarning"],
+  ]);
 });
 
 test("a named device does not fall back", async () => {

@@ -21,7 +21,13 @@ const readJson = (path) => JSON.parse(readFileSync(join(root, path), "utf8"));
 test("an adapter writes", async () => {
   ownCache();
   const adapter = join(unpack("adapter", root), "adapter");
-  const engine = await createEngine({ model: join(root, "t5"), adapter, threads: 1, onProgress() {} });
+  const engine = await createEngine({
+    model: join(root, "t5"),
+    adapter,
+    verifier: "none",
+    threads: 1,
+    onProgress() {},
+  });
   onTestFinished(() => engine.close());
   const { model, text } = await engine.kgToText({ triples: [["Orla", "depot", "Leeds"]], beams: 1, check: false });
   expect([model.adapter, text]).toEqual(["adapter", expect.stringMatching(/\S/)]);

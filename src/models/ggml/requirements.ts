@@ -12,9 +12,3 @@ export function unloadable(what: string, cause: unknown): GraphtellError {
   const message = `The native libraries in ${what} did not load: ${messageOf(cause).split("\n")[0]}. ${minimum} If this system has that, reinstall with optional dependencies.`;
   return new GraphtellError("model_unavailable", message, { cause });
 }
-
-/** Throws unless a model could run here. Loading the libraries is a surer test than comparing versions. */
-export async function checkSystem(): Promise<void> {
-  const { loadGgml } = await import("./libraries.js").catch((cause) => Promise.reject(unloadable("koffi", cause)));
-  await loadGgml("off");
-}

@@ -4,6 +4,7 @@ import { GraphtellError, messageOf } from "../../core/errors.js";
 import type { Exchange, GpuSetting, LanguageModel, Reading } from "../../core/model.js";
 import { Supervisor } from "../../system/child/supervisor.js";
 import { usableCores } from "../../system/cores.js";
+import { OWN_WARNING } from "../../system/faults.js";
 import type { Generated } from "../decoding.js";
 import type { DeviceReport } from "../ggml/device.js";
 import { ModelProcess } from "./model-process.js";
@@ -86,7 +87,7 @@ async function start(
     const reason = `${report?.device ?? "gpu"}: ${messageOf(error)}`;
     fallback.report.reasons.push(reason);
     // `doctor` loads no model, so it would still name the GPU.
-    process.emitWarning(`${basename(settings.path)} runs on the CPU, since it did not start on ${reason}`);
+    process.emitWarning(`${basename(settings.path)} runs on the CPU, since it did not start on ${reason}`, OWN_WARNING);
     return fallback;
   }
 }

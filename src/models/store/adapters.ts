@@ -7,7 +7,7 @@ import { GraphtellError, messageOf } from "../../core/errors.js";
 import { packagePath } from "../../core/package.js";
 import { hashFile, readJson } from "./files.js";
 import { describeLora } from "./gguf-file.js";
-import type { ResolvedModel } from "./models.js";
+import type { ResolvedModel } from "./resolved.js";
 
 export interface ResolvedAdapter {
   folder: string;

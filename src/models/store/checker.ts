@@ -6,7 +6,8 @@ import { packagePath } from "../../core/package.js";
 import { cacheFolder } from "./cache.js";
 import { type FetchOptions, readJson } from "./files.js";
 import { resolveMerged } from "./merged.js";
-import { findModel, type ResolvedModel, resolveModel } from "./models.js";
+import { findModel, resolveModel } from "./models.js";
+import type { ResolvedModel } from "./resolved.js";
 import { DEBERTA } from "./presets.js";
 
 export const CheckerManifest = z.object({

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { open, rename, rm, stat } from "node:fs/promises";
 import type { Response } from "undici";
 import { GraphtellError } from "../../core/errors.js";
-import { checkSystem } from "../ggml/requirements.js";
+import { checkSystem } from "../ggml/check-system.js";
 import { type FetchOptions, hashFile } from "./files.js";
 import { HubUnreachable, request } from "./hub-request.js";
 import { fileUrl } from "./hub.js";

@@ -12,9 +12,8 @@ import { obtain } from "./gather.js";
 import { describeGguf, shardsOf } from "./gguf-file.js";
 import { HubUnreachable } from "./hub-request.js";
 import { fetchSnapshot } from "./hub.js";
-import type { CacheReport } from "./inspect.js";
 import { withLock } from "./lock.js";
-import type { ResolvedModel } from "./models.js";
+import type { CachedModel, ResolvedModel } from "./resolved.js";
 import type { HubModel } from "./names.js";
 import type { HubFile, Snapshot } from "./presets.js";
 
@@ -48,7 +47,7 @@ export async function findFetched(key: string): Promise<ResolvedModel | null> {
 }
 
 /** Hashes the files. Null if one is damaged. */
-export async function inspectFetched(key: string): Promise<CacheReport["models"][number] | null> {
+export async function inspectFetched(key: string): Promise<CachedModel | null> {
   const record = await readFetched(key);
   if (!record) return null;
   const { name, revision, architecture, files } = record;

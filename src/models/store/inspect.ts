@@ -16,13 +16,13 @@ import { hashFile, megabytes } from "./files.js";
 import { inspectFetched } from "./hub-gguf.js";
 import { isBusy } from "./lock.js";
 import { readMergedRecord } from "./merged.js";
+import type { CachedModel } from "./resolved.js";
 
 export interface CacheReport {
   folder: string;
   writable: boolean;
   freeBytes: number | null;
-  /** Converted and fetched models whose hash is right. */
-  models: { name: string; revision: string | null; architecture: string; path: string; bytes: number }[];
+  models: CachedModel[];
   /** Original weights kept for training. */
   sources: { path: string; bytes: number }[];
   /** Each says what to do. */

@@ -7,7 +7,7 @@ import type { ResolvedAdapter } from "./adapters.js";
 import { mergedFolder, modelsFolder, workFolder } from "./cache.js";
 import { type FetchOptions, hashFile, readJson } from "./files.js";
 import { withLock } from "./lock.js";
-import type { ResolvedModel } from "./models.js";
+import type { ResolvedModel } from "./resolved.js";
 
 /** Stored beside a merged copy. It is written last, since it is what says that the copy is ready. */
 const MergedRecord = z.object({ format: z.literal(1), sha256: z.string() });

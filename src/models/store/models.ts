@@ -25,23 +25,8 @@ import { withLock } from "./lock.js";
 import { parseModelName } from "./names.js";
 import { isAltered } from "./originals.js";
 import { PINNED } from "./presets.js";
+import type { ResolvedModel } from "./resolved.js";
 import { filesOfFolder, type Source } from "./source.js";
-
-export interface ResolvedModel {
-  /** A GGUF file. */
-  path: string;
-  name: string;
-  /** As GGUF names it. Any but "t5" is a decoder. */
-  architecture: string;
-  revision: string | null;
-  /** Says which adapters fit. It is the same for every quantisation, and with a LoRA merged in. */
-  fingerprint: string;
-  /** It has the fingerprint of a shipped adapter's base, and other weights. No adapter is then applied unasked. */
-  isAltered?: boolean;
-  /** Tells one file's weights from another's. Of the content if we converted or fetched it, otherwise of its size and time. */
-  sha256: string;
-  license: string | null;
-}
 
 /** What transformers may read to build the tokenizer, beyond what conversion needs. */
 const TRAINER_FILES = ["tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "spiece.model"];

@@ -7,7 +7,7 @@ import { GraphtellError } from "../../core/errors.js";
 import { packagePath } from "../../core/package.js";
 import { quote } from "../../core/parse.js";
 import { hashFile, readJson } from "../../models/store/files.js";
-import type { ResolvedModel } from "../../models/store/models.js";
+import type { ResolvedModel } from "../../models/store/resolved.js";
 
 export const DEFAULT_DOMAIN = "story";
 const MANIFEST = "manifest.json";

@@ -23,8 +23,9 @@ import {
 } from "../../models/store/index.js";
 import { type FewShot, readFewShot } from "../../core/prompts.js";
 import { StoryTemplates } from "../realise/prompts.js";
-import { ChosenModel } from "../../models/chosen.js";
-import { allLicenses, describeModel, digestOf } from "../../engine/describe.js";
+import { ChosenModel, licenseOf, nameOf } from "../../models/chosen.js";
+import { digestOf } from "../../core/digest.js";
+import { allLicenses } from "../../core/license.js";
 import { Once } from "../../core/once.js";
 import type { DomainChoice, Domains, OpenDomain } from "../storyteller.js";
 
@@ -69,14 +70,13 @@ export class StoredDomains implements Domains {
       return { graph, labeller, openRealiser, info };
     }
     // The graph and the labeller are still the domain's.
-    const writer = describeModel(guest.base, guest.lora);
     return {
       ...{ graph, labeller, openRealiser },
       info: {
-        base: writer.base,
-        adapter: writer.adapter,
+        base: guest.base.name,
+        adapter: nameOf(guest.lora),
         verifier: null,
-        license: allLicenses(writer.license, license),
+        license: allLicenses(licenseOf(guest.base, guest.lora), license),
       },
     };
   }
