@@ -61,7 +61,7 @@ test(
     writeFileSync(join(root, "adapter/run/summary.json"), JSON.stringify(summary));
 
     const tsx = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
-    const args = `train kg-to-text ${ADAPTER_FLAGS} --steps 4 --threads 1`.split(" ");
+    const args = `train kg-to-text ${ADAPTER_FLAGS} --steps 4 --threads 1 --verifier none`.split(" ");
     const run = promisify(execFile);
     const { stderr } = await run(process.execPath, ["--import", tsx, packagePath("src/main.ts"), ...args], {
       cwd: root,
