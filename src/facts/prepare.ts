@@ -59,6 +59,11 @@ export function prepare(request: Facts): Prepared {
 
   if (prepared.facts.length > 0) return prepared;
   const { skipped } = prepared;
+  const denied = graph.skipped.find(({ code }) => code === "negated" || code === "unclear");
+  if (denied) {
+    const message = `Nothing is left to describe: all was set aside, such as ${denied.what}. ${denied.why}`;
+    throw new GraphtellError("invalid_graph", message, { details: { skipped } });
+  }
   const cause = inputs.length === 0 ? "has no triples" : "has only triples whose objects are null or blank";
   const message = skipped.some(({ code }) => code === "opaque_id")
     ? `Nothing is left to describe: each predicate with an object is an id, such as P31. ${NAME_IT}`

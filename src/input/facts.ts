@@ -3,7 +3,7 @@ import type { Triple } from "../core/schemas.js";
 import { isBlank } from "../core/triple-input.js";
 import { type Draft, type Statement, Thing } from "./formats/draft.js";
 import { isSchemaOrg, localName, OWL } from "./formats/rdf/iri.js";
-import { negatesRow } from "./formats/roles.js";
+import { negatesRow } from "../core/language/roles.js";
 import type { Reason } from "./formats/skips.js";
 import { shortened } from "./formats/source.js";
 import { predicateWords } from "../core/language/labels.js";

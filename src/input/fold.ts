@@ -2,7 +2,7 @@ import { LIMITS } from "../core/schemas.js";
 import type { Thing } from "./formats/draft.js";
 import { isInfoboxPart } from "./formats/rdf/iri.js";
 import { predicateWords } from "../core/language/labels.js";
-import { couldLimit, namesSpan } from "./formats/roles.js";
+import { couldLimit, namesSpan } from "../core/language/roles.js";
 import type { Fact } from "./facts.js";
 import { memo } from "./memo.js";
 import { type Names, objectsOf, typesOf } from "./names.js";

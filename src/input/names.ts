@@ -1,3 +1,4 @@
+import { termWithId } from "../core/language/lexicon.js";
 import { isBlank } from "../core/triple-input.js";
 import { type Draft, type Literal, type Statement, Thing } from "./formats/draft.js";
 import { shortKey } from "./formats/keys.js";
@@ -97,7 +98,9 @@ export class Names {
       // A column may be called 2020 or x1. Of keys, only Wikidata's are ids.
       const isColumn = term.kind === "key" && !wikidataId(term.id);
       const words = isColumn ? (this.label(term) ?? predicateWords(term.id)) : this.find(term, termWords);
-      this.terms.set(term, known ?? (words || undefined));
+      // Wikidata's files name no properties. A column called P10 is not one of them.
+      const property = term.kind === "iri" ? wikidataId(term.id) : undefined;
+      this.terms.set(term, known ?? (words || (property && termWithId(property)?.label)));
     }
     return this.terms.get(term);
   }

@@ -2,13 +2,13 @@ import { LIMITS, type Triple } from "../core/schemas.js";
 import { columnKey, UNLABELLED_EDGE } from "./formats/columns.js";
 import type { ColumnChoices, Thing } from "./formats/draft.js";
 import { localName, wikidataId } from "./formats/rdf/iri.js";
-import { couldLimit, namesTime, type Role, roleOf, spaced } from "./formats/roles.js";
+import { couldLimit, namesTime, NO, type Role, roleOf, spaced, truthOf, YES } from "../core/language/roles.js";
 import { isNumber } from "./formats/scalars.js";
 import type { Reason, Skips } from "./formats/skips.js";
 import { shortened } from "./formats/source.js";
 import type { PredicateFilter } from "./filter.js";
 import { withUnit } from "./literals.js";
-import { holdsBothWays } from "./symmetry.js";
+import { holdsBothWays } from "../core/language/symmetry.js";
 
 /** Something that a source says about a fact, in words where it has any. */
 export interface Note {
@@ -35,12 +35,6 @@ const PROVENANCE = /\/(ns\/prov#|dc\/(terms|elements)\/|pav\/|oboInOwl#|obo\/(IA
 const ABOUT_THE_FACT =
   /[/#](valid|temporal|spatial|coverage|date|description|(started|ended|invalidated)?[aA]tTime|hadRole|gci\w+)$/;
 
-const YES = /^(t(rue)?|y(es)?|\+?1(\.0)?|\+|pos(itive)?|present|affirm\w+|asserted|fact(ual)?|correct)$/i;
-const NO = /^(f(alse)?|no?|0(\.0)?|-1(\.0)?|-|neg(ative)?|absent|incorrect)$/i;
-/** What a column of negations holds where there is none. */
-const NOT_NEGATED = /^(f(alse)?|no?|0(\.0)?|none|affirm\w+|not[ _]negated)$/i;
-/** These deny a fact in any column. */
-const DENIAL = /^(not(\|.*)?|negated|refuted|retracted|disprove[dn]|deprecated( ?rank)?)$/i;
 const BACKWARDS = /^(reversed?|backwards?|inverse|in(coming|bound)?|<-+)$/i;
 const ONTOLOGY_CODE = /^[A-Za-z][\w.]*:[A-Z]?\d{4,}(?=$|[,|])/;
 const RECORD_CODE = /^https?:\/\/\S+$|^(?=.*\d)(?=.*[a-f])[\da-f-]{16,}$/i;
@@ -84,7 +78,7 @@ export class Qualifiers {
         note.role !== "qualifier" &&
         !this.roles.get(predicate)!.chosen &&
         !wikidataId(predicate.id);
-      const holds = isOpen ? truthOf(role, text) : undefined;
+      const holds = isOpen ? truthOf(name, text, role) : undefined;
       if (holds === true) continue;
       if (holds !== undefined) return report(holds, name, text);
       const direction = isOpen ? directionOf(role, name, text) : undefined;
@@ -149,16 +143,6 @@ export class Qualifiers {
 function usualRole({ id }: Thing, words = localName(id)): Role {
   if (wikidataId(id)) return WIKIDATA_CITATIONS.has(wikidataId(id)!) ? "citation" : "qualifier";
   return PROVENANCE.test(id) && !ABOUT_THE_FACT.test(id) ? "citation" : roleOf(words);
-}
-
-/** True if a note only says that its fact holds, the reason against the fact if there is one, and otherwise undefined. */
-function truthOf(role: Role, text: string): true | Reason | undefined {
-  if (DENIAL.test(text)) return "negated";
-  if (role === "negation")
-    return NOT_NEGATED.test(text) || (/^(t(rue)?|y(es)?|1(\.0)?|x)$/i.test(text) ? "negated" : "unclear");
-  if (role !== "truth" && role !== "status") return /^(normal|preferred) ?rank$/i.test(text) || undefined;
-  if (NO.test(text)) return "negated";
-  return YES.test(text) || (role === "truth" ? "unclear" : undefined);
 }
 
 function directionOf(role: Role, name: string, text: string): "one" | "none" | "both" | "unclear" | undefined {

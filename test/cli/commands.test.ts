@@ -187,7 +187,11 @@ test("batch exits with 1 if any record failed", async () => {
     records: 3,
     failed: 0,
   });
-  const { status, stderr } = await graphtell("batch", tempFile("in.jsonl", "{}"), ...out());
+  const { status, stderr } = await graphtell(
+    "batch",
+    tempFile("in.jsonl", '{"triples": [["Ada", "age", 3]]}\n{}'),
+    ...out(),
+  );
   expect([status, stderr]).toEqual([1, expect.stringContaining("triples is missing")]);
 });
 

@@ -66,7 +66,33 @@ test("the glossary words a predicate, by its id or its words", async () => {
   expect(result.text).toBe("Zorin is used to treat gout.");
 });
 
+const treats = (object: string, more: object = {}) => ({ subject: "Zorin", predicate: "treats", object, ...more });
+
+test.each([
+  [{ negated: true }, "negated"],
+  [{ isNegated: "perhaps" }, "unclear"],
+  [{ is_true: 0 }, "negated"],
+  [{ does_not_hold: true }, "unclear"],
+  [{ negated: { value: true } }, "negated"],
+  [{ properties: { polarity: "negative" } }, "negated"],
+  [{ flags: ["NOT"] }, "negated"],
+  [{ qualifiers: [{ predicate: "negated", object: "true" }] }, "negated"],
+  [{ qualifiers: [{ predicate: "year", object: "1990", negated: true }] }, "negated"],
+])("a triple with %j is not told", async (more, code) => {
+  const result = await write({ triples: [treats("gout", more), treats("colds", { negated: false })] });
+  expect(result.text).not.toContain("gout");
+  expect(result.triples).toMatchObject([{ object: "colds", inputIndex: 1 }]);
+  expect(result.skipped).toContainEqual(expect.objectContaining({ code, what: expect.stringContaining("gout") }));
+});
+
+test("a triple's dates and unit qualify it, and its other keys are reported", async () => {
+  const { triples, skipped } = await write({ triples: [treats("gout", { end_date: 2001, start: 17 })] });
+  expect(triples[0].qualifiers).toEqual([{ predicate: "end date", object: "2001" }]);
+  expect(skipped).toMatchObject([{ code: "unknown_key", what: 'triples[0]: the key "start"' }]);
+});
+
 test.each<[string, unknown, string, RegExp]>([
+  ["only denied triples", { triples: [treats("gout", { negated: true })] }, "invalid_graph", /"negated".*is denied/],
   ["no triples", { triples: [] }, "invalid_graph", /no triples/],
   ["only ids for predicates", { triples: [["Oslo", "P99017", "Norway"]] }, "invalid_graph", /--labels/],
   ["only empty objects", { triples: [["A", "b", null]] }, "invalid_graph", /null or blank/],

@@ -78,8 +78,10 @@ describe("real files", () => {
     expect(lines(graph)).toContain("Roman Iron Age | falls under | Iron Age");
   });
 
-  test("Wikidata needs labels, and then gives one population", async (context) => {
-    await expect(real(context, "wikidata-Q217447.json")).rejects.toThrow("--labels");
+  test("Wikidata gives no ids without labels, and one population with them", async (context) => {
+    const unlabelled = await real(context, "wikidata-Q217447.json");
+    expect(unlabelled.triples.length).toBeGreaterThan(0);
+    expect(lines(unlabelled).join()).not.toMatch(/\b[PQ]\d+\b/);
     const graph = await real(context, "wikidata-Q2112.json", { labels });
     expect(graph.triples.filter(({ predicate }) => predicate === "population")).toHaveLength(1);
     expect(lines(graph).join()).not.toMatch(/\b[PQ]\d+\b/);

@@ -24,6 +24,7 @@ test.each([
   ["Slug,Title,Size,Price\nm,Mug,Small,14\nm,,Large,19", "Mug | size | Large (price: 19)"],
   ["id,name,category\nX:1,Velotrin,biolink:Drug|biolink:NamedThing", "Velotrin | category | Drug"],
   ["id,inventory_no,creator,title\n1,A-12,Ansa Veld,The Night Manager", "The Night Manager | creator | Ansa Veld"],
+  ["inventory_no,maker,work_title,year\nA-12,Ansa Veld,Two Herons,1853", "Two Herons | maker | Ansa Veld"],
   ["title,date\nHerons,[1900]", "Herons | date | [1900]"],
 ])("%j can only be a table", async (text, fact) => {
   expect(lines(await read("a.csv", text))).toContain(fact);
@@ -35,6 +36,8 @@ test.each([
   ["city,kind of,place\ndog,eats,meat", "city | kind of | place"],
   ["Ada,spouse,Bo\nCy,employer,Acme", "Ada | spouse | Bo"],
   ["apple,colour,red\npear,weight,3", "apple | colour | red"],
+  ["Person0,home,Town0", "Person0 | home | Town0"],
+  ["Person0,home,Town0\nPerson10,home,Town10\nPerson11,home,Town11", "Person0 | home | Town0"],
   ["東京,首都,日本\n大阪,位置,関西", "東京 | 首都 | 日本"],
   ["from,to,type,price\nOslo,Rome,train,5", "Oslo | train | Rome (price: 5)"],
   ["person1,person2,relation\nAda,Bo,knows", "Ada | knows | Bo"],
@@ -54,6 +57,14 @@ test.each([
   [
     "drug,treats,disease\nVelotrin,treats,gout",
     ["Velotrin | disease | gout", "Velotrin | treats | gout", "drug | treats | disease"],
+  ],
+  [
+    "drug,treats,side effect\nvelotrin,marsh fever,nausea",
+    ["velotrin | treats | marsh fever", "velotrin | marsh fever | nausea", "drug | treats | side effect"],
+  ],
+  [
+    "cultivar,breeder,rootstock\npippin,ann lee,quince",
+    ["pippin | breeder | ann lee", "pippin | ann lee | quince", "cultivar | breeder | rootstock"],
   ],
   ["name,relationship,phone\nAda,sister,555", ["Ada | phone | 555", "Ada | sister | 555"]],
   ["person,company,relation\nAda,Acme,leads", ["Ada | company | Acme", "Ada | leads | Acme"]],

@@ -188,3 +188,13 @@ describe("Wikidata's RDF", () => {
     expect(triples[0].citation).toEqual({ "reference URL": "https://example.org/a/b" });
   });
 });
+
+test.each([
+  ["does_not_hold", "true", "unclear"],
+  ["negative result", "yes", "unclear"],
+  ["modality", "negative", "negated"],
+  ["frequency", "never", "negated"],
+])("a row whose %s is %s is not asserted", async (heading, value, code) => {
+  const graph = await read("a.csv", `s,p,o,${heading}\nZorin,treats,gout,${value}\nZorin,treats,colds,\n`);
+  expect([lines(graph), codes(graph)]).toEqual([["Zorin | treats | colds"], [code]]);
+});

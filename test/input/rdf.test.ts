@@ -39,7 +39,14 @@ describe("names", () => {
   });
 
   test("a graph that has only ids shows one", async () => {
-    await expect(turtle(":Oslo wdt:P17 :Norway .")).rejects.toThrow(/Oslo \| P17 \| Norway.*--labels/);
+    await expect(turtle(":Oslo wdt:P99017 :Norway .")).rejects.toThrow(/Oslo \| P99017 \| Norway.*--labels/);
+  });
+
+  test("Wikidata's common properties need no labels, and a label outranks their own", async () => {
+    const fact = ":Oslo wdt:P17 :Norway .";
+    expect(lines(await turtle(fact))).toEqual(["Oslo | country | Norway"]);
+    expect(lines(await turtle(fact, { labels: { P17: "state" } }))).toEqual(["Oslo | state | Norway"]);
+    expect(lines(await read("a.csv", "name,P17,age\nAda,4,3\n", { format: "table" })).join()).not.toContain("country");
   });
 
   test("two files' blank nodes are not merged", async () => {

@@ -1,7 +1,9 @@
 import { isPredicateCode, predicateWords } from "../../core/language/labels.js";
+import { termsWithWords, termWithId } from "../../core/language/lexicon.js";
+import { mayHoldBothWays } from "../../core/language/symmetry.js";
 import type { Frame, Triple } from "../../core/schemas.js";
+import { fits } from "./fits.js";
 import { grammarFrame } from "./grammar.js";
-import { fits, termsWithWords, termWithId } from "./lexicon.js";
 import { isUnique } from "./nouns.js";
 import { localName, phraseOf, type Phrase } from "./phrase.js";
 import type { Kind } from "./values.js";
@@ -21,15 +23,6 @@ export interface Meaning extends Phrase {
 
 const MOST_REMEMBERED = 5_000;
 const meanings = new Map<string, Meaning>();
-
-const MUTUAL =
-  "sibling|spouse|partner|friend|colleague|co-?worker|neighbou?r|relative|cousin|twin|ally|rival|competitor|peer|teammate|classmate|roommate|synonym|antonym|opposite|inverse|paralog|ortholog|homolog|co-?author|collaborator";
-/** "With" is mutual after most words, but not where it brings a means or a part. */
-const ONE_WAY =
-  /\b(?:diagnos|treat|mad|ma[kd]e|buil|writ|stuff|fill|top|equip|fit|c[oa]me|ship|charg|infect|present|compl|credit|regist|insur|cover|coat|season|flavo|garnish|serve|start|begin|end|replac|paint|creat|develop|test|measur|pa[iy]|bank|fil|award|tag|label|mark|sign|secur|encrypt|suppl|provid|load|clean|help|assist|deal|list|book)\w* with$/;
-const BOTH_WAYS = new RegExp(
-  `(?:^|\\s)(?:with|(?:${MUTUAL})s?(?: of| to)?|(?:married|related|similar|adjacent|equal|equivalent|identical|next|close|connected|linked|parallel|engaged) to|same .*as|same as|(?:different|differs|distinct) from|borders|adjoins|near|married|resembles|overlaps|met)$`,
-);
 
 /** Where only one is given, "a mayor of" is "the mayor of". */
 const definite = (frame: string): string =>
@@ -76,9 +69,7 @@ export function meaningOf({ predicate, predicateId }: Pick<Triple, "predicate" |
     ...phrase,
     label: label ?? predicateWords(predicate),
     opaque: isCode && !identified,
-    symmetric:
-      [identified ?? [], terms].flat().some((term) => term.symmetric) ||
-      (BOTH_WAYS.test(words) && !ONE_WAY.test(words)),
+    symmetric: [identified ?? [], terms].flat().some((term) => term.symmetric) || mayHoldBothWays(words),
     frameFor: (kind) => choices.get(kind) ?? (choices.set(kind, choose(kind)).get(kind) as Choice),
   };
   meanings.set(key, meaning);

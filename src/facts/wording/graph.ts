@@ -1,6 +1,6 @@
 import { looksWiki } from "../../core/language/labels.js";
 import type { Facts, Skipped, Triple, Warning } from "../../core/schemas.js";
-import { asTriple, isBlank, refuseBlank } from "../../core/triple-input.js";
+import { asTriple, type Denial, denialOf, isBlank, refuseBlank } from "../../core/triple-input.js";
 import type { FramedFact } from "../fact.js";
 import { meaningOf, type Choice } from "./choose.js";
 import { Table, type Cell } from "./columns.js";
@@ -44,7 +44,7 @@ export function wordGraph({ triples, names = "auto", glossary: entries = {} }: F
   const skipped: Skipped[] = [];
   const hasEntry = (triple: Triple): boolean => Boolean(glossary.entryFor(triple, kindOfTriple(triple, naming)));
   const kept = given.flatMap((raw, inputIndex) => {
-    const triple = tellable(named(raw, naming), inputIndex, skipped, hasEntry);
+    const triple = tellable(named(raw, naming), inputIndex, skipped, hasEntry, denialOf(triples[inputIndex]!));
     return triple ? [{ triple, inputIndex }] : [];
   });
   const subjects = new Set(kept.map(({ triple }) => triple.subject.trim()));
@@ -84,6 +84,7 @@ function tellable(
   index: number,
   skipped: Skipped[],
   hasEntry: (triple: Triple) => boolean,
+  denial: Denial | undefined,
 ): Triple | undefined {
   const skip = (code: string, what: string, why: string): undefined =>
     void skipped.push({
@@ -96,6 +97,10 @@ function tellable(
   const predicate = wordsOf(triple);
   refuseBlank({ subject, predicate }, index);
   if (isBlank(object)) return skip("empty_object", `${subject} | ${predicate}`, "Its object is null or blank.");
+  if (denial) {
+    const why = `It ${denial.code === "negated" ? "is" : "may be"} denied, so it is not told. To tell a denial, put it in the predicate.`;
+    return skip(denial.code, `${subject} | ${predicate} | ${object} (${denial.note})`, why);
+  }
   if (meaningOf(triple).opaque && !hasEntry(triple))
     return skip("opaque_id", `${subject} | ${triple.predicate} | ${object}`, `Its predicate is an id. ${NAME_IT}`);
   const qualifiers = triple.qualifiers?.filter((qualifier) => {

@@ -3,7 +3,7 @@ import { isBlank } from "../../core/triple-input.js";
 import { type Draft, type Statement, Thing } from "./draft.js";
 import { READ_LIMITS } from "./limits.js";
 import { takeName } from "./node-names.js";
-import { type Role, roleOf } from "./roles.js";
+import { type Role, roleOf } from "../../core/language/roles.js";
 import { type Attributes, isPlaceholder, isVector, scalarText, unlisted } from "./scalars.js";
 import type { Reason } from "./skips.js";
 import { badFile } from "./source.js";

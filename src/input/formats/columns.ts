@@ -1,4 +1,4 @@
-import { couldLimit, roleOf } from "./roles.js";
+import { couldLimit, roleOf } from "../../core/language/roles.js";
 
 /** `Source ID`, `source_id` and `:SOURCE_ID` are one name. */
 export const columnKey = (name: string): string =>

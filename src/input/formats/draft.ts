@@ -3,7 +3,7 @@ import type { Triple } from "../../core/schemas.js";
 import { Faults } from "./faults.js";
 import { shortKey } from "./keys.js";
 import { MEBIBYTE, READ_LIMITS } from "./limits.js";
-import type { Role } from "./roles.js";
+import type { Role } from "../../core/language/roles.js";
 import { type Reason, Skips } from "./skips.js";
 
 /** A subject, a predicate, or an object that is more than a value. */

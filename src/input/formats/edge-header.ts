@@ -4,7 +4,7 @@ import type { ColumnChoices, ParseOptions } from "./draft.js";
 import { asEdgesBy } from "./edges.js";
 import { AS_TABLE, withWays } from "./fixes.js";
 import { isAttribute } from "./headings.js";
-import { namesTime, roleOf } from "./roles.js";
+import { namesTime, roleOf } from "../../core/language/roles.js";
 import { isAmount, scalarText } from "./scalars.js";
 import { badFile, shortened } from "./source.js";
 import { columnOf, toolFor } from "./tools.js";

@@ -1,4 +1,4 @@
-import { spaced } from "./roles.js";
+import { spaced } from "../../core/language/roles.js";
 
 const words = (list: string) => new Set(list.trim().split(/\s+/));
 

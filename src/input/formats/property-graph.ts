@@ -8,7 +8,7 @@ import { shortKey } from "./keys.js";
 import { takeName, takeOtherName } from "./node-names.js";
 import { looksOpaque } from "./opaque.js";
 import { RDF, wikidataId } from "./rdf/iri.js";
-import { negatesRow, type Role } from "./roles.js";
+import { negatesRow, type Role } from "../../core/language/roles.js";
 import { type Attributes, isNumber, scalarText, unlisted } from "./scalars.js";
 import type { Reason } from "./skips.js";
 import { badFile, shortened } from "./source.js";

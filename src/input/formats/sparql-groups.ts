@@ -1,7 +1,7 @@
 import { columnKey } from "./columns.js";
 import type { ColumnChoices } from "./draft.js";
 import { groupBy, shortKey } from "./keys.js";
-import { anyPhrase, namesSpan, namesTime, roleOf, spaced } from "./roles.js";
+import { anyPhrase, namesSpan, namesTime, roleOf, spaced } from "../../core/language/roles.js";
 import { isAmount } from "./scalars.js";
 import { badFile } from "./source.js";
 import type { Solution } from "./sparql.js";

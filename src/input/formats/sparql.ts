@@ -3,7 +3,7 @@ import { type Draft, type Literal, type ParseOptions, type Statement, Thing } fr
 import { chosenColumns, namedColumn, requiredColumn } from "./edge-header.js";
 import { iriIn, localName, RDFS } from "./rdf/iri.js";
 import { QuadReader, type RdfTerm } from "./rdf/quads.js";
-import { namesTime, negatesRow, roleOf } from "./roles.js";
+import { namesTime, negatesRow, roleOf } from "../../core/language/roles.js";
 import { isAmount, scalarText } from "./scalars.js";
 import { badFile } from "./source.js";
 import { columnGroups } from "./sparql-groups.js";

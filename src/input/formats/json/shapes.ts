@@ -7,7 +7,7 @@ import { AS_TABLE, withWays } from "../fixes.js";
 import { checkCells } from "../limits.js";
 import { addOboGraphs, isOboGraphs } from "../obo.js";
 import { addPropertyGraph } from "../property-graph.js";
-import { roleOf } from "../roles.js";
+import { roleOf } from "../../../core/language/roles.js";
 import { scalarText } from "../scalars.js";
 import { badFile } from "../source.js";
 import { addSolutions, addTextResults, isResults as namesVariables } from "../sparql.js";

@@ -1,6 +1,6 @@
 import { type Draft, type Literal, type Statement, Thing } from "../draft.js";
 import { shortKey } from "../keys.js";
-import { roleOf } from "../roles.js";
+import { roleOf } from "../../../core/language/roles.js";
 import { localName, OWL, RDF, RDFS } from "./iri.js";
 
 type Value = Thing | Literal;

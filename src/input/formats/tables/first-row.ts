@@ -1,6 +1,6 @@
 import { isHeading } from "../headings.js";
 import { iriIn } from "../rdf/iri.js";
-import { spaced } from "../roles.js";
+import { spaced } from "../../../core/language/roles.js";
 import { isAmount } from "../scalars.js";
 
 const VERBS =
@@ -17,6 +17,10 @@ export function isVerbal(cell: string): boolean {
 const isPredicate = (cell: string) => isVerbal(cell) || isHeading(cell);
 const isLower = (cell: string) => /^\p{Ll}/u.test(cell);
 const isYear = (cell: string) => /^(19|20)\d\d$/.test(cell);
+const isNumbered = (cell: string) => /^\p{L}\D*\d+$/u.test(cell);
+const stemOf = (cell: string) => cell.replace(/\d/g, "");
+/** Unlike `col1, col2, col3`. */
+const isPartlyNumbered = (cells: string[]) => cells.some(isNumbered) && !cells.every(isNumbered);
 export const isName = (cell: string): boolean =>
   /^\p{Lu}\p{Ll}/u.test(cell) && !isLower(cell.split(" ").at(-1)!) && !isPredicate(cell);
 
@@ -27,7 +31,12 @@ export function firstRowOf(first: string[], body: string[][]): "header" | "recor
   const mostly = (column: number, test: (cell: string) => boolean) =>
     below(column).filter(test).length * 2 > below(column).length;
   const isTriple = first.length === 3;
-  if (body.length === 0) return first.every(isHeading) ? "either" : "record";
+  if (body.length === 0) return first.every(isHeading) && !isPartlyNumbered(first) ? "either" : "record";
+  // `Person0` heads nothing if `Person1` stands below it.
+  const isInSeries = (cell: string, column: number) =>
+    isNumbered(cell) &&
+    below(column).some((other) => other !== cell && isNumbered(other) && stemOf(other) === stemOf(cell));
+  if (first.some(isInSeries)) return "record";
 
   const values = first.filter((cell) => isAmount(cell) || iriIn(cell));
   if (values.length > 0) {
@@ -49,7 +58,8 @@ export function firstRowOf(first: string[], body: string[][]): "header" | "recor
   const isRepeated = recursAcross || first.some((cell, column) => cell && recurs(cell, column));
   const headsAmounts = first.some((_, column) => mostly(column, isAmount));
   if (isRepeated || isVerbal(middle)) {
-    if (headsNames || (!isRepeated && !isLower(middle) && mostly(1, isName))) return isTriple ? "either" : "header";
+    const headsValues = isLower(middle) ? isHeading(subject) && !hasPredicates : mostly(1, isName);
+    if (headsNames || (!isRepeated && headsValues)) return isTriple ? "either" : "header";
     return !isTriple && !hasPredicates && (known >= 2 || (headsAmounts && !isRepeated)) ? "header" : "record";
   }
   if (!isHeading(subject) && !isLower(subject) && isLower(middle) && known < first.length - 1) return "record";
@@ -67,7 +77,16 @@ export function firstRowOf(first: string[], body: string[][]): "header" | "recor
     new Set(middles).size < middles.length &&
     !middles.some(isPredicate) &&
     !isHeading(middle);
+  // Names in lower case: phrases below a word, none of which is a verb or a heading.
+  const headsPhrases =
+    first.every(isLower) && !middle.includes(" ") && middles.every((cell) => cell.includes(" ") && !isPredicate(cell));
   const isDoubtful =
-    isHeading(subject) || headsNames || known >= 2 || mostly(1, isName) || differsInCase || headsClasses;
+    isHeading(subject) ||
+    headsNames ||
+    known >= 2 ||
+    mostly(1, isName) ||
+    differsInCase ||
+    headsClasses ||
+    headsPhrases;
   return isDoubtful ? "either" : "record";
 }

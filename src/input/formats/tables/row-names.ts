@@ -34,6 +34,11 @@ export function likeliestNames(headings: string[], ids: number, sample: unknown[
       (headings.slice(0, title).some(namesPerson) ||
         (!headings.some((it) => CREATOR.test(it)) && mostly(title, (text) => POST.test(text)))));
   if (title >= 0 && !isPost) return [title];
+  // Beside its creator, a `work_title` names the row.
+  const work = find(
+    (heading) => /title$/i.test(heading) && !CREATOR.test(heading) && !/job|post|position/i.test(heading),
+  );
+  if (work >= 0 && !isPost && CREATOR.test(headings[first] ?? "")) return [work];
   if (person.includes(first) || (title >= 0 && person.length > 0)) return person;
 
   const goods = find((heading, column) => column !== ids && GOODS.test(heading));

@@ -5,7 +5,7 @@ import { columnKey } from "../columns.js";
 import { type Draft, type ParseOptions, type Statement, Thing } from "../draft.js";
 import { namedColumn, requiredColumn } from "../edge-header.js";
 import { groupBy, shortKey } from "../keys.js";
-import { negatesRow, type Role } from "../roles.js";
+import { negatesRow, type Role } from "../../../core/language/roles.js";
 import { type Attributes, isPlaceholder, scalarText, unlisted } from "../scalars.js";
 import { badFile } from "../source.js";
 import { cellOf, columnOf, headingOf, idPrefixOf, type Mapping, toolFor } from "../tools.js";

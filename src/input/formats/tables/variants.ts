@@ -1,6 +1,6 @@
 import { notesOf } from "../attributes.js";
 import type { Draft, Statement } from "../draft.js";
-import { namesTime, roleOf } from "../roles.js";
+import { namesTime, roleOf } from "../../../core/language/roles.js";
 import { type Attributes, isAmount, isPlaceholder, scalarText } from "../scalars.js";
 import { splitTied } from "../ties.js";
 

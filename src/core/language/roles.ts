@@ -42,7 +42,7 @@ const ROLES: [Role, RegExp][] = [
     anyPhrase(`(is ?)?(true|asserted|affirmed|correct|factual|present|positive), is ?valid, holds, exists
       truth( value)?, ground truth, polarity, assertion( status)?, factuality, veracity`),
   ],
-  ["status", anyPhrase("(.* )?(status|verdict), valid, label")],
+  ["status", anyPhrase("(.* )?(status|verdict), valid, label, modality, certainty")],
   ["direction", anyPhrase("(is ?)?((un)?directed|symmetric(al)?|bidirectional|mutual), direction")],
   ["unit", anyPhrase("(.* )?(units?|uom|currency)( (code|label|name|symbol|text))?, units? of measure(ment)?")],
   [
@@ -89,3 +89,25 @@ const LIMITING =
 
 /** Whether a fact may say too much without a qualifier of this name. */
 export const couldLimit = (name: string): boolean => namesTime(name) || LIMITING.test(spaced(name));
+
+export const YES = /^(t(rue)?|y(es)?|\+?1(\.0)?|\+|pos(itive)?|present|affirm\w+|asserted|fact(ual)?|correct)$/i;
+export const NO = /^(f(alse)?|no?|0(\.0)?|-1(\.0)?|-|neg(ative)?|absent|incorrect)$/i;
+/** What a column of negations holds where there is none. */
+const NOT_NEGATED = /^(f(alse)?|no?|0(\.0)?|none|affirm\w+|not[ _]negated)$/i;
+/** These deny a fact in any column. */
+const DENIAL =
+  /^(not(\|.*)?|negated|never|not true|untrue|ruled out|refuted|retracted|disprove[dn]|deprecated( ?rank)?)$/i;
+const TRUE = /^(t(rue)?|y(es)?|1(\.0)?|x)$/i;
+/** A flag with one of these in its name may deny its fact, as `does_not_hold` does. */
+const NEGATIVE_WORD = /\b(not|never|no longer|untrue|false|negative)\b/;
+
+/** True if a note only says that its fact holds, the reason against the fact if there is one, and otherwise undefined. */
+export function truthOf(name: string, text: string, role = roleOf(name)): true | "negated" | "unclear" | undefined {
+  if (role === "citation") return undefined;
+  if (DENIAL.test(text)) return "negated";
+  if (role === "negation") return NOT_NEGATED.test(text) || (TRUE.test(text) ? "negated" : "unclear");
+  if (TRUE.test(text) && NEGATIVE_WORD.test(spaced(name))) return "unclear";
+  if (role !== "truth" && role !== "status") return /^(normal|preferred) ?rank$/i.test(text) || undefined;
+  if (NO.test(text)) return "negated";
+  return YES.test(text) || (role === "truth" ? "unclear" : undefined);
+}
