@@ -97,7 +97,7 @@ export class Qualifiers {
         if (!words || !text || couldLimit(name)) return report("opaque_id", name, text);
         cite();
       } else if (/^#[\w/]+[!?]$/.test(value)) return report("unclear", name, text);
-      else (role === "unit" ? units : qualifiers).push({ predicate: words, object: value });
+      else (role === "unit" ? units : qualifiers).push({ predicate: words, object: wholeYear(words, value) });
     }
 
     for (const unit of units) addUnit(unit, fact, qualifiers);
@@ -144,6 +144,10 @@ function usualRole({ id }: Thing, words = localName(id)): Role {
   if (wikidataId(id)) return WIKIDATA_CITATIONS.has(wikidataId(id)!) ? "citation" : "qualifier";
   return PROVENANCE.test(id) && !ABOUT_THE_FACT.test(id) ? "citation" : roleOf(words);
 }
+
+/** pandas saves a column of years as `2001.0` if any of its cells is empty. */
+const wholeYear = (name: string, value: string): string =>
+  /^(1\d|20)\d\d\.0$/.test(value) && namesTime(name) ? value.slice(0, 4) : value;
 
 function directionOf(role: Role, name: string, text: string): "one" | "none" | "both" | "unclear" | undefined {
   if (/^(un)?directed$/i.test(text)) return /^un/i.test(text) ? "none" : "one";

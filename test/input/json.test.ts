@@ -88,3 +88,9 @@ test("any strings survive the trip", async () => {
   });
   await fc.assert(property, { seed: 1, numRuns: 25 });
 });
+
+test("a year that pandas saved as a float is whole", async () => {
+  const dated = { subject: "a", predicate: "b", object: "d", until: "2001.0", size: "2001.0" };
+  const { triples } = await read(JSON.stringify([dated]));
+  expect(triples.map(({ qualifiers }) => qualifiers.map(({ object }) => object))).toEqual([["2001", "2001.0"]]);
+});
