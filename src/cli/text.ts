@@ -50,7 +50,9 @@ async function describe(files: string[], flags: Flags, createEngine: CreateEngin
   });
   (await import("../engine/index.js")).checkRequest(request);
 
-  await withEngine(createEngine, flags, async (engine) => {
+  // An unchecked text need not wait for the checker, nor download it.
+  const loading = request.check === false ? { ...flags, verifier: "none" } : flags;
+  await withEngine(createEngine, loading, async (engine) => {
     if (request.stream) return printEvents(eventsWithSkipped(engine.streamKgToText(request), skipped), flags);
     const result = withSkipped(await engine.kgToText(request), skipped);
     if (flags.json) printJson(result);

@@ -148,7 +148,7 @@ export class ModelEngine implements Engine {
         generatedTokens: writing.usage.generatedTokens,
         milliseconds: Math.round(performance.now() - started),
       };
-      const verdict = verdictOnOwn(graph, next.value, warnings);
+      const verdict = verdictOnOwn(graph, next.value.confidence, warnings);
       const info = { base, adapter, verifier, license };
       yield {
         event: "done",

@@ -1,6 +1,5 @@
 import type { Verdict } from "../core/schemas.js";
 import { readingOf } from "./fact.js";
-import type { Narrative } from "./narrate.js";
 import type { Prepared } from "./prepare.js";
 import type { Review } from "./verify/review.js";
 
@@ -34,7 +33,7 @@ function verdictOf(graph: Prepared, findings: readonly Stated[], warnings: Verdi
 /** On our own text, which has no fault if it was checked at all. */
 export function verdictOnOwn(
   graph: Prepared,
-  { confidence }: Narrative,
+  confidence: readonly number[],
   warnings: Verdict["warnings"],
 ): Omit<Verdict, "sentences"> {
   const findings = confidence.map((value) => ({ holds: true, confidence: value }));

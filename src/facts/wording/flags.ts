@@ -12,6 +12,7 @@ import {
   headOf,
   isAdjective,
   isAdverb,
+  isCompound,
   isLink,
   isParticiple,
   isPerson,
@@ -21,19 +22,6 @@ import {
 /** "Yes" or "NO" is then the value itself. */
 const TAKES_A_WORD =
   /^(?:answer|response|reply|vote|result|value|decision|verdict|status|country|code|symbol|name|title|outcome|language)$/;
-/** They make one adjective with the word before them, as in "gluten free" and "FDA approved". */
-const CLOSERS = wordSet(`free safe proof friendly ready only resistant tolerant repellent compliant compatible
-  eligible positive negative neutral sensitive dependent specific critical hardy accessible adjustable native vegan
-  vegetarian organic kosher halal public private remote online offline live premium waterproof flammable facing
-  bearing forming winning coding approved certified sealed treated validated powered operated based made tested
-  rated owned funded backed listed reviewed controlled coated cooled grown crafted painted woven trained chipped
-  assisted linked miscible soluble washable qualified retardant`);
-const COMPOUND =
-  /(?:^| )(?:(?:hand |machine |factory |home |self-)\S+(?:ed|en|wn|able)|(?:full|part|real) time|open source|all star|free range)$/;
-
-export const isCompound = (words: readonly string[]): boolean =>
-  CLOSERS.has(words.at(-1) ?? "") || COMPOUND.test(join(words));
-
 /** The subject does these to the noun before them: "pets allowed". */
 const SUBJECT_DOES = /^(?:require|need|include|allow|permit|provide|support|accept|offer|use|cover|prohibit)$/;
 /** The subject has the noun before them in that state: "backup enabled". */

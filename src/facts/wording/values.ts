@@ -1,10 +1,9 @@
 import { DATE, dateInWords, momentInWords } from "../../core/language/dates.js";
 import { isProse } from "../text/prose.js";
 import { nounIs, spellingsOf, wordSet, weightAs } from "./dictionary.js";
-import { isCompound } from "./flags.js";
 import { pastOf, presentBase, singularOf } from "./inflect.js";
 import { CURRENCY_SIGNS, measureIn } from "./measures.js";
-import { BE, HAVE, headOf, isAdjective, isLink, isParticiple, MODALS, PREPOSITIONS } from "./words.js";
+import { BE, HAVE, headOf, isAdjective, isCompound, isLink, isParticiple, MODALS, PREPOSITIONS } from "./words.js";
 
 /**
  * What a frame is chosen by. An `amount` has a unit of its own. A `late date` may be still to come. `several` is a

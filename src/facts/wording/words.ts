@@ -90,3 +90,17 @@ export function headIndex(words: readonly string[]): number {
 }
 
 export const headOf = (words: readonly string[]): string => words[headIndex(words)] ?? "";
+
+/** They make one adjective with the word before them, as in "gluten free" and "FDA approved". */
+const CLOSERS = wordSet(`free safe proof friendly ready only resistant tolerant repellent compliant compatible
+  eligible positive negative neutral sensitive dependent specific critical hardy accessible adjustable native vegan
+  vegetarian organic kosher halal public private remote online offline live premium waterproof flammable facing
+  bearing forming winning coding approved certified sealed treated validated powered operated based made tested
+  rated owned funded backed listed reviewed controlled coated cooled grown crafted painted woven trained chipped
+  assisted linked miscible soluble washable qualified retardant`);
+const COMPOUND =
+  /(?:^| )(?:(?:hand |machine |factory |home |self-)\S+(?:ed|en|wn|able)|(?:full|part|real) time|open source|all star|free range)$/;
+
+export const isCompound = (words: readonly string[]): boolean =>
+  CLOSERS.has(words.at(-1) ?? "") || COMPOUND.test(join(words));
+
