@@ -1,7 +1,7 @@
 import type { Thing } from "./formats/draft.js";
 import { DBPEDIA, wikidataId } from "./formats/rdf/iri.js";
 import { isFromInfobox } from "./dbpedia.js";
-import type { Fact } from "./facts.js";
+import type { Fact } from "./fact.js";
 import { typesOf } from "./names.js";
 import { TYPE } from "./predicates.js";
 import { MAX_TYPES } from "./types.js";

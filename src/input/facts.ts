@@ -1,5 +1,4 @@
 import { GraphtellError } from "../core/errors.js";
-import type { Triple } from "../core/schemas.js";
 import { isBlank } from "../core/triple-input.js";
 import { type Draft, type Statement, Thing } from "./formats/draft.js";
 import { isSchemaOrg, localName, OWL } from "./formats/rdf/iri.js";
@@ -7,6 +6,7 @@ import { negatesRow } from "../core/language/roles.js";
 import type { Reason } from "./formats/skips.js";
 import { shortened } from "./formats/source.js";
 import { predicateWords } from "../core/language/labels.js";
+import type { Fact } from "./fact.js";
 import type { PredicateFilter } from "./filter.js";
 import { memo } from "./memo.js";
 import { asOneFact, folded, isDated, isPartOfOwner, isQualified } from "./fold.js";
@@ -18,16 +18,6 @@ import { member } from "./schema-org.js";
 import { Screen } from "./screen.js";
 import { listsMembers, Structures } from "./structures.js";
 import { joinParts, valueText } from "./values.js";
-
-/** A triple that does not yet have its subject. */
-export interface Fact extends Pick<
-  Triple,
-  "predicate" | "object" | "objectId" | "id" | "qualifiers" | "symmetric" | "citation"
-> {
-  predicateId: string;
-  /** `include` names its predicate, or one on the way to it. */
-  included: boolean;
-}
 
 export interface Context {
   draft: Draft;

@@ -3,7 +3,7 @@ import type { Thing } from "./formats/draft.js";
 import { isInfoboxPart } from "./formats/rdf/iri.js";
 import { predicateWords } from "../core/language/labels.js";
 import { couldLimit, namesSpan } from "../core/language/roles.js";
-import type { Fact } from "./facts.js";
+import type { Fact } from "./fact.js";
 import { memo } from "./memo.js";
 import { type Names, objectsOf, typesOf } from "./names.js";
 import { keyOf } from "./predicates.js";

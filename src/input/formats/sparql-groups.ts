@@ -4,8 +4,11 @@ import { groupBy, shortKey } from "./keys.js";
 import { anyPhrase, namesSpan, namesTime, roleOf, spaced } from "../../core/language/roles.js";
 import { isAmount } from "./scalars.js";
 import { badFile } from "./source.js";
-import type { Solution } from "./sparql.js";
+import type { RdfTerm } from "./rdf/quads.js";
 import { type Kind, splitTied } from "./ties.js";
+
+/** One row of results: a term, or none, for each variable. */
+export type Solution = (RdfTerm | undefined)[];
 
 interface Table {
   variables: string[];

@@ -6,12 +6,9 @@ import { QuadReader, type RdfTerm } from "./rdf/quads.js";
 import { namesTime, negatesRow, roleOf } from "../../core/language/roles.js";
 import { isAmount, scalarText } from "./scalars.js";
 import { badFile } from "./source.js";
-import { columnGroups } from "./sparql-groups.js";
+import { columnGroups, type Solution } from "./sparql-groups.js";
 import { termIn } from "./triples.js";
 import { wikidataDate } from "./wikidata/dates.js";
-
-/** One row of results: a term, or none, for each variable. */
-export type Solution = (RdfTerm | undefined)[];
 
 const TERM_TYPES: Record<string, string> = { uri: "NamedNode", bnode: "BlankNode", triple: "Quad" };
 

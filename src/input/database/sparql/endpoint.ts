@@ -7,7 +7,7 @@ import { checkedKey, quotable } from "../../../system/secrets.js";
 import { jsonTerm } from "../../formats/json/rdf-json.js";
 import { checkCells, READ_LIMITS } from "../../formats/limits.js";
 import { textPieces } from "../../formats/source.js";
-import type { Solution } from "../../formats/sparql.js";
+import type { Solution } from "../../formats/sparql-groups.js";
 import { checkedUrl } from "../common.js";
 
 export interface Results {

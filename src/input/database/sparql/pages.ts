@@ -1,6 +1,6 @@
 import type { Quad } from "n3";
 import { checkRecords, READ_LIMITS } from "../../formats/limits.js";
-import type { Solution } from "../../formats/sparql.js";
+import type { Solution } from "../../formats/sparql-groups.js";
 import type { Endpoint, Results } from "./endpoint.js";
 import { Query } from "./query-text.js";
 
