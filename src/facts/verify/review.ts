@@ -63,9 +63,11 @@ export async function review(facts: readonly Fact[], text: string, options: Revi
   const suspects = examination.backing.unsupported();
   const suspectsIn = passage.sentences.map((): Unsupported[] => []);
   for (const suspect of suspects) suspectsIn[passage.sentenceAt(suspect.start)]?.push(suspect);
+  // Where a value must be told and is not, a name that no fact holds has more likely taken its place.
+  const hasLost = options.coverage === "all" && findings.some(({ missing }) => missing.length > 0);
   const claims = await each(stating, options.signal, async (own, sentence) => {
     const here = suspectsIn[sentence] ?? [];
-    if (here.length > 0 && !(options.judge && here.every((suspect) => examination.backing.mayFollow(suspect))))
+    if (here.length > 0 && !(options.judge && !hasLost && here.every((suspect) => examination.backing.mayFollow(suspect))))
       return undefined;
     const stated = own.map((fact) => facts[fact] as Fact);
     const claim = await examination.supports(sentence, stated);
