@@ -5,7 +5,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Random } from "../src/core/random.js";
-import { readOwnCorpus } from "../src/lab/corpora/own-corpus.js";
+import { entryOf, readOwnCorpus } from "../src/lab/corpora/own-corpus.js";
 import { checkerExamples } from "../src/lab/training/checker-examples.js";
 import { readEffort } from "../src/lab/training/trainer-process.js";
 import { CHECKER_BASE, checkerFolder } from "../src/models/store/checker.js";
@@ -21,13 +21,8 @@ if (step === "examples") {
     ["train", 9000],
     ["dev", 300],
   ] as const) {
-    // There are few answers, and they are most like what other models write.
-    const answers = readOwnCorpus("answers", split);
-    const examples = checkerExamples(
-      [...readOwnCorpus("corpus", split), ...answers, ...answers],
-      count,
-      new Random(split),
-    );
+    const rows = [...readOwnCorpus("corpus", split), ...readOwnCorpus("answers", split)];
+    const examples = checkerExamples(rows.flatMap((row) => entryOf(row) ?? []), count, new Random(split));
     writeFileSync(join(folder, `${split}.jsonl`), examples.map((example) => `${JSON.stringify(example)}\n`).join(""));
   }
   console.log(`python trainer/train.py --base ${base} --examples ${folder} --out ${folder}/run`);

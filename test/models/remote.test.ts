@@ -187,18 +187,18 @@ describe("an engine on a server", () => {
     ["Ada", "father", "Byron"],
   ];
   /** It takes every fact into one sentence, which `sentence` writes. */
-  async function engineOn({ onTestFinished }, sentence: (facts: string[][]) => object) {
+  async function engineOn({ onTestFinished }, sentence: (readings: string[]) => object) {
     const server = await mockServer();
     server.reply = (question, { response_format: format }) => {
       if (format) return completion(format.json_schema.schema.properties.answer.enum[0]);
-      const facts = question.split("\n").filter((line) => line.includes(" | "));
-      return facts.length > 0 ? sentence(facts.map((fact) => fact.split(" | "))) : completion("Cut", "length");
+      const facts = question.startsWith("Join into") ? question.split("\n").slice(1) : [];
+      return facts.length > 0 ? sentence(facts) : completion("Cut", "length");
     };
     const engine = await createEngine({ model: server.url, verifier: "none" });
     onTestFinished(() => engine.close());
     return { server, engine };
   }
-  const plainly = ([[subject, predicate, object]]: string[][]) => completion(`${subject} has ${predicate} ${object}.`);
+  const plainly = ([reading]: string[]) => completion(`${reading}, too.`);
 
   test.for(["bdmg", "direct"] as const)(
     "keeps a cut reply out of an unchecked text in mode %s",
@@ -207,7 +207,7 @@ describe("an engine on a server", () => {
         facts.length > 1 ? completion("Ada was born in London to Byron and", "length") : plainly(facts),
       );
       const { text } = await engine.kgToText({ triples, mode, check: false });
-      expect(text).toBe("Ada has birth place London. Ada has father Byron.");
+      expect(text).toBe("Ada was born in London, too. The father of Ada is Byron, too.");
     },
   );
 
@@ -216,7 +216,7 @@ describe("an engine on a server", () => {
       facts.length > 1 ? completion("Ada was born in London to Byron in 1815.") : plainly(facts),
     );
     expect(await engine.kgToText({ triples })).toMatchObject({
-      text: "Ada has birth place London. Ada has father Byron.",
+      text: "Ada was born in London, too. The father of Ada is Byron, too.",
       model: { base: "mock", adapter: null, verifier: null },
       warnings: [{ code: "plain_checks_only" }],
     });

@@ -18,29 +18,29 @@ export interface Told extends Cited {
 }
 
 export interface Entry {
-  triples: TripleInput[];
   facts: Fact[];
   sentences: Told[];
 }
 
 type Line<Item> = Omit<Item, "facts" | "wrong"> & { triples: number[] };
-type Row = { triples: TripleInput[]; sentences: (Line<Told> & { wrong?: Line<Faulty>[] })[] };
+/** A line of a file. Wording them all takes seconds, so each is worded when it is needed. */
+export type Row = { triples: TripleInput[]; sentences: (Line<Told> & { wrong?: Line<Faulty>[] })[] };
 
 /** Whole files are held out, so that dev has subjects and predicates that training never met. */
 const DEV = { corpus: ["films", "hotels", "logistics", "species"], answers: ["4"] };
 
 /** The project's own graphs and texts: `corpus` has texts that state every triple, and `answers` has chat answers. */
-export function readOwnCorpus(part: keyof typeof DEV, split: Split): Entry[] {
+export function readOwnCorpus(part: keyof typeof DEV, split: Split): Row[] {
   const folder = packagePath(`datasets/${part}`);
   return readdirSync(folder)
     .filter((file) => DEV[part].includes(basename(file, ".jsonl")) === (split === "dev"))
     .sort()
     .flatMap((file) => readFileSync(join(folder, file), "utf8").trim().split("\n"))
-    .flatMap((line) => entryOf(JSON.parse(line) as Row) ?? []);
+    .map((line) => JSON.parse(line) as Row);
 }
 
 /** Nothing if a triple cannot be told. */
-function entryOf({ triples, sentences }: Row): Entry | undefined {
+export function entryOf({ triples, sentences }: Row): Entry | undefined {
   const graph = prepare({ triples });
   if (graph.triples.length < triples.length) return undefined;
   const cited = <Item extends { triples: number[] }>({ triples: indexes, ...rest }: Item) => ({
@@ -48,7 +48,6 @@ function entryOf({ triples, sentences }: Row): Entry | undefined {
     facts: [...new Set(indexes.map((index) => graph.triples[index]?.fact as number))],
   });
   return {
-    triples,
     facts: graph.facts,
     sentences: sentences.map(({ wrong = [], ...sentence }) => ({ ...cited(sentence), wrong: wrong.map(cited) })),
   };

@@ -26,6 +26,8 @@ export interface BuildOptions {
   signal: AbortSignal;
 }
 
+/** Readings bring these, though the triples lack them. */
+const UNIT_SIGNS = "²³µ°Å%€£¥₹";
 const DEV_EXAMPLES = 120;
 const AT_A_TIME = 100;
 
@@ -72,7 +74,7 @@ async function draftGraphs({ data, drafts, base, threads }: ExamplePlan, options
 }
 
 async function findUnspellable({ data, base }: ExamplePlan): Promise<string[]> {
-  const characters = [...new Set(JSON.stringify([data.train, data.dev]))].join("");
+  const characters = [...new Set(JSON.stringify([data.train, data.dev, UNIT_SIGNS]))].join("");
   // A sentence's first letter is raised to a capital, which the vocabulary may lack.
   return (await consult(base, (model) => model.inspect(characters + characters.toUpperCase()))).unspellable;
 }

@@ -2,6 +2,8 @@ import { Random } from "../../core/random.js";
 import { remember } from "../../core/remember.js";
 import type { Templates } from "../../facts/bdmg/prompts.js";
 import { isFlag, type Fact } from "../../facts/fact.js";
+import { LARGEST_PART } from "../../facts/plan/parts.js";
+import { entryOf, type Row } from "../corpora/own-corpus.js";
 import { Questions } from "../../facts/verify/questions.js";
 import {
   agreesWith,
@@ -34,7 +36,7 @@ export interface Described {
 
 export interface Corpora {
   /** The project's own. */
-  own: readonly Sample[];
+  own: readonly Row[];
   /** WebNLG's. May be empty. */
   graphs: readonly Described[];
   /** Single facts with many different predicates. May be empty. */
@@ -68,8 +70,8 @@ export class ExampleStream {
     seed: string,
   ) {
     this.random = new Random(seed);
-    const { own, graphs, singles, pairs = [] } = corpora;
-    for (const { predicate, object } of [...own, ...graphs, ...singles, ...pairs].flatMap(({ facts }) => facts)) {
+    const { graphs, singles, pairs = [] } = corpora;
+    for (const { predicate, object } of [...graphs, ...singles, ...pairs].flatMap(({ facts }) => facts)) {
       const peers = remember(this.objectsOfPredicate, predicate, () => []);
       if (peers.length < MOST_PEERS && !peers.includes(object)) peers.push(object);
     }
@@ -108,7 +110,7 @@ export class ExampleStream {
       return random.chance(renaming) ? withOtherNames(sample, this.objectsOfPredicate, random) : sample;
     };
     // A long text comes round once for each window that it holds.
-    const texts = own.flatMap((sample) => Array.from({ length: Math.ceil(sample.facts.length / 8) }, () => sample));
+    const texts = own.flatMap((row) => Array.from({ length: Math.ceil(row.triples.length / LARGEST_PART) }, () => row));
     return [
       from(pairs, 500, (pair) => variedPair(pair, this.objectsOfPredicate, random)),
       // Graphs of one fact teach little that larger ones do not.
@@ -119,9 +121,10 @@ export class ExampleStream {
         const sample = this.typical(single);
         return sample && !blursPredicate(sample) ? varied(sample, 0.1) : undefined;
       }),
-      from(texts, 80, (text) => {
-        const sample = windowOf(text, random);
-        return isFaithful(sample) ? varied(sample, 0.3) : undefined;
+      from(texts, 80, (row) => {
+        const entry = entryOf(row);
+        const sample = entry && windowOf(entry, random);
+        return sample && isFaithful(sample) ? varied(sample, 0.3) : undefined;
       }),
     ];
   }

@@ -5,7 +5,7 @@ import { GraphtellError } from "../../core/errors.js";
 import { graphKey, type RawTriple } from "../corpora/graph-key.js";
 import { readRel2Text } from "../corpora/rel2text.js";
 import { readWebnlg } from "../corpora/webnlg.js";
-import { type Entry, readOwnCorpus, type Split } from "../corpora/own-corpus.js";
+import { readOwnCorpus, type Row, type Split } from "../corpora/own-corpus.js";
 import { asTriple } from "../../core/triple-input.js";
 import { factOf } from "../../facts/wording/fact-of.js";
 import type { Corpora, Described } from "./examples.js";
@@ -58,8 +58,8 @@ export async function readTrainingData(webnlg?: string, rel2text?: string): Prom
     ],
     license: webnlg ? WEBNLG_LICENSE : rel2text ? REL2TEXT_LICENSE : null,
     graphKeys: [...train.graphs, ...train.singles, ...own.train.map(rawOf)].map(({ triples }) => graphKey(triples)),
-    train: { own: own.train.map(textOf), graphs: train.graphs.map(inWords), singles: train.singles.map(inWords) },
-    dev: { own: own.dev.map(textOf), graphs: dev.graphs.map(inWords), singles: dev.singles.map(inWords) },
+    train: { own: own.train, graphs: train.graphs.map(inWords), singles: train.singles.map(inWords) },
+    dev: { own: own.dev, graphs: dev.graphs.map(inWords), singles: dev.singles.map(inWords) },
     hashes,
   };
   requireUsable(data, []);
@@ -71,12 +71,7 @@ const inWords = ({ triples, references }: RawEntry): Described => ({
   references,
 });
 
-const textOf = ({ facts, sentences }: Entry): Sample => ({
-  facts,
-  sentences: sentences.map(({ text, facts }) => ({ text, facts })),
-});
-
-const rawOf = ({ triples }: Entry): Pick<RawEntry, "triples"> => ({
+const rawOf = ({ triples }: Row): Pick<RawEntry, "triples"> => ({
   triples: triples.map(asTriple).map(({ subject, predicate, object }) => [subject, predicate, object]),
 });
 
