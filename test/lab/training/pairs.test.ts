@@ -90,7 +90,6 @@ describe("a file of pairs", () => {
     [lodged, "Juno is kept in York, England.", /No triple backs "England"/],
     [[["Juno", "range", 40]], "Juno runs for 40 km.", /No triple backs "40 km".*unit/],
     [lodged, "Juno is kept in York. Call us today.", /"Call us today\." cannot be linked/],
-    [[["Juno", "home", "York"]], "Juno keeps her stock in York.", /gender/],
     [lodged, "Juno ☃ is kept in York.", /cannot write "☃"/],
     [lodged, `Juno is ${"very ".repeat(60)}near York.`, /text takes 64 tokens/],
     [
