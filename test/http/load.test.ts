@@ -112,7 +112,7 @@ test.each([
 ])("beside %i other requests, a huge graph has %i parts under way", async (others, parts) => {
   const sources = [];
   const engine = await fakeEngine({ onRead: (source, signal) => (sources.push(source), once(signal, "abort")) });
-  const requests = [...Array(others).fill(graphOf(1)), graphOf(40, "Huge")].map((triples) =>
+  const requests = [...Array(others).fill(graphOf(1)), graphOf(60, "Huge")].map((triples) =>
     engine.kgToText({ triples }).catch(() => {}),
   );
   await eventually(() => expect(sources.join()).toContain("Huge"));
