@@ -112,7 +112,8 @@ test.each([
 ])("beside %i other requests, a huge graph has %i parts under way", async (others, parts) => {
   const sources = [];
   const engine = await fakeEngine({ onRead: (source, signal) => (sources.push(source), once(signal, "abort")) });
-  const requests = [...Array(others).fill(graphOf(1)), graphOf(60, "Huge")].map((triples) =>
+  const huge = graphOf(40, "Huge").map(([subject], n) => [subject, "size", n]);
+  const requests = [...Array(others).fill(graphOf(1)), huge].map((triples) =>
     engine.kgToText({ triples }).catch(() => {}),
   );
   await eventually(() => expect(sources.join()).toContain("Huge"));

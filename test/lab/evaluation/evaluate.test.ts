@@ -61,9 +61,11 @@ function fakeEngine({ before = () => {}, ...model } = {}) {
         text: say(triples),
         verified: check === false ? null : triples.length === 1,
         triples: triples.map(([subject, predicate, object], inputIndex) => {
-          return { subject, predicate, object, inputIndex, stated: true, confidence: 1 };
+          return { subject, predicate, object, inputIndex, reading: "", stated: true, confidence: 1 };
         }),
+        faults: [],
         sentences: triples.map((_, i) => ({
+          supported: true,
           text: say(triples.slice(0, 1)),
           start: 0,
           end: 0,

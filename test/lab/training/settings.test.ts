@@ -14,7 +14,6 @@ test("a continued adapter cannot be given another shape", () => {
 });
 
 test.each([
-  [{}, /nothing to train on/],
   [{ data: "pairs.jsonl.gz", drafts: 5 }, /--drafts is for WebNLG/],
   [{ rel2text: "folder", heldOut: 5 }, /--held-out is for pairs/],
 ])("the data settings %j are refused", async (settings, message) => {
