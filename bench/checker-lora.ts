@@ -22,7 +22,11 @@ if (step === "examples") {
     ["dev", 300],
   ] as const) {
     const rows = [...readOwnCorpus("corpus", split), ...readOwnCorpus("answers", split)];
-    const examples = checkerExamples(rows.flatMap((row) => entryOf(row) ?? []), count, new Random(split));
+    const examples = checkerExamples(
+      rows.flatMap((row) => entryOf(row) ?? []),
+      count,
+      new Random(split),
+    );
     writeFileSync(join(folder, `${split}.jsonl`), examples.map((example) => `${JSON.stringify(example)}\n`).join(""));
   }
   console.log(`python trainer/train.py --base ${base} --examples ${folder} --out ${folder}/run`);

@@ -12,7 +12,13 @@ const graphs = readFileSync(file, "utf8")
   .split("\n")
   .map((line) => JSON.parse(line));
 const engine = await createEngine({ adapter, threads: Number(process.env.GRAPHTELL_THREADS) || undefined });
-const results = await new PQueue({ concurrency: 8 }).addAll(graphs.map(({ triples }) => () => engine.kgToText({ triples })));
+const results = await new PQueue({ concurrency: 8 }).addAll(
+  graphs.map(
+    ({ triples }) =>
+      () =>
+        engine.kgToText({ triples }),
+  ),
+);
 await engine.close();
 results.forEach(({ text, sentences }, index) => {
   const { id, triples } = graphs[index];
@@ -20,7 +26,8 @@ results.forEach(({ text, sentences }, index) => {
 });
 
 const sentences = results.flatMap((result) => result.sentences);
-const factsBy = (...writers: string[]) => sentences.flatMap(({ writer, triples }) => (writers.includes(writer) ? triples : [])).length;
+const factsBy = (...writers: string[]) =>
+  sentences.flatMap(({ writer, triples }) => (writers.includes(writer) ? triples : [])).length;
 const facts = factsBy("model", "repair", "template");
 const { sacrebleu } = await score({
   hypotheses: results.map(({ text }) => text),

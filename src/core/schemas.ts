@@ -103,7 +103,11 @@ export const VerifyRequest = Facts.extend({
 export type VerifyRequest = z.infer<typeof VerifyRequest>;
 
 export const KgToTextRequest = Facts.extend({
-  about: z.string().max(500).optional().describe("The id or name of the entity to open with. Default: the one with the most facts."),
+  about: z
+    .string()
+    .max(500)
+    .optional()
+    .describe("The id or name of the entity to open with. Default: the one with the most facts."),
   mode: z
     .enum(["bdmg", "direct"])
     .optional()

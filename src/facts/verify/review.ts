@@ -67,7 +67,10 @@ export async function review(facts: readonly Fact[], text: string, options: Revi
   const hasLost = options.coverage === "all" && findings.some(({ missing }) => missing.length > 0);
   const claims = await each(stating, options.signal, async (own, sentence) => {
     const here = suspectsIn[sentence] ?? [];
-    if (here.length > 0 && !(options.judge && !hasLost && here.every((suspect) => examination.backing.mayFollow(suspect))))
+    if (
+      here.length > 0 &&
+      !(options.judge && !hasLost && here.every((suspect) => examination.backing.mayFollow(suspect)))
+    )
       return undefined;
     const stated = own.map((fact) => facts[fact] as Fact);
     const claim = await examination.supports(sentence, stated);

@@ -103,4 +103,3 @@ const COMPOUND =
 
 export const isCompound = (words: readonly string[]): boolean =>
   CLOSERS.has(words.at(-1) ?? "") || COMPOUND.test(join(words));
-
