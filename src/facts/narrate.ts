@@ -46,8 +46,7 @@ export async function* narrate(
     for (const { text, facts } of description.sentences) referrer.learn(text, cited(facts));
     for (const [index, { text: written, facts, writer }] of description.sentences.entries()) {
       const referring = referrer.next(written, cited(facts), index === 0 && part.opensParagraph);
-      // Within a part, the writer chose how to refer, and a reading stays as it is.
-      const text = index === 0 && writer !== "template" ? referring : written;
+      const text = writer === "template" ? written : referring;
       narrative.text += index > 0 ? ` ${text}` : text;
       const triples = triplesOf(facts.map((fact) => part.edges[fact] as number));
       const sentence = {

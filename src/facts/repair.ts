@@ -3,6 +3,7 @@ import type { Attempt, Writer } from "./bdmg/writer.js";
 import { readingOf, valuesOf, type Cited, type Fact } from "./fact.js";
 import type { Citing, Verifier } from "./verify/index.js";
 import { isFlawless } from "./verify/own-text.js";
+import { dropsWord } from "./verify/rewording.js";
 
 export interface Written extends Citing {
   writer: Sentence["writer"];
@@ -84,7 +85,9 @@ async function firstSound(
   verifier: Verifier,
 ): Promise<Written[] | undefined> {
   const plausible = drafts.filter((sentences) => verifier.screen(facts, sentences).every(isFlawless));
-  for (const sentences of plausible.slice(0, DRAFTS_READ)) {
+  const dropped = (sentences: readonly Written[]): number =>
+    sentences.flatMap(({ text, facts: cited }) => cited.filter((fact) => dropsWord(facts[fact] as Fact, text))).length;
+  for (const sentences of plausible.sort((a, b) => dropped(a) - dropped(b)).slice(0, DRAFTS_READ)) {
     if ((await verifier.check(facts, sentences)).sound.every(Boolean)) return sentences;
   }
   return undefined;

@@ -64,7 +64,7 @@ describe("text", () => {
     vi.stubEnv("GRAPHTELL_MODEL", "one");
     vi.stubEnv("GRAPHTELL_GPU", "");
     const { stdout, engines } = await graphtell("text", born(), "--model", "other", "--json");
-    expect(engines).toEqual([{ model: "other", threads: 3 }]);
+    expect(engines).toEqual([{ model: "other", threads: 3, verifier: "none" }]);
     expect(JSON.parse(stdout).verified).toBe(null);
     expect((await resultOf("text", born(), "--check")).verified).toBe(true);
   });

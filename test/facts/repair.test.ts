@@ -143,6 +143,17 @@ test.each([
   expect((await write({ sentence }, options)).text).toBe(text);
 });
 
+test.each([
+  ["Orla is aged in Syrah.", 0.97, "repair"],
+  ["Orla is aged in Syrah.", 0.99, "model"],
+  ["Orla has Syrah as its grape.", 0.97, "model"],
+  ["Orla has Syrah as its grape.", 0.8, "repair"],
+])("%j, entailed by %s, is the %s's: a rewording must be all but certain", async (draft, chance, writer) => {
+  const sentence = (_, { direct }) => (direct ? "The grape of Orla is Syrah." : draft);
+  const { sentences } = await write({ sentence, entails: () => chance }, { triples: [["Orla", "grape", "Syrah"]] });
+  expect(sentences).toMatchObject([{ writer }]);
+});
+
 test("a glossary's words and signs reach the text", async () => {
   const options = { triples: [["Ada", "price", 5]], glossary: { price: "{subject} retails at £{object}" } };
   const sentence = () => ["Ada retails at 5.", "Ada costs £5.", "At £5, Ada retails."];

@@ -3,6 +3,7 @@ import type { Candidate, Reading } from "../../core/model.js";
 import type { WritingPrompts } from "./prompts.js";
 import { Mentions } from "../text/mentions.js";
 import { isGrammar, stem, tokenise, type Token } from "../text/tokens.js";
+import { dropsWord } from "../verify/rewording.js";
 import type { Planner } from "./verbalise.js";
 
 export interface Budget {
@@ -54,7 +55,10 @@ export class ModelPlanner implements Planner {
     };
     const beams = await this.reading.write(written, options);
     const tellsAll = ({ text }: Candidate): boolean => this.told(text, subset, subset).length === subset.length;
-    const best = beams.find((beam) => beam.finish === "stop" && tellsAll(beam)) ?? beams[0];
+    const whole = beams.filter((beam) => beam.finish === "stop" && tellsAll(beam));
+    // A sentence that keeps its readings' words is the likeliest to pass its check.
+    const keepsWords = ({ text }: Candidate): boolean => !subset.some((fact) => dropsWord(this.facts[fact] as Fact, text));
+    const best = whole.find(keepsWords) ?? whole[0] ?? beams[0];
     const text = best?.text ?? "";
     // A sentence that ran on has used the budget, and would otherwise overflow the model's window later.
     if (best?.finish === "length") return { text, facts: [...remaining] };

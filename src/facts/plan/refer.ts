@@ -8,11 +8,13 @@ interface Forms {
 
 const IT: Forms = { own: "It", owning: "Its" };
 const OF_GENDER: Record<string, Forms> = { female: { own: "She", owning: "Her" }, male: { own: "He", owning: "His" } };
+/** No person has these. */
+const OF_THINGS = /\b(?:price|material|sku|volume|width|depth|diameter|manufacturer|bedrooms|sqft)\b/i;
 const SINGULAR_VERB =
   /^ (?:also |only |now )?(?:is|was|has|had|does|did|can|cannot|may|must|will|\p{Ll}+(?:[^s]s|ed)) /u;
 
 /**
- * Parts are written apart, so each names its subject in full. Where a part goes on about the subject of the sentence
+ * Parts and repairs are written apart, so each names its subject in full. Where one goes on about the subject of the sentence
  * before, this puts in its place what the writer itself called it, or the pronoun of a gender that the graph gives.
  */
 export class Referrer {
@@ -23,6 +25,7 @@ export class Referrer {
     for (const fact of facts) {
       const forms = OF_GENDER[genderOf(fact) ?? ""];
       if (forms) this.forms.set(fact.subject, forms);
+      else if (OF_THINGS.test(fact.predicate) && !this.forms.has(fact.subject)) this.forms.set(fact.subject, IT);
     }
   }
 

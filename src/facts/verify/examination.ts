@@ -27,7 +27,7 @@ export interface Bars {
 
 /** Our own sentence can be written again, so doubt counts against it. An answer rewords and infers the most. */
 export const BARS = {
-  own: { stated: 0.5, supported: 0.5 },
+  own: { stated: 0.85, supported: 0.85 },
   all: { stated: 0.2, supported: 0.5, inferred: 0.5 },
   any: { stated: 0.2, supported: 0.5, inferred: 0.15 },
 } satisfies Record<string, Bars>;

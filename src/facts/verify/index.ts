@@ -1,9 +1,11 @@
 import type { Cited, Fact, HouseStyle } from "../fact.js";
+import type { Range } from "../text/mentions.js";
 import { Passage } from "../text/passage.js";
 import { Examination } from "./examination.js";
 import type { Judge } from "./judge.js";
 import { flawsOf, isFlawless, type Flaws } from "./own-text.js";
 import { type Review, review, type ReviewOptions } from "./review.js";
+import { bringsWord, dropsWord } from "./rewording.js";
 import { withStyle } from "./style.js";
 
 export { Judge } from "./judge.js";
@@ -17,6 +19,9 @@ export interface Checked {
   /** For each fact, that its sentence states it. */
   confidence: number[];
 }
+
+/** The model lets many a near miss pass, so where the writer left a reading's words, it must be all but certain. */
+const SURE_OF_REWORDING = 0.98;
 
 const NONE: Flaws = { missing: [], added: [], other: [] };
 
@@ -36,7 +41,7 @@ export class Verifier {
   async check(facts: readonly Fact[], sentences: readonly Citing[]): Promise<Checked> {
     const { examination, flaws } = this.examine(facts, sentences);
     const confidence = facts.map(() => 1);
-    const sound = sentences.map(async ({ facts: cited, exact }, sentence) => {
+    const sound = sentences.map(async ({ text, facts: cited, exact }, sentence) => {
       if (exact || !isFlawless(flaws[sentence] ?? NONE)) return Boolean(exact);
       const stated = cited.map((index) => examination.passage.facts[index] as Fact);
       const answers = await Promise.all([
@@ -44,7 +49,9 @@ export class Verifier {
         examination.supports(sentence, stated),
       ]);
       cited.forEach((index, at) => (confidence[index] = answers[at]?.confidence ?? 0));
-      return answers.every(({ holds }) => holds);
+      const foreign = examination.backing.foreignWords(examination.passage.sentences[sentence] as Range);
+      const reworded = [...stated.map((fact) => dropsWord(fact, text)), bringsWord(foreign, stated)];
+      return answers.every(({ holds, confidence }, at) => holds && (!reworded[at] || confidence >= SURE_OF_REWORDING));
     });
     return { sound: await Promise.all(sound), confidence };
   }
