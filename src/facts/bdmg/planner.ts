@@ -57,7 +57,8 @@ export class ModelPlanner implements Planner {
     const tellsAll = ({ text }: Candidate): boolean => this.told(text, subset, subset).length === subset.length;
     const whole = beams.filter((beam) => beam.finish === "stop" && tellsAll(beam));
     // A sentence that keeps its readings' words is the likeliest to pass its check.
-    const keepsWords = ({ text }: Candidate): boolean => !subset.some((fact) => dropsWord(this.facts[fact] as Fact, text));
+    const keepsWords = ({ text }: Candidate): boolean =>
+      !subset.some((fact) => dropsWord(this.facts[fact] as Fact, text));
     const best = whole.find(keepsWords) ?? whole[0] ?? beams[0];
     const text = best?.text ?? "";
     // A sentence that ran on has used the budget, and would otherwise overflow the model's window later.

@@ -30,7 +30,8 @@ const frameWords = ({ frame = "" }: Fact): string => frame.replace(/\{\w+\}/g, "
 /** Whether the sentence lacks a word of the fact's frame and one of its predicate, as "aged in Syrah" lacks "grape". */
 export function dropsWord(fact: Fact, sentence: string): boolean {
   const said = [...stemsOf(sentence), ...IMPLIED];
-  const lacksAny = (words: string): boolean => rootsIn(words).some((root) => !formsOf(root).some((form) => said.includes(form)));
+  const lacksAny = (words: string): boolean =>
+    rootsIn(words).some((root) => !formsOf(root).some((form) => said.includes(form)));
   return lacksAny(frameWords(fact)) && lacksAny(fact.predicate);
 }
 

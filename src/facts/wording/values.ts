@@ -103,7 +103,8 @@ export function kindOf(value: string, words: readonly string[]): Kind {
       (asks && !(HAVE.has(first) && /\d/.test(value) && isMeasured(words))))
   )
     return "flag";
-  if (/^[YN]$/.test(value) && (PREPOSITIONS.has(first) || (!TAKES_A_LETTER.test(last) && !isCode(words)))) return "flag";
+  if (/^[YN]$/.test(value) && (PREPOSITIONS.has(first) || (!TAKES_A_LETTER.test(last) && !isCode(words))))
+    return "flag";
   if (/^[01]$/.test(value) && isQuality(words)) return "flag";
   if (isProse(value) || isSentence(value)) return "text";
   if (value.length > LONGEST_FIGURE) return "thing";
