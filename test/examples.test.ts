@@ -26,7 +26,9 @@ test("rag.mjs, on the real model, backs a true answer and finds the invention in
 
 test("rag.py writes a document for each entity through the service, and checks an answer", async (context) => {
   const python = needPython(context);
-  const { url } = await ready(fakeEngine, { apiKey: "sesame" });
+  const { url } = await ready(() => fakeEngine({ entails: (_, claim) => Number(!claim.includes("Vienna")) }), {
+    apiKey: "sesame",
+  });
   const run = async (answer: string, key = "sesame") => {
     const args = [packagePath("examples/rag.py"), packagePath("examples/rivers.ttl"), answer];
     const env = { ...process.env, GRAPHTELL_URL: url, GRAPHTELL_API_KEY: key };
