@@ -66,7 +66,7 @@ test("the first beam that states its whole subset is taken", async () => {
 });
 
 test("a failing sentence is replaced by the first beam that does, and its neighbour is kept", async () => {
-  const wrong = "London has the Thames, 346 long.";
+  const wrong = "London has the river Thames, 346 long.";
   const sentence = (facts: string[][]) =>
     aboutRiver(facts) ? [wrong, "The Thames is the river of London."] : plainSentence(facts);
   expect(await traced({ sentence })).toEqual([
@@ -136,9 +136,9 @@ test("whatever the writer says, each sentence returned has passed or is a readin
 test.each([
   [[], "Odette has home Oslo."],
   [[["Odette", "gender", "male"]], "Odette has home Oslo and Odette has gender male."],
-  [[["Odette", "gender", "female"]], "Odette says that she lives in Oslo."],
+  [[["Odette", "gender", "female"]], "Odette has her home in Oslo."],
 ])("with %j, a gender comes only from the graph", async (gender, text) => {
-  const sentence = (facts) => ["Odette says that she lives in Oslo.", plainSentence(facts)];
+  const sentence = (facts) => ["Odette has her home in Oslo.", plainSentence(facts)];
   const options = { triples: [["Odette", "home", "Oslo"], ...gender], mode: "direct", beams: 2 };
   expect((await write({ sentence }, options)).text).toBe(text);
 });

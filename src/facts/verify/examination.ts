@@ -6,7 +6,7 @@ import { Backing } from "./backing.js";
 import { Bearing } from "./bearing.js";
 import { isToldAsHouse } from "./cues.js";
 import type { Judge } from "./judge.js";
-import { Questions } from "./questions.js";
+import { type Question, Questions } from "./questions.js";
 import { isHouseSentence } from "./style.js";
 
 /** Whether a sentence states a fact, or the facts a sentence, and if not, what it does instead. */
@@ -67,17 +67,20 @@ export class Examination {
     if (!this.judge || this.isReading(fact, sentence)) return SURE;
     if (this.questions.isTooLong(sentence)) return TOO_LONG;
     if (this.isInHouseWords(fact, sentence)) return SURE;
-    let question = this.questions.states(fact, sentence);
-    let forwards = await this.judge.ask(question);
-    if (!forwards) return TOO_LONG;
-    const clause = forwards.entailment < LIKELY ? this.questions.statesInClause(fact, sentence) : undefined;
-    const inClause = clause && (await this.judge.ask(clause));
-    if (clause && inClause && inClause.entailment >= LIKELY) [question, forwards] = [clause, inClause];
+    const whole = await this.weigh(this.judge, fact, sentence, this.questions.states(fact, sentence));
+    const isOpen = whole.confidence < LIKELY && whole.instead !== "reversed" && whole.instead !== "too long";
+    const clause = isOpen ? this.questions.statesInClause(fact, sentence) : undefined;
+    const inClause = clause && (await this.weigh(this.judge, fact, sentence, clause));
+    return inClause && inClause.confidence >= LIKELY ? inClause : whole;
+  }
 
+  private async weigh(judge: Judge, fact: Fact, sentence: number, question: Question): Promise<Answer> {
+    const forwards = await judge.ask(question);
+    if (!forwards) return TOO_LONG;
     const confidence = forwards.entailment;
     const toBeat = Math.max(confidence + REVERSED_BY, LIKELY);
     const { hypothesis } = this.questions.states(fact, sentence, reversed(fact));
-    const backwards = fact.reversible && toBeat < 1 ? await this.judge.ask({ ...question, hypothesis }) : null;
+    const backwards = fact.reversible && toBeat < 1 ? await judge.ask({ ...question, hypothesis }) : null;
     if (backwards && backwards.entailment > toBeat) return { holds: false, confidence, instead: "reversed" };
     if (confidence >= this.bars.stated) return { holds: true, confidence };
     return { holds: false, confidence, ...(forwards.contradiction >= LIKELY && { instead: "contradicted" }) };

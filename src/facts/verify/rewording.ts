@@ -1,5 +1,5 @@
 import { isStopWord } from "../../core/language/nlp.js";
-import type { Fact } from "../fact.js";
+import { type Fact, genderOf } from "../fact.js";
 import { stem, stemsOf, type Token, tokenise } from "../text/tokens.js";
 
 /** Each row's words say the same of a value. */
@@ -29,6 +29,8 @@ const frameWords = ({ frame = "" }: Fact): string => frame.replace(/\{\w+\}/g, "
 
 /** Whether the sentence lacks a word of the fact's frame and one of its predicate, as "aged in Syrah" lacks "grape". */
 export function dropsWord(fact: Fact, sentence: string): boolean {
+  // A pronoun tells a gender.
+  if (genderOf(fact)) return false;
   const said = [...stemsOf(sentence), ...IMPLIED];
   const lacksAny = (words: string): boolean =>
     rootsIn(words).some((root) => !formsOf(root).some((form) => said.includes(form)));

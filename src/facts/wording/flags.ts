@@ -1,5 +1,5 @@
 import { isCountable, withArticle, withArticles } from "./articles.js";
-import { nounIs, weightAs, wordSet } from "./dictionary.js";
+import { nounIs, weightAs } from "./dictionary.js";
 import { articleFor, isGerund, isPlural, pastOf, presentBase, singularOf, withS } from "./inflect.js";
 import { sure, unsure, type Guess } from "./nouns.js";
 import { isOpaque } from "./spelling.js";

@@ -88,6 +88,16 @@ test.each([
   expect(faults.map(({ kind }) => kind)).toEqual(kinds);
 });
 
+test.each([
+  [0, true],
+  [0.9, false],
+])("a relative clause may state a fact, unless the sentence entails its reverse: by %s", async (backwards, stated) => {
+  const chances = { "Celeste defeated Anselm.": 0.05, "Anselm defeated Celeste.": backwards };
+  const entails = (premise, claim) => (premise.includes("who") ? chances[claim] : Number(claim.startsWith("Celeste")));
+  const { triples } = await verify("So it was with Celeste, who beat Anselm.", { entails }, DEFEAT);
+  expect(triples[0].stated).toBe(stated);
+});
+
 test("a contradiction is told from an omission", async () => {
   const entails = () => ({ entailment: 0, contradiction: 0.99 });
   const { faults } = await verify("Celeste never beat Anselm.", { entails }, DEFEAT);
