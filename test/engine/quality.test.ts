@@ -3,12 +3,12 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { packagePath } from "../../src/core/package.js";
 import { createEngine } from "../../src/index.js";
 
-// Every third graph, with the real models. The file's labels were written before the checker was.
-const graphs = readFileSync(packagePath("datasets/own-predicates.jsonl"), "utf8")
+// With the real models. The file's labels were written before the checker was.
+const all = readFileSync(packagePath("datasets/own-predicates.jsonl"), "utf8")
   .trim()
   .split("\n")
-  .map((line) => JSON.parse(line))
-  .filter((_, index) => index % 3 === 0);
+  .map((line) => JSON.parse(line));
+const graphs = all.filter((_, index) => index % 3 === 0);
 
 let engine;
 beforeAll(async () => void (engine = await createEngine()));
@@ -30,9 +30,9 @@ test("each reading means what the file's own does, and not its reverse", async (
 }, 300_000);
 
 test("no wrong text is accepted, and nine right ones in ten are", async () => {
-  const texts = (key) => graphs.map((graph) => ({ triples: graph.triples, text: graph[key] }));
-  expect(await misjudged(texts("wrong"), false)).toEqual([]);
-  expect((await misjudged(texts("right"), true)).length).toBeLessThanOrEqual(0.1 * graphs.length);
+  const texts = (some, key) => some.map((graph) => ({ triples: graph.triples, text: graph[key] }));
+  expect(await misjudged(texts(graphs, "wrong"), false)).toEqual([]);
+  expect((await misjudged(texts(all, "right"), true)).length).toBeLessThanOrEqual(0.1 * all.length);
 }, 300_000);
 
 test("the writer fuses facts, and seldom falls back on a reading", async () => {
