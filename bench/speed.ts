@@ -1,7 +1,7 @@
 /**
  * graphtell over HTTP beside CTranslate2 in its own process: the same model, graphs and cores, in turns.
  * Usage: npm run bench -- [WEBNLG] [COUNT] [FLAGS FOR SERVE]
- * The graphs are COUNT (256) of WebNLG's dev split, or without one are composed from the phrasebook.
+ * The graphs are COUNT (256) of WebNLG's dev split, or without one come from the project's corpus.
  */
 import { availableParallelism, cpus } from "node:os";
 import { Random } from "../src/core/random.js";
@@ -11,7 +11,8 @@ import type { KgToTextRequest } from "../src/index.js";
 import { Templates } from "../src/facts/bdmg/prompts.js";
 import { readPrompts } from "../src/core/prompts.js";
 import { factOf } from "../src/facts/wording/fact-of.js";
-import { composeRecord, readPhrasebook } from "../src/lab/training/compose.js";
+import { asTriple } from "../src/core/triple-input.js";
+import { readOwnCorpus } from "../src/lab/corpora/own-corpus.js";
 import { preparePeer, type Peer } from "./peer.js";
 import { quantile, startService } from "./service.js";
 import { timeAll, timeRequest, type Timed } from "./speed-client.js";
@@ -27,7 +28,7 @@ const UNCHECKED: Settings = { mode: "direct", check: false };
 const BYTES_A_WEIGHT = 34 / 32;
 
 const [data, count = "256", ...flags] = process.argv.slice(2);
-const corpus = data ? await webnlgGraphs(data, "dev") : composedGraphs();
+const corpus = data ? await webnlgGraphs(data, "dev") : ownGraphs();
 const graphs = spread(corpus, Number(count));
 const few = spread(graphs, Math.ceil(graphs.length / 10));
 const distinct = [
@@ -40,11 +41,12 @@ async function webnlgGraphs(path: string, split: "train" | "dev"): Promise<Graph
   return (await readWebnlg(path, split)).entries.map(({ triples }) => triples.map((triple) => [...triple]));
 }
 
-function composedGraphs(): Graph[] {
-  const [book, random] = [readPhrasebook(), new Random("bench")];
-  const triples = (): Graph =>
-    composeRecord(book, random).facts.map((fact) => [fact.subject, fact.predicate, fact.object]);
-  return Array.from({ length: 2000 }, triples);
+function ownGraphs(): Graph[] {
+  return readOwnCorpus("corpus", "train")
+    .map(({ triples }) =>
+      triples.map(asTriple).map(({ subject, predicate, object }): Graph[number] => [subject, predicate, object]),
+    )
+    .filter((graph) => graph.length <= 7);
 }
 
 const plain = new Templates(readPrompts("plain"));
@@ -174,7 +176,7 @@ const memoryBound =
   limits.bytesPerSecond / (BYTES_A_WEIGHT * (limits.promptWeights + alone.tokens * limits.writingWeights));
 
 console.log(
-  `${cores} cores of ${cpus()[0]?.model.trim()}; ${graphs.length} graphs from ${data ? "WebNLG dev" : "the phrasebook"}.`,
+  `${cores} cores of ${cpus()[0]?.model.trim()}; ${graphs.length} graphs from ${data ? "WebNLG dev" : "the project's corpus"}.`,
 );
 console.log(
   `Limits: ${Math.round(limits.operationsPerSecond / 1e9)} billion int8 operations and ${Math.round(limits.bytesPerSecond / 1e9)} GB a second.`,
