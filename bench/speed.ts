@@ -4,7 +4,6 @@
  * The graphs are COUNT (256) of WebNLG's dev split, or without one come from the project's corpus.
  */
 import { availableParallelism, cpus } from "node:os";
-import { Random } from "../src/core/random.js";
 import { spread } from "../src/lab/corpora/spread.js";
 import { readWebnlg } from "../src/lab/corpora/webnlg.js";
 import type { KgToTextRequest } from "../src/index.js";
