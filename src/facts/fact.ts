@@ -43,8 +43,6 @@ export interface Cited {
 /** A yes-or-no fact is told by its predicate; the word "true" need not appear. */
 export const isFlag = (fact: Fact): boolean => /^(true|false|yes|no)$/i.test(fact.object);
 
-export const isFalse = (fact: Fact): boolean => /^(false|no)$/i.test(fact.object);
-
 /** The fact says what kind of thing its subject is. */
 export const isKind = ({ predicate }: Fact): boolean =>
   /^(?:instance of|is an?|(?:.* )?(?:type|kind|category))$/i.test(predicate);

@@ -1,4 +1,4 @@
-import { remember } from "../../core/remember.js";
+import { groupBy } from "../../core/group-by.js";
 
 export interface Edge {
   /** Identities, not labels. */
@@ -16,12 +16,6 @@ export interface Topic {
   edges: number[];
   /** A table's row, which is a paragraph to itself. */
   isRow: boolean;
-}
-
-function groupBy<Key>(indexes: Iterable<number>, keyOf: (index: number) => Key): Map<Key, number[]> {
-  const groups = new Map<Key, number[]>();
-  for (const index of indexes) remember(groups, keyOf(index), () => []).push(index);
-  return groups;
 }
 
 /** The edges of each connected piece, in the input's order but for the piece that has `about`. */

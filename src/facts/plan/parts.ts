@@ -1,4 +1,4 @@
-import { remember } from "../../core/remember.js";
+import { groupBy } from "../../core/group-by.js";
 import { type Edge, isTable, piecesOf, type Topic, topicsOf } from "./outline.js";
 
 export type { Edge } from "./outline.js";
@@ -56,8 +56,7 @@ function partsOf(topics: readonly Topic[], edges: readonly Edge[]): Part[] {
 /** Cuts one topic's edges into parts of even size. The values of one predicate stay together, to be listed. */
 function cut(indexes: readonly number[], edges: readonly Edge[]): number[][] {
   if (indexes.length <= LARGEST_PART) return [[...indexes]];
-  const lists = new Map<string | undefined, number[]>();
-  for (const index of indexes) remember(lists, edges[index]?.predicate, () => []).push(index);
+  const lists = groupBy(indexes, (index) => edges[index]?.predicate);
   const size = evenSize(indexes.length, CUT_SIZE);
   const parts: number[][] = [];
   for (const run of [...lists.values()].flatMap((list) => evenly(list, LONGEST_LIST))) {

@@ -180,7 +180,7 @@ function firstFew(sentences: Iterable<number>, fits: (sentence: number) => boole
   return found;
 }
 
-export function rangesOf(sentences: readonly string[]): Range[] {
+function rangesOf(sentences: readonly string[]): Range[] {
   let end = -1;
   return sentences.map((sentence) => ({ start: end + 1, end: (end += sentence.length + 1) }));
 }

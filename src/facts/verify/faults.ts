@@ -1,4 +1,5 @@
 import { quote } from "../../core/parse.js";
+import { remember } from "../../core/remember.js";
 import type { Fault, Unsupported, VerifyRequest } from "../../core/schemas.js";
 import { objectsOf, readingOf, relationWords, type Fact } from "../fact.js";
 import type { Range } from "../text/mentions.js";
@@ -39,15 +40,11 @@ export function faultsOf(examination: Examination, found: Found, coverage: Verif
   const unstatedNear = new Map<number, number[]>();
   /** The facts that bear on a sentence which does not state them, best first. */
   const unstatedIn = (sentence: number): number[] => {
-    if (!unstatedNear.has(sentence)) {
+    const unstated = remember(unstatedNear, sentence, () => {
       const near = examination.questions.isTooLong(sentence) ? [] : examination.near(sentence, []);
-      const indexes = near.map((fact) => indexOf.get(fact) as number);
-      unstatedNear.set(
-        sentence,
-        indexes.filter((index) => !findings[index]?.holds),
-      );
-    }
-    return (unstatedNear.get(sentence) ?? []).filter((index) => !explained.has(index));
+      return near.map((fact) => indexOf.get(fact) as number).filter((index) => !findings[index]?.holds);
+    });
+    return unstated.filter((index) => !explained.has(index));
   };
 
   for (const { kind, text, start, end } of strays) {

@@ -70,7 +70,7 @@ const lacksRoots = (text: string, wanted: string): boolean => {
 const ignoresWording = ({ wording }: Fact, sentence: string): boolean =>
   wording !== undefined && lacksRoots(sentence, wording.replace(/\{\w+\}/g, " "));
 
-/** One word that has a digit and is more than a number, such as `BSD-3-Clause`, or that is all letters. */
+/** One word that has a digit and is more than a number, such as `BSD-3-Clause`. */
 const isCode = (value: string): boolean => /^(?=\S*\p{L})(?=\S*\d)[^\s,]+$/u.test(value);
 
 /** The fact's values that the text has only loosely: a code in other letters, a word in pieces, a phrase in part. */

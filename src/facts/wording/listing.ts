@@ -1,3 +1,4 @@
+import { groupBy } from "../../core/group-by.js";
 import type { Facts, Frame, Skipped, Triple, Warning } from "../../core/schemas.js";
 import { readingOf } from "../fact.js";
 import { keyForKind, NOTE } from "./glossary.js";
@@ -16,12 +17,6 @@ export interface Listing {
   lines: Listed[];
   skipped: Skipped[];
   warnings: Warning[];
-}
-
-function groupBy<Key>(rows: readonly Row[], keyOf: (row: Row) => Key): Map<Key, Row[]> {
-  const groups = new Map<Key, Row[]>();
-  for (const row of rows) (groups.get(keyOf(row)) ?? groups.set(keyOf(row), []).get(keyOf(row)))?.push(row);
-  return groups;
 }
 
 /** Each predicate with its frame: doubtful ones first, then the commonest. */

@@ -1,11 +1,8 @@
-import { readFile } from "node:fs/promises";
-import { gunzipSync } from "node:zlib";
 import { GraphtellError, messageOf } from "../../core/errors.js";
 import { isRecord, parseRequest, quote } from "../../core/parse.js";
 import { VerifyRequest } from "../../core/schemas.js";
 import { filledLines } from "../../input/formats/lines.js";
-import { corpusText, isWholeJson } from "./corpus-text.js";
-import { isGzipped } from "../../input/formats/gzip.js";
+import { readJsonLines } from "./corpus-text.js";
 
 /** What is wrong with a line, and what to do. */
 export interface LineNote {
@@ -29,15 +26,7 @@ export const isPairFile = (path: string): boolean => /\.(jsonl?|ndjson)(\.gz)?$/
 /** Reads JSON Lines of `{triples, text}`, plain or gzipped. */
 export async function readPairs(file: string): Promise<PairFile> {
   const refusal = (why: string, cause?: unknown) => new GraphtellError("invalid_file", `${why}. ${FORM}`, { cause });
-  let whole: string;
-  try {
-    const bytes = await readFile(file);
-    whole = corpusText(isGzipped(bytes) ? gunzipSync(bytes) : bytes);
-  } catch (cause) {
-    throw refusal(`Cannot read ${file}: ${messageOf(cause)}`, cause);
-  }
-  if (!whole.trim()) throw refusal(`${file} is empty`);
-  if (isWholeJson(whole)) throw refusal(`${file} is a JSON list or indented JSON, not JSON Lines`);
+  const whole = await readJsonLines(file, refusal);
 
   const read: PairFile = { pairs: [], malformed: [], ignored: [] };
   const seen = new Set([...FIELDS, "id"]);

@@ -1,5 +1,3 @@
-import { readFile } from "node:fs/promises";
-import { gunzipSync } from "node:zlib";
 import { z } from "zod";
 import { GraphtellError, messageOf } from "../../core/errors.js";
 import { quote } from "../../core/parse.js";
@@ -9,8 +7,7 @@ import { isChinese } from "../../core/script.js";
 import { chineseSentences } from "../../core/language/chinese.js";
 import { Mentions } from "../../facts/text/mentions.js";
 import { splitSentences } from "../../facts/text/sentences.js";
-import { corpusText, isWholeJson } from "./corpus-text.js";
-import { isGzipped } from "../../input/formats/gzip.js";
+import { readJsonLines } from "./corpus-text.js";
 
 const Text = z.string().trim().min(1);
 const Target = z.union([
@@ -28,15 +25,7 @@ const MOST_NAMED = 20;
 /** Reads JSON Lines, plain or gzipped. The first sentence of a `text` is its source. */
 export async function readStories(file: string, onNotice?: (message: string) => void): Promise<Story[]> {
   const refusal = (why: string, cause?: unknown) => new GraphtellError("invalid_file", `${why}. ${FORMS}`, { cause });
-  let whole: string;
-  try {
-    const bytes = await readFile(file);
-    whole = corpusText(isGzipped(bytes) ? gunzipSync(bytes) : bytes);
-  } catch (cause) {
-    throw refusal(`Cannot read ${file}: ${messageOf(cause)}`, cause);
-  }
-  if (!whole.trim()) throw refusal(`${file} is empty`);
-  if (isWholeJson(whole)) throw refusal(`${file} is a JSON list or indented JSON, not JSON Lines`);
+  const whole = await readJsonLines(file, refusal);
 
   const [stories, faults, seen]: [Story[], string[], Set<string>] = [[], [], new Set(["id"])];
   for (const { text, line } of filledLines(whole)) {
