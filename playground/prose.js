@@ -25,8 +25,8 @@ export class Prose {
   }
 
   /** For a sentence that has just arrived. */
-  append(sentence) {
-    if (this.#box.hasChildNodes()) this.#box.append(" ");
+  append(sentence, gap = " ") {
+    if (this.#box.hasChildNodes()) this.#box.append(gap);
     this.#box.append(this.#spanOf(sentence, [sentence.text]));
   }
 

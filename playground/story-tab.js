@@ -9,7 +9,7 @@ import { Shelf } from "./shelf.js";
 import { Task } from "./task.js";
 
 const find = (selector) => document.querySelector(`#story ${selector}`);
-const [form, status] = ["form", ".status"].map(find);
+const [form, status, planBox] = ["form", ".status", ".plan"].map(find);
 const pointer = new Pointer();
 const board = new Board(find(".board"), pointer);
 const prose = new Prose(find(".prose"), pointer);
@@ -40,16 +40,30 @@ const pathItem = ({ concepts, relations, used }, sentence, index) => ({
 /** The last story that was finished or stopped. */
 let story = { sentences: [], warnings: [] };
 let itemsShown = [];
+/** The request that gives the last finished story again. */
+let planned = { plan: [] };
 
-function addSentence({ text, paths }, at) {
+const isTitle = (topic) => !/[.!?…。！？][^\p{L}\p{N}]*$/u.test(topic);
+
+function addSentence({ text, start, paths }, at) {
   const own = paths.map((path, step) => pathItem(path, at + 1, itemsShown.length + step));
   itemsShown.push(...own);
-  prose.append({ text, items: own.map(({ index }) => index) });
+  const opensParagraph = at === 0 ? isTitle(story.opening) : start > story.sentences[at - 1].end + 1;
+  prose.append({ text, items: own.map(({ index }) => index) }, opensParagraph ? "\n\n" : " ");
+}
+
+function showPlan(request) {
+  const { plan } = (planned = request);
+  const fieldOf = (step, index) =>
+    element("label", {}, `Sentence ${index + 1} `, element("input", { value: step.join(", "), autocapitalize: "off" }));
+  planBox.querySelector(".fields").replaceChildren(...plan.map(fieldOf));
+  planBox.hidden = plan.length === 0;
 }
 
 function show({ opening, sentences, warnings, seed }) {
   itemsShown = [];
-  prose.clear(...(opening ? [element("span", { className: "opening" }, opening)] : []));
+  const className = opening && isTitle(opening) ? "opening title" : "opening";
+  prose.clear(...(opening ? [element("span", { className }, opening)] : []));
   sentences.forEach(addSentence);
   board.show(itemsShown);
   showNotes(
@@ -60,16 +74,16 @@ function show({ opening, sentences, warnings, seed }) {
 }
 
 /** The last story stays until a new one begins, and comes back if that fails. */
-async function write(signal) {
-  const request = requestOf(new FormData(form));
+async function write(request, signal) {
   const [before, begun] = [story, { opening: request.topic, sentences: [], warnings: [] }];
   try {
-    const { sentences, seed, warnings } = await stream("story", request, signal, (sentence) => {
+    const { sentences, plan, seed, warnings } = await stream("story", request, signal, (sentence) => {
       if (story !== begun) show((story = begun));
       addSentence(sentence, begun.sentences.push(sentence) - 1);
       board.show(itemsShown);
     });
     show((story = { ...begun, sentences, seed, warnings }));
+    showPlan({ ...request, seed, plan });
   } catch (error) {
     if (!signal.aborted) show((story = before));
     throw error;
@@ -92,9 +106,23 @@ const shelf = new Shelf("openings", find(".shelf"), {
 });
 const fields = [...form.querySelectorAll("[name]")];
 
+const start = (request) =>
+  task.run("Writing… The first story also loads its models.", (signal) => write(request, signal));
+
+function writeAgain() {
+  const plan = [...planBox.querySelectorAll("input")].map(({ value }) => words(value));
+  start({ ...planned, plan });
+}
+
 form.onsubmit = (event) => {
   event.preventDefault();
-  task.run("Writing… The first story also loads its models.", write);
+  start(requestOf(new FormData(form)));
+};
+planBox.querySelector("button").onclick = writeAgain;
+planBox.querySelector(".fields").onkeydown = (event) => {
+  if (event.key !== "Enter" || event.isComposing) return;
+  event.preventDefault();
+  writeAgain();
 };
 showExamples(find(".examples"), OPENINGS, ({ text }) => shelf.replace(text));
 new IntersectionObserver((entries) => entries.at(-1).isIntersecting && offerConceptNet()).observe(form);
@@ -104,6 +132,7 @@ keep(
   () => valuesOf(fields),
   (values) => setValues(fields, values),
 );
+keep("story plan", () => planned, showPlan);
 keep(
   "story",
   () => story,

@@ -1,13 +1,14 @@
-"""MRG's labeller: a BERT that labels concepts, and with a second head tells a true next sentence from a false one."""
+"""MRG's labeller: a BERT that labels the concepts that a walk comes to."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
 from transformers import BertModel
 
 from errors import TrainerError
@@ -16,12 +17,11 @@ from fast_layers import FLOAT
 from onnx_export import to_onnx
 
 FEATURES = 7
-IS_SENTENCE = 1
 # The group of the [CLS] that concepts attend to. Padding is -1.
 ANCHOR = -2
 LABELS = 3
-# An example labels dozens of concepts and ranks sentences once.
-RANKING_WEIGHT = 4
+# Stored labellers and checkpoints have one more, which is not read.
+OUTPUTS = LABELS + 1
 NEW_LAYER_PACE = 1500
 HIDDEN = 128
 LIKENESSES = 4
@@ -33,12 +33,11 @@ RECENT_TOKENS = 10
 
 @dataclass(frozen=True)
 class LabellerExample(Example):
-    """`source` is the context, then the concepts, then the sentences with the true one first. `target` is labels."""
+    """`source` is the context and then the concepts, and `target` their labels. The arrays have a row a token."""
 
-    positions: list[int]
-    groups: list[int]
-    item_features: list[list[float]]
-    item_starts: list[int]
+    positions: NDArray[np.int16]
+    groups: NDArray[np.int16]
+    features: NDArray[np.float32]
 
     @property
     def tokens(self) -> int:
@@ -49,15 +48,13 @@ def parse_example(row: Any, where: str) -> Example:
     """Lays the tokens out as `src/models/onnx/index.ts` does."""
     if not isinstance(row, dict) or not {"context", "items", "labels"} <= row.keys():
         raise TrainerError(f"{where} lacks a field. Give it context, items and labels.")
-    ids, size = list(row["context"]), len(row["context"])
-    positions, groups, starts = list(range(size)), [0] * size, []
-    for group, item in enumerate(row["items"], 1):
-        starts.append(len(ids))
-        ids += item["ids"]
-        positions += range(len(item["ids"]))
-        groups += [group] * len(item["ids"])
-    features = [item["features"] for item in row["items"]]
-    return LabellerExample("seq", "labels", ids, row["labels"], positions, groups, features, starts)
+    items = row["items"][: len(row["labels"])]
+    parts = [row["context"], *(item["ids"] for item in items)]
+    positions = np.array([place for part in parts for place in range(len(part))], np.int16)
+    groups = np.repeat(np.arange(len(parts), dtype=np.int16), [len(part) for part in parts])
+    features = np.array([[0] * FEATURES, *(item["features"] for item in items)], np.float32)[groups]
+    ids = [token for part in parts for token in part]
+    return LabellerExample("seq", "labels", ids, row["labels"], positions, groups, features)
 
 
 class NewLayer(nn.Linear):
@@ -79,22 +76,23 @@ class Labeller(nn.Module):
     Left to find the context by attention, as in the paper, a BERT has not begun to use it after a quarter of an hour.
     """
 
-    def __init__(self, base: Path) -> None:
+    def __init__(self, base: Path, frozen: int | None = None) -> None:
         super().__init__()
         self.bert = BertModel.from_pretrained(base, add_pooling_layer=False, attn_implementation="eager")
-        # No gradient need reach the lower half, so a minute gets through half as many examples again.
         self.bert.embeddings.requires_grad_(False)
-        self.bert.encoder.layer[: self.bert.config.num_hidden_layers // 2].requires_grad_(False)
+        # With the lower half frozen, a minute gets through half as many examples again.
+        frozen = self.bert.config.num_hidden_layers // 2 if frozen is None else frozen
+        self.bert.encoder.layer[:frozen].requires_grad_(False)
         width = self.bert.config.hidden_size
         self.from_meaning = NewLayer(3 * width, HIDDEN, 0.1)
         self.from_figures = NewLayer(LIKENESSES + FEATURES, HIDDEN, 1)
-        self.head = NewLayer(HIDDEN, LABELS + 1, 0.1)
-        self.shortcut = NewLayer(LIKENESSES + FEATURES, LABELS + 1, 0)
+        self.head = NewLayer(HIDDEN, OUTPUTS, 0.1)
+        self.shortcut = NewLayer(LIKENESSES + FEATURES, OUTPUTS, 0)
         self.eval()
 
     def forward(self, ids: Tensor, positions: Tensor, groups: Tensor, features: Tensor) -> Tensor:
         together = groups[:, None, :] == groups[:, :, None]
-        rows = self._encode(ids, positions, groups, (groups > 0) & (features[..., IS_SENTENCE] == 0))
+        rows = self._encode(ids, positions, groups, groups > 0)
 
         in_context = (groups == 0)[:, None, :]
         late = torch.where(in_context, positions[:, None, :] / RECENT_TOKENS, -1e4).softmax(-1)
@@ -132,28 +130,29 @@ def _unit(rows: Tensor) -> Tensor:
 
 
 class Network:
-    def __init__(self, model: Labeller, device: torch.device) -> None:
+    def __init__(self, model: Labeller, device: torch.device, precision: str) -> None:
         self.model, self.device = model.to(device), device
+        self.in_bf16 = torch.bfloat16 == FLOAT if device.type == "cpu" else precision == "bf16"
 
     def losses(self, examples: list[LabellerExample]) -> Tensor:
-        def padded(rows: list[Tensor], blank: int = 0) -> Tensor:
-            return pad_sequence(rows, batch_first=True, padding_value=blank).to(self.device)
+        is_token = np.arange(max(each.tokens for each in examples)) < np.array([[each.tokens] for each in examples])
 
-        features = [torch.tensor([[0.0] * FEATURES, *each.item_features])[each.groups] for each in examples]
-        with torch.autocast("cpu", torch.bfloat16, enabled=torch.bfloat16 == FLOAT):
-            logits = self.model(
-                padded([torch.tensor(each.source) for each in examples]),
-                padded([torch.tensor(each.positions) for each in examples]),
-                padded([torch.tensor(each.groups) for each in examples], -1),
-                padded(features),
-            )
-        return torch.stack([self._loss(each, own.float()) for each, own in zip(examples, logits, strict=True)])
+        def padded(rows: list[Any], blank: int = 0) -> Tensor:
+            values = np.concatenate(rows)
+            grid = np.full(is_token.shape + values.shape[1:], blank, values.dtype)
+            grid[is_token] = values
+            return torch.from_numpy(grid).to(self.device)
 
-    def _loss(self, example: LabellerExample, logits: Tensor) -> Tensor:
-        items, count = logits[example.item_starts], len(example.target)
-        labels = torch.tensor(example.target, device=self.device)
-        labelling = functional.cross_entropy(items[:count, :LABELS], labels, reduction="sum")
-        return labelling - RANKING_WEIGHT * items[count:, LABELS].log_softmax(0)[0]
+        ids = padded([each.source for each in examples])
+        positions = padded([each.positions for each in examples]).long()
+        groups = padded([each.groups for each in examples], -1).long()
+        labels = padded([np.array([0, *each.target])[each.groups] for each in examples])
+        features = padded([each.features for each in examples])
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.in_bf16):
+            logits = self.model(ids, positions, groups, features)
+        losses = functional.cross_entropy(logits[..., :LABELS].float().transpose(1, 2), labels, reduction="none")
+        # A concept is read at its first token.
+        return (losses * ((groups > 0) & (positions == 0))).sum(-1)
 
 
 class OnnxWeights:

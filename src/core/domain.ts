@@ -7,8 +7,6 @@ const File = z.object({ file: z.string(), sha256: z.string() });
 export const LabellerScores = z.object({
   /** By concept graph: the F1 of a sentence's targets against its new concepts. */
   f1: z.record(z.string(), z.object({ labeller: z.number(), random: z.number(), commonest: z.number() })),
-  /** By kind of false sentence: how often the true one is ranked above it. */
-  ranking: z.record(z.string(), z.number()),
 });
 export type LabellerScores = z.infer<typeof LabellerScores>;
 
@@ -29,7 +27,7 @@ const Files = z.object({ graph: File, labeller: File, tokenizer: File, realiser:
 const LoraManifest = z.object({
   format: z.literal(1),
   ...HEADING,
-  /** `model` is its name as `--model` takes it. */
+  /** `model` is its name as `model` takes it. */
   base: z.object({ model: z.string(), name: z.string(), fingerprint: z.string() }),
   files: Files,
   /** The contents of `prompts/story.json` when the examples were built. */
@@ -48,7 +46,7 @@ const SmallManifest = z.object({
 });
 
 export const LATEST_DOMAIN_FORMAT = 2;
-/** What `--model` and a result call the small Transformer. */
+/** What `model` and a result call the small Transformer. */
 export const SMALL_REALISER = "transformer";
 
 /** A domain folder's `manifest.json`. It has the lowest format that can describe the domain. */

@@ -1,4 +1,4 @@
-/** The text so far, as the labeller reads it. */
+/** The text so far, as the labeller reads it. A sentence that is only planned stands there as its concepts. */
 export interface StoryContext {
   text: string;
   /** Whether the next sentence is the last. */
@@ -25,6 +25,4 @@ export type LabelScores = Record<Label, number>;
 export interface Labeller {
   /** Any number of concepts: those that overflow the window are labelled in further passes. */
   label(context: StoryContext, neighbours: readonly Neighbour[], signal: AbortSignal): Promise<LabelScores[]>;
-  /** How well each sentence follows the context. Differences are log-odds. */
-  rank(context: StoryContext, sentences: readonly string[], signal: AbortSignal): Promise<number[]>;
 }

@@ -2,12 +2,20 @@ import { z } from "zod";
 import type { Candidate, Usage, WriteOptions } from "./model.js";
 import { KgToTextResult, Span } from "./schemas.js";
 
-export const STORY_LIMITS = { topicLength: 500, sentences: 50, concepts: 50, conceptLength: 50 } as const;
+export const STORY_LIMITS = {
+  topicLength: 500,
+  sentences: 50,
+  concepts: 50,
+  stepConcepts: 5,
+  conceptLength: 50,
+} as const;
 export const CONCEPT_GRAPHS = ["pmi", "conceptnet"] as const;
+export const REALISERS = ["large", "small"] as const;
 /** The one relation of a domain's own graph. */
 export const PMI_RELATION = "OccursWith";
 
-const Concepts = z.array(z.string().min(1).max(STORY_LIMITS.conceptLength)).max(STORY_LIMITS.concepts);
+const Concept = z.string().min(1).max(STORY_LIMITS.conceptLength);
+const Concepts = z.array(Concept).max(STORY_LIMITS.concepts);
 
 export const StoryRequest = z.strictObject({
   topic: z.string().min(1).max(STORY_LIMITS.topicLength).describe("An opening sentence, or a few words."),
@@ -16,12 +24,17 @@ export const StoryRequest = z.strictObject({
     .min(1)
     .max(STORY_LIMITS.sentences)
     .optional()
-    .describe("How many to write after the topic. Default 4."),
+    .describe("How many to write after the topic. Default: as many as `plan` has steps, or 4."),
   domain: z
     .string()
     .optional()
     .describe("A shipped domain (`story`, the default, or `product`), or one that the engine was started with."),
   conceptGraph: z.enum(CONCEPT_GRAPHS).optional().describe('Default "pmi", the domain\'s own.'),
+  plan: z
+    .array(z.array(Concept).max(STORY_LIMITS.stepConcepts))
+    .max(STORY_LIMITS.sentences)
+    .optional()
+    .describe("The concepts for each sentence. An empty list leaves that sentence to the planner."),
   include: Concepts.optional().describe("Concepts to walk towards."),
   avoid: Concepts.optional().describe("Concepts never to reach."),
   temperature: z.number().min(0).max(2).optional().describe("Higher is more varied and less coherent."),
@@ -42,12 +55,19 @@ export const StorySentence = Span.extend({
 export type StorySentence = z.infer<typeof StorySentence>;
 
 export const StoryResult = z.object({
-  text: z.string().describe("The new sentences only."),
+  text: z.string().describe("The new sentences only. A long text has a blank line between paragraphs."),
   sentences: z.array(StorySentence),
+  plan: z
+    .array(z.array(z.string()))
+    .describe("The concepts that each sentence was asked for. A request takes it back."),
   seed: z.int(),
   ...KgToTextResult.pick({ warnings: true, model: true, usage: true }).shape,
 });
 export type StoryResult = z.infer<typeof StoryResult>;
+
+/** Results that were stored before there were plans have none. */
+export const StoredStoryResult = StoryResult.partial({ plan: true });
+export type StoredStoryResult = z.infer<typeof StoredStoryResult>;
 
 /** What a stream yields: each final sentence, then the whole result. */
 export type StoryEvent = { event: "sentence"; data: StorySentence } | { event: "done"; data: StoryResult };

@@ -1,20 +1,18 @@
-import type { Labeller } from "../core/labeller.js";
-import type { Random } from "../core/random.js";
+import { Random } from "../core/random.js";
 import type { Warning } from "../core/schemas.js";
-import type { ConceptPath, StoryAblation, StorySentence } from "../core/story.js";
-import type { ConceptGraph } from "./concepts/concept-graph.js";
-import { type Word, wordsOf } from "./concepts/words.js";
-import { choose, type Draft, holdsTarget } from "./realise/choose.js";
-import { faultOf, FAULTS } from "./realise/faults.js";
-import { startsOf } from "./reason/frontier.js";
+import type { ConceptPath, StorySentence } from "../core/story.js";
+import { type ConceptGraph, pathTo } from "./concepts/concept-graph.js";
+import { FAULTS } from "./realise/faults.js";
 import type { Realiser } from "./realise/realiser.js";
-import { drawTargets, favour, randomLabeller, reason } from "./reason/index.js";
-import { SoFar } from "./so-far.js";
+import { writeSentence } from "./realise/sentence.js";
+import { MAX_HOPS, startsOf } from "./reason/frontier.js";
+import { pathOfNoHops, type Planner, targetOf } from "./reason/planner.js";
+import type { Walker } from "./reason/walk.js";
 import type { Wishes } from "./reason/wishes.js";
+import { SoFar } from "./so-far.js";
 
-/** Each further round draws other targets, and is this much warmer. */
-const ROUNDS = 5;
-const WARMER = 0.25;
+/** In sentences. A text is one paragraph up to `whole`, and beyond that is cut evenly. */
+const PARAGRAPH = { whole: 7, most: 5 };
 
 const NO_KNOWN_CONCEPT: Warning = {
   code: "no_known_concept",
@@ -22,82 +20,74 @@ const NO_KNOWN_CONCEPT: Warning = {
     "No word of the topic is in the concept graph, so no path starts from it. Add a common word, in the domain's language.",
 };
 
-export interface Telling {
+export interface Telling extends Walker {
   topic: string;
   sentences: number;
   temperature: number;
+  seed: number;
   wishes: Wishes;
-  graph: ConceptGraph;
-  labeller: Labeller;
+  planner: Planner;
   realiser: Realiser;
-  random: Random;
-  without?: StoryAblation;
-  signal: AbortSignal;
 }
 
-/** MRG: for each sentence, reason from the text so far to a few targets, and realise a sentence from their paths. */
-export async function* tell(telling: Telling): AsyncGenerator<Pick<StorySentence, "text" | "paths">, Warning[]> {
-  const { topic, sentences, wishes, graph, realiser } = telling;
-  const soFar = new SoFar(topic);
-  const isKnown = startsOf(graph, soFar.concepts()).length > 0;
-  const walks = isKnown || wishes.hasGoals;
-  const warnings = isKnown ? [] : [NO_KNOWN_CONCEPT];
-  for (let number = 1; number <= sentences; number++) {
-    const { text, words, paths, cue, fault } = await nextSentence(telling, soFar, sentences - number + 1, walks);
-    if (fault) warnings.push({ code: fault, message: `Sentence ${number} ${FAULTS[fault]}. Try another seed.` });
-    realiser.keep(cue, text);
-    soFar.add(text, words);
-    const walked = paths.filter(({ relations }) => relations.length > 0);
-    yield { text, paths: walked.map((path) => ({ ...path, used: holdsTarget(words, path) })) };
+export interface Told extends Pick<StorySentence, "text" | "paths"> {
+  /** Its step of the plan. */
+  concepts: string[];
+  opensParagraph: boolean;
+}
+
+/**
+ * MRG: reason along paths to targets, and realise a sentence from each. The paper reasons one sentence at a time. We
+ * plan a paragraph before writing it, so that it has somewhere to go.
+ */
+export async function* tell(telling: Telling): AsyncGenerator<Told, Warning[]> {
+  const { sentences, temperature, seed, wishes, graph, planner, realiser } = telling;
+  let soFar = SoFar.of(telling.topic);
+  const warnings = startsOf(graph, soFar.concepts()).length > 0 ? [] : [NO_KNOWN_CONCEPT];
+  const given = wishes.steps(graph, soFar, sentences);
+  for (const [first, end] of paragraphsOf(sentences)) {
+    const steps = await planner.plan({
+      ...{ ...telling, soFar, given: given.slice(first, end), ends: end === sentences },
+      weigh: async (chain, options) =>
+        realiser.weigh?.(chain, options, sentences - first - chain.length, { temperature, seed }),
+      isAvoided: (concept) => wishes.avoids(concept),
+      reserved: given.flat(),
+      random: new Random(`${seed} plan ${first}`),
+    });
+    realiser.outline?.(steps.map((step) => planner.shown(step).map(targetOf)));
+    for (const [place, step] of steps.entries()) {
+      const [index, left] = [first + place, sentences - first - place];
+      const lastChance = left === 1 ? wishes.missing(soFar, step.map(targetOf)).map(pathOfNoHops) : [];
+      const paths = [...step, ...lastChance].map((path) => fromText(path, soFar, graph, wishes));
+      const cue = { left, paths: planner.shown(paths) };
+      // Its own random numbers, so that a plan that is given back yields the same sentences.
+      const random = new Random(`${seed} sentence ${index}`);
+      const { text, words, fault } = await writeSentence(cue, { ...telling, soFar, random });
+      if (fault) warnings.push({ code: fault, message: `Sentence ${index + 1} ${FAULTS[fault]}. Try another seed.` });
+      warnings.push(...wishes.passedOver(graph, index, words));
+      realiser.keep(cue, text);
+      soFar = soFar.with(text, words);
+      const walked = paths.filter(({ relations }) => relations.length > 0);
+      yield {
+        ...{ text, concepts: paths.map(targetOf), opensParagraph: place === 0 },
+        paths: walked.map((path) => ({ ...path, used: wishes.isHeld(targetOf(path), words) })),
+      };
+    }
   }
   return [...warnings, ...wishes.warnings(graph, soFar)];
 }
 
-async function nextSentence(telling: Telling, soFar: SoFar, left: number, walks: boolean): Promise<Draft> {
-  const { wishes, graph, realiser, random, without, signal } = telling;
-  const context = soFar.context(left === 1);
-  const starts = walks ? startsOf(graph, soFar.concepts()) : [];
-  const goals = wishes.goals(graph, new Set(starts.map(({ concept }) => concept)), soFar, left);
-  const labeller = without === "labels" ? randomLabeller(random) : telling.labeller;
-  const isBarred = (concept: string) => soFar.mentions(concept) || wishes.avoids(concept);
-  const reached = goals.length > 0 ? [] : await reason({ graph, labeller, starts, context, isBarred, signal });
-  const sketches = reached.length > 0 && without !== "labels" ? await soundSketches(telling, soFar, left) : [];
-  const targets = favour(reached, sketches);
-
-  const drafts: Draft[] = [];
-  const isGood = ({ fault, words }: Draft) => !fault && goals.every((goal) => holdsTarget(words, goal));
-  // A lone survivor is often poor, so it gets one round of rivals. At temperature 0 there is only ever one.
-  const hasEnough = (round: number) =>
-    new Set(drafts.filter(isGood).map(({ text }) => text)).size >= (round === 1 && telling.temperature > 0 ? 2 : 1);
-  for (let round = 0; round < ROUNDS && !hasEnough(round); round++) {
-    const temperature = telling.temperature + round * WARMER;
-    const paths = goals.length > 0 ? goals : drawTargets(targets, temperature / 2, random).map(({ path }) => path);
-    const cue = { left, paths: shown(paths, without) };
-    for (const candidate of await realiser.candidates(cue, { temperature, seed: random.between(0, 2 ** 31) })) {
-      const { text, logProbability = 0 } = candidate;
-      const words = wordsOf(text);
-      drafts.push({ text, logProbability, words, paths, cue, fault: faultOf(candidate, words, soFar, wishes) });
-    }
-  }
-  return choose(drafts, { ...telling, soFar, context, hasGoal: goals.length > 0 });
+function paragraphsOf(sentences: number): [first: number, end: number][] {
+  const count = sentences <= PARAGRAPH.whole ? 1 : Math.ceil(sentences / PARAGRAPH.most);
+  const startOf = (paragraph: number) => Math.floor((paragraph * sentences) / count);
+  return Array.from({ length: count }, (_, paragraph) => [startOf(paragraph), startOf(paragraph + 1)]);
 }
 
-/** Only their concepts are used. The sentence itself is always written afterwards, from its paths. */
-async function soundSketches(
-  { realiser, temperature, random, wishes }: Telling,
-  soFar: SoFar,
-  left: number,
-): Promise<Word[][]> {
-  const sketches = (await realiser.sketches?.(left, { temperature, seed: random.between(0, 2 ** 31) })) ?? [];
-  return sketches.flatMap((sketch) => {
-    const words = wordsOf(sketch.text);
-    return faultOf(sketch, words, soFar, wishes) ? [] : [words];
-  });
-}
-
-function shown(paths: ConceptPath[], without: StoryAblation | undefined): ConceptPath[] {
-  if (without === "paths") return [];
-  return without === "intermediates"
-    ? paths.map(({ concepts }) => ({ concepts: concepts.slice(-1), relations: [] }))
-    : paths;
+/** A path starts in the text. If the walk found none, or began at a step that was passed over, the shortest will do. */
+function fromText(path: ConceptPath, soFar: SoFar, graph: ConceptGraph, wishes: Wishes): ConceptPath {
+  if (path.relations.length > 0 && soFar.holds(path.concepts[0]!)) return path;
+  const target = targetOf(path);
+  const starts = new Set(startsOf(graph, soFar.concepts()).map(({ concept }) => concept));
+  const shortest = graph.hasNode(target) && pathTo(graph, starts, target, (concept) => wishes.avoids(concept));
+  return shortest && shortest.relations.length <= MAX_HOPS ? shortest : pathOfNoHops(target);
 }

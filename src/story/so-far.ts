@@ -1,23 +1,44 @@
 import type { StoryContext } from "../core/labeller.js";
-import { conceptsIn, holds, isTitle, stemOf, stemsOf, withNamesAsWords, type Word, wordsOf } from "./concepts/words.js";
+import {
+  conceptsIn,
+  conceptWord,
+  holds,
+  isTitle,
+  stemOf,
+  stemsOf,
+  withNamesAsWords,
+  type Word,
+  wordsOf,
+} from "./concepts/words.js";
 
 /** How many sentences, besides the topic, a walk starts from and the labeller reads. */
 const LATEST = 3;
 
-/** A topic and the sentences after it. */
-export class SoFar {
-  private readonly all: { text: string; words: Word[] }[] = [];
-  private readonly stems = new Set<string>();
-  private readonly firstSentence: number;
+interface Sentence {
+  text: string;
+  words: Word[];
+}
 
-  constructor(topic: string) {
-    this.add(topic);
-    this.firstSentence = isTitle(topic) ? 1 : 0;
+/** A topic and the sentences after it, written or only planned. It never changes, so chains can share one. */
+export class SoFar {
+  private constructor(
+    private readonly all: readonly Sentence[],
+    private readonly stems: ReadonlySet<string>,
+    private readonly firstSentence: number,
+  ) {}
+
+  static of(topic: string): SoFar {
+    return new SoFar([], new Set(), isTitle(topic) ? 1 : 0).with(topic);
   }
 
-  add(text: string, words = wordsOf(text)): void {
-    this.all.push({ text, words });
-    for (const stem of words.flatMap(stemsOf)) this.stems.add(stem);
+  with(text: string, words = wordsOf(text)): SoFar {
+    const stems = new Set([...this.stems, ...words.flatMap(stemsOf)]);
+    return new SoFar([...this.all, { text, words }], stems, this.firstSentence);
+  }
+
+  /** A sentence that is yet to be written reads as its concepts. */
+  withStep(concepts: readonly string[]): SoFar {
+    return this.with(`${concepts.join(" ")}.`, concepts.map(conceptWord));
   }
 
   /** The sentences not to repeat. A topic of a few words is not one, since the first sentence should take them up. */

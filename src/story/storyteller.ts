@@ -3,7 +3,6 @@ import type { CallOptions, Storyteller } from "../core/engine.js";
 import { GraphtellError } from "../core/errors.js";
 import type { Labeller } from "../core/labeller.js";
 import { parseRequest } from "../core/parse.js";
-import { Random } from "../core/random.js";
 import type { ModelInfo } from "../core/schemas.js";
 import {
   type StoryAblation,
@@ -15,6 +14,8 @@ import {
 import type { ConceptGraph } from "./concepts/concept-graph.js";
 import { tell } from "./mrg.js";
 import type { OpenRealiser } from "./realise/realiser.js";
+import { PLANNERS_WITHOUT } from "./reason/ablations.js";
+import { chainPlanner } from "./reason/planner.js";
 import { Wishes } from "./reason/wishes.js";
 import { gapAfter } from "../core/language/chinese.js";
 import { Calls, resultOf } from "../core/calls.js";
@@ -52,7 +53,13 @@ export class DomainStoryteller implements Storyteller {
 
   async *streamStory(given: StoryRequest, options?: CallOptions): AsyncGenerator<StoryEvent, void> {
     const request = parseRequest(StoryRequest, given);
-    const { sentences = DEFAULTS.sentences, temperature = DEFAULTS.temperature, seed = randomInt(2 ** 31) } = request;
+    const steps = request.plan?.length ?? 0;
+    const { sentences = steps || DEFAULTS.sentences, temperature = DEFAULTS.temperature } = request;
+    const { seed = randomInt(2 ** 31) } = request;
+    if (steps > sentences) {
+      const message = `plan has ${steps} steps, but sentences is ${sentences}. Drop some steps, or leave sentences out.`;
+      throw new GraphtellError("invalid_request", message, { details: { path: "plan" } });
+    }
     const topic = request.topic.normalize().replace(/\s+/g, " ").trim();
     if (!/[^\s\p{C}]/u.test(topic)) {
       const message = "topic is blank. Give an opening sentence, or a few words.";
@@ -66,18 +73,20 @@ export class DomainStoryteller implements Storyteller {
       const started = performance.now();
       const realiser = await domain.openRealiser(topic, signal);
       const written: StorySentence[] = [];
+      const plan: string[][] = [];
       const telling = tell({
-        ...{ topic, sentences, temperature, wishes, realiser, signal, without: this.without },
+        ...{ topic, sentences, temperature, seed, wishes, realiser, signal },
         graph: domain.graph,
         labeller: domain.labeller,
-        random: new Random(String(seed)),
+        planner: this.without ? PLANNERS_WITHOUT[this.without] : chainPlanner,
       });
       let text = "";
       let next, tokens;
       try {
         for (next = await telling.next(); !next.done; next = await telling.next()) {
-          const { text: sentence, paths } = next.value;
-          text += (text && gapAfter(text)) + sentence;
+          const { text: sentence, paths, concepts, opensParagraph } = next.value;
+          text += (text && (opensParagraph ? "\n\n" : gapAfter(text))) + sentence;
+          plan.push(concepts);
           written.push({ text: sentence, start: text.length - sentence.length, end: text.length, paths });
           yield { event: "sentence", data: written.at(-1)! };
           signal.throwIfAborted();
@@ -88,7 +97,7 @@ export class DomainStoryteller implements Storyteller {
       const usage = { ...tokens, milliseconds: Math.round(performance.now() - started) };
       yield {
         event: "done",
-        data: { text, sentences: written, seed, warnings: next.value, model: domain.info, usage },
+        data: { text, sentences: written, plan, seed, warnings: next.value, model: domain.info, usage },
       };
     } finally {
       end();

@@ -33,6 +33,20 @@ test("with a key, on a phone's screen and by keyboard alone, a story shows its p
   expect(await texts("#story .sentence.lit")).toEqual([sentences.findLast(({ paths }) => paths.length > 0).text]);
 });
 
+test("a few words are a title, and a step of the plan can be changed", async () => {
+  const { page, texts } = await open();
+  await page.click("#story-tab");
+  await page.fill("#topic", "dog park");
+  await page.click("#story .primary");
+  await soon(() => page.textContent("#story .status")).toMatch(/^Seed/);
+  const before = await texts("#story .sentence");
+  expect(await page.textContent("#story .prose")).toBe(`dog park\n\n${before.join(" ")}`);
+
+  await page.fill("#story .plan input >> nth=3", "treasure");
+  await page.keyboard.press("Enter");
+  await soon(() => texts("#story .sentence")).toEqual([...before.slice(0, 3), expect.stringContaining("treasure")]);
+});
+
 test("an absent ConceptNet is not offered, and a story outlasts a failure, an example and a reload", async () => {
   const storyDigest = () => Promise.reject(new GraphtellError("invalid_request", "ConceptNet is not installed."));
   const { page, texts } = await open({ loadEngine: async () => Object.assign(await fakeEngine(), { storyDigest }) });

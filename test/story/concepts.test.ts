@@ -164,7 +164,7 @@ describe("ConceptNet", () => {
   test("once named, it is kept, and a bad file does not replace it", async () => {
     vi.stubEnv("GRAPHTELL_CACHE", dirname(tempFile("cache")));
     const resolve = (file?) => resolveConceptNet(file, readConceptEdges, {});
-    await expect(resolve()).rejects.toThrow(/conceptnet-assertions.*pull --conceptnet/);
+    await expect(resolve()).rejects.toThrow(/conceptnet-assertions.*--conceptnet/);
     const file = tempFile("list.tsv", LIST);
     await resolve(file);
     rmSync(file);
@@ -179,7 +179,7 @@ describe("ConceptNet", () => {
     await resolveConceptNet(file, readConceptEdges, {});
     const copy = readdirSync(join(cache, "conceptnet")).find((name) => name.endsWith(".tsv"));
     writeFileSync(join(cache, "conceptnet", copy), "dog\tCap");
-    await expect(resolveConceptNet(undefined, readConceptEdges, {})).rejects.toThrow(/damaged.*pull --conceptnet/);
+    await expect(resolveConceptNet(undefined, readConceptEdges, {})).rejects.toThrow(/damaged.*--conceptnet/);
     expect(await all((await resolveConceptNet(file, readConceptEdges, {})).edges())).toEqual(EDGES);
   });
 

@@ -42,6 +42,18 @@ test("doctor names a base that is not fetched, a changed file and a later format
   });
 });
 
+test("the large realiser is for the shipped story domain alone", async () => {
+  const { domains } = await diagnoseStories(["story", "product", domainFolder()], "large");
+  expect(domains.map(({ base }) => base)).toEqual([
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+    "HuggingFaceTB/SmolLM2-360M-Instruct",
+    "example/tiny",
+  ]);
+  const [large, small] = [stored({ realiser: "large" }), stored({ realiser: "small" })];
+  expect(await large.digest({})).not.toBe(await small.digest({}));
+  expect(await large.digest({ domain: "product" })).toBe(await small.digest({ domain: "product" }));
+});
+
 test("two folders may not hold domains of one name", async () => {
   await expect(stored({ domains: [domainFolder(), domainFolder()] }).check()).rejects.toThrow(/both hold.*"mine"/);
 });

@@ -4,7 +4,7 @@ import { createStoryteller } from "../../src/engine/index.js";
 import { resolveDomain } from "../../src/story/domain/folders.js";
 
 const { signal } = new AbortController();
-const storyteller = createStoryteller({ threads: 1 });
+const storyteller = createStoryteller({ realiser: "small", threads: 1 });
 let domain, labeller;
 beforeAll(async () => {
   domain = await resolveDomain("story");
@@ -47,12 +47,6 @@ test("product describes a title, on story's base but under its own terms", { tim
   });
   expect(text).toMatch(/^[A-Z].*(lamp|light|desk).*[.!]$/i);
   expect(model).toMatchObject({ base: domain.manifest.base.name, adapter: "product", license: "MIT-0" });
-});
-
-test("its second head prefers a true next sentence to a repeated or a foreign one", async () => {
-  const sentences = ["She bought flour and eggs.", baking.text, "She parked the truck by the stadium."];
-  const [truth, ...others] = await labeller.rank(baking, sentences, signal);
-  expect(truth).toBeGreaterThan(Math.max(...others));
 });
 
 test("a story follows paths, and its seed gives it again beside another", { timeout: 900_000 }, async () => {

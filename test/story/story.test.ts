@@ -5,12 +5,11 @@ import { CONCEPTS, fakeStoryteller, ringGraph } from "../support/storyteller.js"
 
 const TOPIC = "Ada walked her dog.";
 const write = (request, script?, without?) => fakeStoryteller(script, without).story({ topic: TOPIC, ...request });
-const oneOf = async (candidates, request = {}, follows?) =>
-  write({ sentences: 1, ...request }, { candidates: () => candidates, follows });
+const oneOf = (candidates, request = {}) => write({ sentences: 1, ...request }, { candidates: () => candidates });
 const codesOf = ({ warnings }) => warnings.map(({ code }) => code);
 
 describe("paths", () => {
-  test("run along the graph's edges from the text so far, without loops, to at most three new targets", async () => {
+  test("run along the graph's edges from the text so far, without loops, to one new target", async () => {
     const graph = await ringGraph();
     const concept = fc.constantFrom(...CONCEPTS);
     const requests = fc.record({
@@ -20,13 +19,13 @@ describe("paths", () => {
       avoid: fc.array(concept, { maxLength: 1 }),
     });
     const property = fc.asyncProperty(requests, async (request) => {
-      const { text, sentences } = StoryResult.parse(await write(request));
+      const { text, sentences, plan } = StoryResult.parse(await write(request));
       expect(sentences).toHaveLength(request.sentences);
-      expect(sentences[0].paths.length).toBeGreaterThan(0);
+      expect(sentences.map(({ paths }) => paths.map(({ concepts }) => concepts.at(-1)))).toEqual(plan);
       for (const sentence of sentences) {
         const before = `${request.topic} ${text.slice(0, sentence.start)}`.match(/\w+/g);
         expect(text.slice(sentence.start, sentence.end)).toBe(sentence.text);
-        expect(sentence.paths.length).toBeLessThanOrEqual(3);
+        expect(sentence.paths.length).toBe(1);
         for (const { concepts, relations, used } of sentence.paths) {
           expect(before).toContain(concepts[0]);
           expect(before).not.toContain(concepts.at(-1));
@@ -41,37 +40,29 @@ describe("paths", () => {
     await fc.assert(property, { seed: 1, numRuns: 25 });
   });
 
-  test("end where a sound sketch would go, if the walk reached it, and the sketch is never the sentence", async () => {
-    const endsAfter = async (sketches) => {
-      const { text, sentences } = await write(
-        { topic: "A dog sat on a pier.", sentences: 1, temperature: 0 },
-        { sketches },
-      );
-      expect(sketches).not.toContain(text);
-      return sentences[0].paths.map(({ concepts }) => concepts.at(-1));
-    };
-    const usual = await endsAfter([]);
-    const passedOver = ["park", "ball", "river", "fish"].find((concept) => !usual.includes(concept));
-    const ends = await endsAfter([`She found a ${passedOver} and a piano.`]);
-    expect(ends).toContain(passedOver);
-    expect(ends).not.toContain("piano");
-    expect(await endsAfter([`She found a ${passedOver} and`])).toEqual(usual);
+  test("start in the text, even if the step before was passed over", async () => {
+    const { sentences } = await write(
+      { plan: [["ball"], ["boat"]] },
+      { candidates: () => ["It rained.", "Snow fell."] },
+    );
+    expect(sentences[1].paths).toMatchObject([{ concepts: ["dog", expect.any(String), "boat"], used: false }]);
   });
 
-  test("are those that the realiser was shown before it wrote, in the order of their targets", async () => {
+  test("are those that the realiser was shown before it wrote", async () => {
     const prompts = [];
-    const candidates = (_targets, { prompt }) => (prompts.push(prompt), ["It rained hard.", "It snowed."]);
+    const candidates = ([target], { prompt }) => (prompts.push(prompt), [`She saw a ${target}.`]);
     const [{ paths }] = (await write({ sentences: 1, seed: 3 }, { candidates })).sentences;
-    const cues = paths.map(({ concepts }) => `${concepts.at(-1)} (${concepts.slice(0, -1).join(" ")})`).sort();
-    expect(prompts).toEqual([`Story: ${TOPIC}\n[1: ${cues.join(", ")}]`]);
+    const [{ concepts }] = paths;
+    expect(prompts).toEqual([`Story: ${TOPIC}\n[1: ${concepts.at(-1)} (${concepts.slice(0, -1).join(" ")})]`]);
   });
 
   test.each([
-    ["paths", /\[1\]$/],
-    ["intermediates", /\[1: \w+, \w+, \w+\]$/],
-  ])("without %s, they are still listed but the realiser is told less", async (without, cue) => {
+    ["paths", /\[1\]$/, 0],
+    ["intermediates", /\[1: \w+\]$/, 1],
+    ["labels", /\[1: \w+ \(dog.*\)\]$/, 1],
+  ])("without %s, the realiser's cue is %s", async (without, cue, paths) => {
     const candidates = (_targets, { prompt }) => (expect(prompt).toMatch(cue), ["It rained hard."]);
-    expect((await write({ sentences: 1 }, { candidates }, without)).sentences[0].paths).toHaveLength(3);
+    expect((await write({ sentences: 1 }, { candidates }, without)).sentences[0].paths).toHaveLength(paths);
   });
 
   test("a topic with no known concept gets a story without any, and a warning", async () => {
@@ -93,26 +84,9 @@ describe("choosing among candidates", () => {
     ["imitates a cue", "Fine [3: gift]."],
     ["is obscene", "What the fuck happened?"],
     ["holds a form of a word to avoid", "The cats hissed."],
-  ])("one that %s loses, however well it ranks", async (_why, bad) => {
-    const result = await oneOf([bad, "It rained."], { avoid: ["cat"] }, (text) => (text === bad ? 100 : 0));
+  ])("one that %s loses, however likely", async (_why, bad) => {
+    const result = await oneOf([bad, "It rained."], { avoid: ["cat"] });
     expect(result).toMatchObject({ text: "It rained.", warnings: [] });
-  });
-
-  test("the labeller's ranking decides between sound ones", async () => {
-    const follows = (text) => Number(text.includes("snowed"));
-    expect((await oneOf(["It rained.", "It snowed.", "It hailed."], {}, follows)).text).toBe("It snowed.");
-  });
-
-  test.each([
-    ["says a concept twice", "She ate a plum and a plum.", "She ate a plum and a fig."],
-    ["says more of the same", "She fed the dog a plum.", "She fed the cat a plum."],
-    ["brings in a name", "She waved to Boris.", "She waved to him."],
-  ])("with equal ranks, one that %s loses to one that does not", async (_how, worse, better) => {
-    expect((await oneOf([worse, better])).text).toBe(better);
-  });
-
-  test("with equal ranks, one that starts as the last sentence did loses", async () => {
-    expect((await oneOf(["It was cold.", "It grew cold."], { topic: "It was late." })).text).toBe("It grew cold.");
   });
 
   test("at temperature 0, the seed makes no difference", async () => {
@@ -124,18 +98,13 @@ describe("choosing among candidates", () => {
     expect(first.usage.generatedTokens).toBe(1);
   });
 
-  test("a lone sound one gets one round of rivals, and stays if none comes", async () => {
-    const follows = (text) => Number(text.includes("snowed"));
-    const after = async (...rounds) => {
-      const { text } = await write({ sentences: 1 }, { candidates: () => rounds.shift(), follows });
-      return [text, rounds.length];
-    };
-    expect(await after(["It rained.", "It rained."], ["It snowed."])).toEqual(["It snowed.", 0]);
-    expect(await after(["It rained."], [TOPIC], ["It snowed."])).toEqual(["It rained.", 1]);
-    expect(await after(["It rained.", "It hailed."], ["It snowed."])).toEqual(["It rained.", 1]);
+  test("a target that is passed over is asked for once more, and one that is taken is not", async () => {
+    const roundsFor = async (candidates) => (await write({ sentences: 1 }, { candidates })).usage.generatedTokens;
+    expect(await roundsFor(() => ["It rained."])).toBe(2);
+    expect(await roundsFor(([target]) => [`She saw a ${target}.`])).toBe(1);
   });
 
-  test("with equal ranks, one that holds a target wins, and in any form", async () => {
+  test("one that holds the target wins, and in any form", async () => {
     const candidates = ([target]) => ["She saw two llamas.", `She saw two ${target}s.`];
     const [{ paths }] = (await write({ sentences: 1, temperature: 0 }, { candidates })).sentences;
     expect(paths.filter(({ used }) => used)).toHaveLength(1);
@@ -153,12 +122,12 @@ describe("include", () => {
     expect((await oneOf(candidates, { include: ["park", "ball"] })).text).toBe(candidates[1]);
   });
 
-  test("a concept that the realiser will not write is asked for twice, and again at the end", async () => {
+  test("a concept that the realiser will not write is asked for again at the end", async () => {
     const candidates = ([target], { seed }) => [
       `Chapter ${seed} had a ${target === "zxqv" ? `twist${seed}` : target}.`,
     ];
-    const { sentences } = await write({ sentences: 5, include: ["zxqv"], seed: 1 }, { candidates });
-    expect(sentences.map(({ paths }) => paths.length > 0)).toEqual([false, false, true, true, false]);
+    const { plan } = await write({ sentences: 5, include: ["zxqv"], seed: 1 }, { candidates });
+    expect(plan.map((step) => step.includes("zxqv"))).toEqual([false, false, true, false, true]);
   });
 
   test("a word counts in the form that was typed, and an unknown topic is still warned of", async () => {
@@ -166,12 +135,11 @@ describe("include", () => {
     expect(codes).toEqual(["no_known_concept", "unknown_concept"]);
   });
 
-  test("a far concept is approached over several sentences, along real paths", async () => {
-    // Twelve places round the ring from "dog" is four hops of three.
-    const { text, sentences, warnings } = await write({ include: ["Guests"] });
-    expect(sentences[0].paths).toMatchObject([{ concepts: ["dog", "river", "pier", "kitchen"], used: true }]);
-    expect(sentences[1].paths).toMatchObject([{ concepts: ["kitchen", "guest"], used: true }]);
-    expect(text).toContain("guest");
+  test("concepts come in the order given, and a far one has a path once the text is near enough", async () => {
+    // "Guest" is four hops round the ring from "dog", and three from "river".
+    const { plan, sentences, warnings } = await write({ include: ["river", "Guests"], sentences: 2 });
+    expect(plan).toEqual([["river"], ["guest"]]);
+    expect(sentences[1].paths).toMatchObject([{ concepts: ["river", "pier", "kitchen", "guest"], used: true }]);
     expect(warnings).toEqual([]);
   });
 
@@ -220,6 +188,9 @@ describe("a request", () => {
     [{ topic: "dog ".repeat(200) }, "input_too_long", /800 characters.*500/],
     [{ sentences: 51 }, "invalid_request", /sentences.*50/],
     [{ include: ["dogs"], avoid: ["dog"] }, "invalid_request", /also in avoid/],
+    [{ plan: [[], ["dogs"]], avoid: ["dog"] }, "invalid_request", /plan\[1\].*also in avoid/],
+    [{ plan: [[], []], sentences: 1 }, "invalid_request", /plan has 2 steps, but sentences is 1/],
+    [{ plan: [["dog cat cow", "pig hen fox"]] }, "invalid_request", /plan\[0\] has 6 words/],
     [{ avoid: ["?!"] }, "invalid_request", /holds no word/],
   ])("is refused with its cause (%#)", async (request, code, message) => {
     await expect(write(request)).rejects.toMatchObject({ code, message: expect.stringMatching(message) });

@@ -53,7 +53,12 @@ test("a flag's list may end with a comma", () => {
   expect(storyRequestOptions(flags.opts())).toEqual({ avoid: ["cat", "dog"] });
 });
 
-test("more concepts than are searched for at once all come in the end", async () => {
+test("a flag's plan has semicolons between sentences", () => {
+  const flags = addStoryRequestOptions(new Command()).parse(["--plan", "oven; ;party,guest"], { from: "user" });
+  expect(storyRequestOptions(flags.opts())).toEqual({ plan: [["oven"], [], ["party", "guest"]] });
+});
+
+test("a concept to include for every sentence leaves none out", async () => {
   const include = CONCEPTS.slice(1, 13);
   const { text, warnings } = await fakeStoryteller().story({ topic: "Ada walked her dog.", sentences: 12, include });
   expect(include.filter((concept) => !text.includes(concept))).toEqual([]);

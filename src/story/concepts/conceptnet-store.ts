@@ -5,6 +5,7 @@ import { createInterface } from "node:readline";
 import { pipeline } from "node:stream/promises";
 import { z } from "zod";
 import { GraphtellError, messageOf } from "../../core/errors.js";
+import { spelt } from "../../core/spelling.js";
 import type { ConceptEdge } from "../../core/story.js";
 import { cacheFolder, workFolder } from "../../models/store/cache.js";
 import { type FetchOptions, hashFile, readJson } from "../../models/store/files.js";
@@ -36,7 +37,7 @@ export async function findConceptNet(): Promise<ConceptNetCopy | null> {
   const record = await readJson(recordPath(), CopyRecord, "model_unavailable", "").catch(() => null);
   if (!record) return null;
   if ((await hashFile(pathOf(record.sha256)).catch(() => null)) === record.sha256) return copyOf(record);
-  const message = `${pathOf(record.sha256)} is damaged or missing. Run graphtell pull --conceptnet FILE again.`;
+  const message = `${pathOf(record.sha256)} is damaged or missing. Give its file to ${spelt("conceptNet")} again.`;
   throw new GraphtellError("model_unavailable", message);
 }
 
@@ -51,7 +52,7 @@ export async function resolveConceptNet(
     if (current) return current;
     throw new GraphtellError(
       "invalid_request",
-      `ConceptNet is not installed. Download ${OFFICIAL} (CC BY-SA 4.0), and name it once: graphtell pull --conceptnet FILE.`,
+      `ConceptNet is not installed. Download ${OFFICIAL} (CC BY-SA 4.0), and name the file once with ${spelt("conceptNet")}, which graphtell pull takes too.`,
       { details: { path: "conceptGraph" } },
     );
   }

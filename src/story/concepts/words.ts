@@ -92,6 +92,14 @@ function asWord({ text, lemma, tag, isStopWord }: Token): Word {
   return { text, lemma, stem: stemOf(lemma), isConcept, isName: tag === "PROPN" };
 }
 
+export const conceptWord = (concept: string): Word => ({
+  text: concept,
+  lemma: concept,
+  stem: stemOf(concept),
+  isConcept: true,
+  isName: false,
+});
+
 export function stemOf(lemma: string): string {
   if (/^\p{sc=Han}/u.test(lemma)) return lemma;
   stemmer ??= (require("wink-eng-lite-web-model") as Model).addons as NonNullable<typeof stemmer>;

@@ -24,6 +24,9 @@ export async function shippedDomains(): Promise<string[]> {
   return names.filter((name) => existsSync(packagePath(`domains/${name}/${MANIFEST}`)));
 }
 
+export const isDefaultDomain = ({ folder }: ResolvedDomain): boolean =>
+  folder === packagePath(`domains/${DEFAULT_DOMAIN}`);
+
 /** How `--domain` must name a folder, since a bare name means a shipped domain first. */
 export const asDomainName = async (folder: string): Promise<string> =>
   (await shippedDomains()).includes(folder) ? `./${folder}` : folder;

@@ -9,10 +9,18 @@ import { readConceptEdges } from "../concepts/conceptnet-file.js";
 import { type ConceptGraph, conceptGraph } from "../concepts/concept-graph.js";
 import { conceptNetEntries } from "../concepts/conceptnet.js";
 import { StoredGraph, unpackEntries } from "../concepts/pmi.js";
+import { largeRealiser } from "../realise/large-realiser.js";
 import { decoderRealiser } from "../realise/realiser.js";
 import { smallRealiser } from "../realise/small-realiser.js";
 import { type ConceptNetCopy, findConceptNet, resolveConceptNet } from "../concepts/conceptnet-store.js";
-import { DEFAULT_DOMAIN, requireFit, type ResolvedDomain, resolveDomain, shippedDomains } from "./folders.js";
+import {
+  DEFAULT_DOMAIN,
+  isDefaultDomain,
+  requireFit,
+  type ResolvedDomain,
+  resolveDomain,
+  shippedDomains,
+} from "./folders.js";
 import { readJson } from "../../models/store/files.js";
 import {
   findModel,
@@ -21,12 +29,14 @@ import {
   type ResolvedModel,
   resolveModel,
 } from "../../models/store/index.js";
-import { type FewShot, readFewShot } from "../../core/prompts.js";
+import { type FewShot, readFewShot, readStoryPage } from "../../core/prompts.js";
 import { StoryTemplates } from "../realise/prompts.js";
 import { ChosenModel, licenseOf, nameOf } from "../../models/chosen.js";
+import { LARGE_SMOLLM2 } from "../../models/store/presets.js";
 import { digestOf } from "../../core/digest.js";
 import { allLicenses } from "../../core/license.js";
 import { Once } from "../../core/once.js";
+import { spelt } from "../../core/spelling.js";
 import type { DomainChoice, Domains, OpenDomain } from "../storyteller.js";
 
 type Models = Pick<OpenDomain, "labeller" | "openRealiser"> & { close(): Promise<unknown> };
@@ -41,7 +51,13 @@ interface Guest {
 
 /** An untrained model writes longer sentences than a domain's. */
 const FEW_SHOT_SENTENCE_TOKENS = 48;
+const LARGE_MODEL = `hf:${LARGE_SMOLLM2.repo}`;
+const DEFAULT_REALISER = "small";
 const RETRAIN = "Train the domain again.";
+
+/** Its examples are stories, so every other domain keeps its own realiser. */
+const wantsLarge = (domain: ResolvedDomain, realiser: EngineOptions["realiser"] = DEFAULT_REALISER): boolean =>
+  realiser === "large" && isDefaultDomain(domain);
 
 /** The shipped domains, and the folders that the options name. A request picks one by name, and never names a file. */
 export class StoredDomains implements Domains {
@@ -64,6 +80,11 @@ export class StoredDomains implements Domains {
     const kind = choice.conceptGraph ?? "pmi";
     const graph = await this.graphs.of(`${kind} ${domain.folder}`, () => this.readGraph(domain, kind));
     const { labeller, openRealiser } = await this.models.of(domain.folder, () => this.load(domain));
+    if (await this.isLarge(domain)) {
+      const terms = allLicenses(LARGE_SMOLLM2.license, license);
+      const info = { base: LARGE_SMOLLM2.repo, adapter: null, verifier: null, license: terms };
+      return { graph, labeller, openRealiser, info };
+    }
     const guest = await this.guest(domain);
     if (!guest?.fewShot) {
       const info = { base: (guest?.base ?? base)?.name ?? SMALL_REALISER, adapter: name, verifier: null, license };
@@ -88,7 +109,8 @@ export class StoredDomains implements Domains {
     const graph = choice.conceptGraph === "conceptnet" ? (await this.conceptNet()).sha256 : null;
     const guest = await this.guest(domain);
     const writer = guest ? [guest.base.sha256, guest.lora?.sha256, guest.fewShot] : [];
-    return digestOf([base?.fingerprint, files, templates, sentenceTokens, graph, ...writer]);
+    const large = (await this.isLarge(domain)) ? [LARGE_SMOLLM2.revision, readStoryPage()] : [];
+    return digestOf([base?.fingerprint, files, templates, sentenceTokens, graph, ...writer, ...large]);
   }
 
   /** Checks the files that the options name, so that a mistake shows at the start. */
@@ -102,7 +124,8 @@ export class StoredDomains implements Domains {
     const bases: ResolvedModel[] = [];
     for (const domain of await this.named()) {
       const { base } = domain.manifest;
-      if (base && !(await this.guest(domain))) bases.push(await this.baseOf(domain.folder, base));
+      if (await this.isLarge(domain)) bases.push(await this.largeModel());
+      else if (base && !(await this.guest(domain))) bases.push(await this.baseOf(domain.folder, base));
     }
     return bases;
   }
@@ -140,7 +163,7 @@ export class StoredDomains implements Domains {
     throw new GraphtellError(
       "invalid_request",
       `There is no domain ${quote(name)}. Name one of: ${[...names].join(", ")}. ` +
-        "To add a folder, start graphtell with --domain, or the engine with domains.",
+        `To add a folder, start graphtell with ${spelt("domains")}.`,
       { details: { path: "domain" } },
     );
   }
@@ -165,6 +188,15 @@ export class StoredDomains implements Domains {
     const base = await resolveModel(wanted.model, { ...this.fetching(), architecture: "llama" });
     requireFit(folder, wanted, base);
     return base;
+  }
+
+  private largeModel(): Promise<ResolvedModel> {
+    return resolveModel(LARGE_MODEL, { ...this.fetching(), architecture: "llama" });
+  }
+
+  /** The user's own decoder comes first. */
+  private async isLarge(domain: ResolvedDomain): Promise<boolean> {
+    return wantsLarge(domain, this.options.realiser) && !(await this.guest(domain));
   }
 
   private async load(domain: ResolvedDomain): Promise<Models> {
@@ -198,14 +230,21 @@ export class StoredDomains implements Domains {
       const writer = await openSmallRealiser(paths.realiser, new Vocabulary(words));
       return { openRealiser: smallRealiser(writer, manifest.sentenceTokens), close: () => writer.close() };
     }
+    if (await this.isLarge(domain)) {
+      const model = await this.start(await this.largeModel());
+      return { openRealiser: largeRealiser(model, readStoryPage()), close: () => model.close() };
+    }
     const tuned = (model: LanguageModel) =>
       decoderRealiser(model, new StoryTemplates(manifest.templates), manifest.sentenceTokens);
     if (guest) return { openRealiser: tuned(await this.chosen.open(paths.realiser)), close };
-    const { path } = await this.baseOf(folder, manifest.base);
+    const model = await this.start(await this.baseOf(folder, manifest.base), paths.realiser);
+    return { openRealiser: tuned(model), close: () => model.close() };
+  }
+
+  private start({ path }: ResolvedModel, adapter?: string) {
     this.closing.signal.throwIfAborted();
     const { threads, gpu } = this.options;
-    const model = await openLlama({ path, adapter: paths.realiser, threads, gpu });
-    return { openRealiser: tuned(model), close: () => model.close() };
+    return openLlama({ path, adapter, threads, gpu });
   }
 
   /** An adapter's folder is for facts alone, and a plain LoRA is part of the model. */
@@ -234,17 +273,20 @@ export interface StoryDiagnosis {
 }
 
 /** Checks the named domains, or else the shipped ones, and the copy of ConceptNet. It changes nothing. */
-export async function diagnoseStories(named?: string[]): Promise<StoryDiagnosis> {
+export async function diagnoseStories(named?: string[], realiser?: EngineOptions["realiser"]): Promise<StoryDiagnosis> {
   const report: StoryDiagnosis = { domains: [], conceptNet: false, problems: [] };
   const note = (error: unknown) => void report.problems.push(messageOf(error));
   const inspect = async (given: string) => {
     const domain = await resolveDomain(given);
     const { name, base } = domain.manifest;
     if (!base) return void report.domains.push({ name, base: SMALL_REALISER, ready: true });
-    const cached = await findModel(base.model, { architecture: "llama" });
-    if (cached) requireFit(domain.folder, base, cached);
-    report.domains.push({ name, base: base.name, ready: cached !== null });
-    if (named && !cached) note(`${base.name} is not in the cache. \`graphtell pull --domain ${given}\` prepares it.`);
+    const isLarge = wantsLarge(domain, realiser);
+    const wanted = isLarge ? { model: LARGE_MODEL, name: LARGE_SMOLLM2.repo } : base;
+    const cached = await findModel(wanted.model, { architecture: "llama" });
+    if (cached && !isLarge) requireFit(domain.folder, base, cached);
+    report.domains.push({ name, base: wanted.name, ready: cached !== null });
+    const pull = `graphtell pull ${spelt("domains")} ${given}${realiser ? ` ${spelt("realiser")} ${realiser}` : ""}`;
+    if (named && !cached) note(`${wanted.name} is not in the cache. \`${pull}\` prepares it.`);
   };
   for (const given of named ?? (await shippedDomains())) await inspect(given).catch(note);
   report.conceptNet = Boolean(await findConceptNet().catch(note));

@@ -44,7 +44,7 @@ function repeatsPhrase(text: string, before: readonly string[]): boolean {
 }
 
 /** With the likest of the earlier sentences, from 0 to 1. */
-export const overlapWith = (soFar: SoFar, words: readonly Word[]): number =>
+const overlapWith = (soFar: SoFar, words: readonly Word[]): number =>
   Math.max(0, ...soFar.words.map((earlier) => overlap(words, earlier)));
 
 function overlap(words: readonly Word[], earlier: readonly Word[]): number {

@@ -47,4 +47,5 @@ export class StoryTemplates {
 }
 
 /** On one line and without square brackets, a text cannot pass for a cue. */
-const asText = (text: string): string => text.replace(/\s+/g, " ").replaceAll("[", "(").replaceAll("]", ")").trim();
+export const asText = (text: string): string =>
+  text.replace(/\s+/g, " ").replaceAll("[", "(").replaceAll("]", ")").trim();

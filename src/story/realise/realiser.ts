@@ -1,9 +1,11 @@
 import { GraphtellError } from "../../core/errors.js";
 import type { Candidate, LanguageModel, Usage, WriteOptions } from "../../core/model.js";
 import type { Cue, StoryTemplates } from "./prompts.js";
+import { Sketches } from "./sketches.js";
 
-/** Eight is the most that a back end writes at once. A few-shot model gets fewer, since it is large or paid for. */
-const SAMPLES = { tuned: { candidates: 8, sketches: 5 }, fewShot: { candidates: 5, sketches: 0 } };
+/** A few-shot model gets fewer, since it is large or paid for. */
+const CANDIDATES = { tuned: 4, fewShot: 2 };
+const SKETCHES = 5;
 /** Old sentences leave the prompt several at once, since what is left must then be read again. */
 const REMEMBERED = { most: 7, least: 4 };
 /** The shipped realisers met no longer text, and a larger model needs none. */
@@ -11,13 +13,15 @@ const LONGEST_TEXT = 512;
 /** So that a topic always leaves room for the story. */
 const MAX_TOPIC_TOKENS = 140;
 
-type Sampling = NonNullable<WriteOptions["sampling"]>;
+export type Sampling = NonNullable<WriteOptions["sampling"]>;
 
 /** Writes the sentences of one text. */
 export interface Realiser {
+  /** The log-probability of each option as the step after `chain`, with `left` sentences to go. Not all can say. */
+  weigh?(chain: string[][], options: string[][], left: number, sampling: Sampling): Promise<number[]>;
+  /** Begins a paragraph. */
+  outline?(plan: string[][]): void;
   candidates(cue: Cue, sampling: Sampling): Promise<Candidate[]>;
-  /** What it would write next if shown no path. Absent if it never learnt to write without one. */
-  sketches?(left: number, sampling: Sampling): Promise<Candidate[]>;
   keep(cue: Cue, sentence: string): void;
   close(): Promise<Usage>;
 }
@@ -36,27 +40,34 @@ export const decoderRealiser =
     model: LanguageModel,
     templates: StoryTemplates,
     maxTokens: number,
-    kind: keyof typeof SAMPLES = "tuned",
+    kind: keyof typeof CANDIDATES = "tuned",
   ): OpenRealiser =>
   async (topic, signal) => {
     const source = templates.source(topic);
     requireShortTopic((await model.inspect(source)).tokens);
     const reading = await model.read(source, signal);
     let history: string[] = [];
-    const write = async (cue: Cue, sampling: Sampling, candidates: number) => {
-      const written = () => history.join("") + templates.cue(cue);
+    const write = async (cue: Cue, sampling: Sampling, candidates: number, sketched: string[] = []) => {
       if (history.length > REMEMBERED.most) history = history.slice(-REMEMBERED.least);
-      while (history.length > 0) {
+      const before = [...history, ...sketched];
+      const written = () => before.join("") + templates.cue(cue);
+      while (before.length > 0) {
         const { tokens, limit } = await model.inspect(source + written());
         if (tokens + maxTokens < Math.min(limit, LONGEST_TEXT)) break;
-        history.shift();
+        before.shift();
       }
       return reading.write(written(), { maxTokens, stop: ["\n"], candidates, sampling });
     };
-    const { candidates, sketches } = SAMPLES[kind];
+    const sketches = new Sketches((earlier, left, sampling) => {
+      const sketched = earlier.map((text, at) =>
+        templates.remembered({ left: left + earlier.length - at, paths: [] }, text),
+      );
+      return write({ left, paths: [] }, sampling, SKETCHES, sketched);
+    });
     return {
-      candidates: (cue, sampling) => write(cue, sampling, candidates),
-      sketches: async (left, sampling) => (sketches > 0 ? write({ left, paths: [] }, sampling, sketches) : []),
+      weigh: kind === "tuned" ? (...question) => sketches.weigh(...question) : undefined,
+      outline: () => sketches.clear(),
+      candidates: (cue, sampling) => write(cue, sampling, CANDIDATES[kind]),
       keep: (cue, sentence) => void history.push(templates.remembered(cue, sentence)),
       close: () => reading.close(),
     };

@@ -32,10 +32,10 @@ export function expand(
   const reached = new Map<string, Reached>();
   for (const from of open) {
     graph.forEachOutEdge(from.concept, (_key, { relation, rank }, _from, concept, _own, { share }) => {
-      if (isBarred(concept) || from.path.concepts.includes(concept)) return;
-      const link = 5 / (5 + rank);
       const earlier = reached.get(concept);
-      const strongest =
+      if ((!earlier && isBarred(concept)) || from.path.concepts.includes(concept)) return;
+      const link = 5 / (5 + rank);
+      const { strength, path } =
         earlier && earlier.strength >= from.strength * link
           ? earlier
           : {
@@ -43,7 +43,8 @@ export function expand(
               path: { concepts: [...from.path.concepts, concept], relations: [...from.path.relations, relation] },
             };
       reached.set(concept, {
-        ...strongest,
+        strength,
+        path,
         concept,
         hop: from.hop + 1,
         share,

@@ -1,39 +1,47 @@
 import { GraphtellError } from "../../core/errors.js";
 import { quote } from "../../core/parse.js";
 import type { Warning } from "../../core/schemas.js";
-import type { ConceptPath, StoryRequest } from "../../core/story.js";
-import { type ConceptGraph, pathTo } from "../concepts/concept-graph.js";
-import { conceptsIn, isObscene, stemOf, stemsOf, termWords, withNamesAsWords, type Word } from "../concepts/words.js";
-import { MAX_HOPS } from "./frontier.js";
-import { MAX_TARGETS } from "./index.js";
+import { STORY_LIMITS, type StoryRequest } from "../../core/story.js";
+import type { ConceptGraph } from "../concepts/concept-graph.js";
+import {
+  conceptsIn,
+  holds,
+  isObscene,
+  stemOf,
+  stemsOf,
+  termWords,
+  withNamesAsWords,
+  type Word,
+} from "../concepts/words.js";
 import type { SoFar } from "../so-far.js";
 
-/** For one sentence. A search may cross the whole graph, and holds up the process meanwhile. */
-const MOST_SEARCHES = 9;
-/** A concept that the realiser has passed over this often waits for the last sentence. */
-const MOST_ASKINGS = 2;
-
-/** A request's `include` and `avoid`. A phrase stands for each of its concepts, and a word for all of its forms. */
+/** A request's `plan`, `include` and `avoid`. A phrase stands for each of its concepts, and a word for all its forms. */
 export class Wishes {
+  private readonly planned: Word[][];
   private readonly included: string[];
   private readonly avoided: Set<string>;
   /** By lemma. "Broken" is a form of "break" on its own, but not in "a broken leg". */
   private readonly typed: Map<string, string>;
-  private readonly askings = new Map<string, number>();
 
-  constructor({ include = [], avoid = [] }: Pick<StoryRequest, "include" | "avoid">) {
+  constructor({ plan = [], include = [], avoid = [] }: Pick<StoryRequest, "plan" | "include" | "avoid">) {
     this.avoided = new Set(avoid.flatMap((term) => wordsIn("avoid", term).flatMap(stemsOf)));
-    const words = include.flatMap((term) => wordsIn("include", term));
+    const words = this.allowed("include", include);
     this.included = conceptsIn(words);
-    this.typed = new Map(words.map(({ lemma, text }) => [lemma, text]));
-    for (const concept of this.included) {
-      const why = isObscene(concept) ? "is filtered as obscene" : this.avoids(concept) && "is also in avoid";
-      if (why) throw new GraphtellError("invalid_request", `include has ${quote(concept)}, which ${why}. Remove it.`);
-    }
+    this.planned = plan.map((terms, index) => {
+      const step = this.allowed(`plan[${index}]`, terms);
+      if (step.length <= STORY_LIMITS.stepConcepts) return step;
+      const message = `plan[${index}] has ${step.length} words, and the limit is ${STORY_LIMITS.stepConcepts}. Move some to another sentence.`;
+      throw new GraphtellError("invalid_request", message);
+    });
+    this.typed = new Map([...words, ...this.planned.flat()].map(({ lemma, text }) => [lemma, text]));
   }
 
-  get hasGoals(): boolean {
-    return this.included.length > 0;
+  includes(concept: string): boolean {
+    return this.included.includes(concept);
+  }
+
+  isHeld(concept: string, words: readonly Word[]): boolean {
+    return [concept, this.asTyped(concept)].some((form) => holds(withNamesAsWords(words), form));
   }
 
   avoids(concept: string): boolean {
@@ -49,32 +57,38 @@ export class Wishes {
     );
   }
 
-  /**
-   * Paths for this sentence's share of the concepts still to include, the nearest first. One that is too far off is
-   * approached while sentences remain. Failing that, it stands alone, as a path of no hops.
-   */
-  goals(graph: ConceptGraph, starts: ReadonlySet<string>, soFar: SoFar, left: number): ConceptPath[] {
-    const asked = (concept: string) => this.askings.get(concept) ?? 0;
-    const pending = this.pending(soFar).sort((a, b) => asked(a) - asked(b));
-    const isBarred = (concept: string) => this.avoids(concept) || soFar.mentions(concept);
-    const paths = pending.slice(0, MOST_SEARCHES).map((goal) => {
-      const path = graph.hasNode(goal) ? pathTo(graph, starts, goal, isBarred) : undefined;
-      const hops = path?.relations.length ?? Infinity;
-      if (!path || (hops > MAX_HOPS && left <= pending.length)) return { hops, concepts: [goal], relations: [] };
-      return { hops, concepts: path.concepts.slice(0, MAX_HOPS + 1), relations: path.relations.slice(0, MAX_HOPS) };
-    });
-    const endOf = ({ concepts }: ConceptPath) => concepts.at(-1)!;
-    const chosen = paths
-      .filter((path) => left === 1 || asked(endOf(path)) < MOST_ASKINGS)
-      .sort((a, b) => asked(endOf(a)) - asked(endOf(b)) || a.hops - b.hops || 0)
-      .slice(0, Math.min(MAX_TARGETS, Math.ceil(pending.length / left)));
-    for (const end of chosen.map(endOf)) this.askings.set(end, asked(end) + 1);
-    return chosen.map(({ concepts, relations }) => ({ concepts, relations }));
+  /** The writer's concepts for each sentence. Those to include are spread over the free ones, in the order given. */
+  steps(graph: ConceptGraph, topic: SoFar, sentences: number): string[][] {
+    const steps = Array.from({ length: sentences }, (_, index) => this.plannedFor(graph, index));
+    const pending = this.pending(topic).filter((concept) => !steps.flat().includes(concept));
+    const free = steps.some(({ length }) => length === 0) ? steps.filter(({ length }) => length === 0) : steps;
+    for (const [index, concept] of pending.entries()) {
+      // Short of the last sentence where there is room, since that is the second chance.
+      const step = free[Math.ceil(((index + 1) * free.length) / (pending.length + 1)) - 1]!;
+      if (step.length < STORY_LIMITS.stepConcepts) step.push(concept);
+    }
+    return steps;
+  }
+
+  /** The concepts to include that neither the text nor this step has, as many as the step has room for. */
+  missing(soFar: SoFar, step: readonly string[]): string[] {
+    const missing = this.pending(soFar).filter((concept) => !step.includes(concept));
+    return missing.slice(0, STORY_LIMITS.stepConcepts - step.length);
+  }
+
+  /** For a sentence that lacks what the writer planned for it. */
+  passedOver(graph: ConceptGraph, index: number, words: readonly Word[]): Warning[] {
+    const lacking = this.plannedFor(graph, index).filter((concept) => !this.isHeld(concept, words));
+    return lacking.map((concept) => ({
+      code: "not_included",
+      message: `Sentence ${index + 1} does not hold ${quote(this.asTyped(concept))}. Change that step, or try another seed.`,
+    }));
   }
 
   /** For a finished story. */
   warnings(graph: ConceptGraph, soFar: SoFar): Warning[] {
-    const unknown = this.included.filter((concept) => !graph.hasNode(concept));
+    const planned = this.planned.flatMap((_, index) => this.plannedFor(graph, index));
+    const unknown = [...new Set([...this.included, ...planned])].filter((concept) => !graph.hasNode(concept));
     return [
       ...unknown.map((concept) => ({
         code: "unknown_concept",
@@ -87,10 +101,22 @@ export class Wishes {
     ];
   }
 
+  /** A concept of the graph stays as it is, even if it is a form of another, so that a result's plan can be given back. */
+  private plannedFor(graph: ConceptGraph, index: number): string[] {
+    return [...new Set(this.planned[index]?.map(({ text, lemma }) => (graph.hasNode(text) ? text : lemma)))];
+  }
+
+  private allowed(field: string, terms: readonly string[]): Word[] {
+    const words = terms.flatMap((term) => wordsIn(field, term));
+    for (const { lemma } of words) {
+      const why = isObscene(lemma) ? "is filtered as obscene" : this.avoids(lemma) && "is also in avoid";
+      if (why) throw new GraphtellError("invalid_request", `${field} has ${quote(lemma)}, which ${why}. Remove it.`);
+    }
+    return words;
+  }
+
   private pending(soFar: SoFar): string[] {
-    return this.included.filter(
-      (concept) => !soFar.holds(concept) && !soFar.holds(this.asTyped(concept).toLowerCase()),
-    );
+    return this.included.filter((concept) => !soFar.holds(concept) && !soFar.holds(this.asTyped(concept)));
   }
 
   private asTyped(concept: string): string {

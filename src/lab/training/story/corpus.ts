@@ -52,6 +52,8 @@ export function longestSentence({ train }: Texts, lengthOf: (sentence: string) =
 export interface Lesson {
   story: Story;
   graph: ConceptGraph;
+  /** One more at each pass over the texts, so that a pupil can take a text's sentences in turn. */
+  turn: number;
 }
 
 /** The texts with their concept graphs. */
@@ -86,10 +88,11 @@ export class Corpus {
   *lessons(split: "train" | "dev", onConceptNet: number, random: Random): Generator<Lesson, never> {
     const { pmi, conceptnet } = this.graphs;
     const stories = random.cycle([...this.texts[split].entries()]);
-    for (;;) {
+    for (let given = 0; ; given++) {
       const [index, story] = stories.next().value;
       const own = split === "train" ? this.folds[index % FOLDS]! : pmi;
-      yield { story, graph: conceptnet && random.chance(onConceptNet) ? conceptnet : own };
+      const graph = conceptnet && random.chance(onConceptNet) ? conceptnet : own;
+      yield { story, graph, turn: index + Math.floor(given / this.texts[split].length) };
     }
   }
 }

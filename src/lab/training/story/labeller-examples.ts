@@ -4,59 +4,65 @@ import type { Random } from "../../../core/random.js";
 import type { Story } from "../../../core/story.js";
 import type { ConceptGraph } from "../../../story/concepts/concept-graph.js";
 import { best, expand, MAX_HOPS, type Reached, startsOf } from "../../../story/reason/frontier.js";
-import { OPEN_PATHS } from "../../../story/reason/index.js";
+import { OPEN_PATHS } from "../../../story/reason/walk.js";
 import { SoFar } from "../../../story/so-far.js";
-import { conceptsIn, wordsOf } from "../../../story/concepts/words.js";
+import { conceptsIn, isSentence, wordsOf } from "../../../story/concepts/words.js";
 import type { Lesson } from "./corpus.js";
-import { falseSentences } from "./false-sentences.js";
 
 /** The share of concepts labelled `other` that an example keeps. Items do not see each other, so a sample will do. */
 const OTHERS = 0.25;
-const FALSE_SENTENCES = 3;
-const EARLY_ENDINGS = 0.6;
+/** Of the texts. Users also give a few words in place of an opening. */
+export const FEW_WORDS = 0.12;
 
 export interface LabellerExample {
   context: number[];
-  /** The concepts, and then the sentences, the true one first. */
   items: Item[];
-  /** Of the concepts, as indexes into `LABELS`. */
+  /** As indexes into `LABELS`. */
   labels: number[];
 }
 
-export function storyUpTo({ source, target }: Story, next: number): SoFar {
-  const soFar = new SoFar(source);
-  for (const sentence of target.slice(0, next)) soFar.add(sentence);
-  return soFar;
+/** The story under a few words of its opening, which becomes its first sentence. */
+export function underFewWords(story: Story, random: Random): Story {
+  const { source, target } = story;
+  const words = isSentence(source) ? wordsOf(source).filter((word) => word.isConcept) : [];
+  const topic = words.slice(-random.between(1, 3)).map((word) => word.text);
+  return topic.length > 0 ? { source: topic.join(random.pick([" ", " ", ", "])), target: [source, ...target] } : story;
 }
 
-/** One sentence of the story, or nothing if the text before it has no concept in the graph. */
+/**
+ * One sentence of the story, the next one at each pass, or nothing if the text before it has no concept in the graph.
+ * The planner looks ahead of the text, so the latest sentences before it may be shown as one concept each.
+ */
 export function labellerExample(
-  { story, graph }: Lesson,
-  others: readonly Story[],
+  { story: whole, graph, turn }: Lesson,
   layout: Layout,
   random: Random,
 ): LabellerExample | undefined {
-  const next = random.between(0, story.target.length - 1);
-  const truth = story.target[next]!;
-  const isLast = next === story.target.length - 1;
-  // The sentence before the last is at times left out of the context, to show what goes on but does not end.
-  const skipped = isLast && next > 0 && random.chance(EARLY_ENDINGS) ? [story.target[next - 1]!] : [];
-  const soFar = storyUpTo(story, next - skipped.length);
-  const context = soFar.context(isLast);
-  const hops = pseudoLabels(graph, soFar, new Set(conceptsIn(wordsOf(truth))));
+  const { source, target } = random.chance(FEW_WORDS) ? underFewWords(whole, random) : whole;
+  const next = turn % target.length;
+  const written = random.between(0, next);
+  let soFar = SoFar.of(source);
+  for (const [index, sentence] of target.slice(0, next).entries()) {
+    const words = wordsOf(sentence);
+    const fresh = conceptsIn(words).filter((concept) => graph.hasNode(concept) && !soFar.mentions(concept));
+    soFar = index < written || fresh.length === 0 ? soFar.with(sentence, words) : soFar.withStep([random.pick(fresh)]);
+  }
+  const context = soFar.context(next === target.length - 1);
+  const hops = pseudoLabels(graph, soFar, new Set(conceptsIn(wordsOf(target[next]!))));
   const concepts = hops.flat().filter(({ label }) => label !== "other" || random.chance(OTHERS));
   if (concepts.length === 0) return undefined;
-  const lies = random.shuffled(falseSentences(story, next, others, random)).map(([, sentence]) => sentence);
-  const sentences = [truth, ...[...new Set([...skipped, ...lies])].slice(0, FALSE_SENTENCES)];
   return {
     context: layout.context(context),
-    items: [
-      ...concepts.map((concept) => layout.concept(context, concept)),
-      ...sentences.map((sentence) => layout.sentence(context, sentence)),
-    ],
+    items: concepts.map((concept) => rounded(layout.concept(context, concept))),
     labels: concepts.map(({ label }) => LABELS.indexOf(label)),
   };
 }
+
+/** It halves the file. */
+const rounded = ({ ids, features }: Item): Item => ({
+  ids,
+  features: features.map((value) => Math.round(value * 1000) / 1000),
+});
 
 /** A walk that ends at the wanted concepts, and goes on from those of the others that `keep` picks. */
 function walk(

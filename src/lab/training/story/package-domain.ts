@@ -2,6 +2,7 @@ import { copyFile, readFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { DomainManifest } from "../../../core/domain.js";
 import { joinLicenses } from "../../../core/license.js";
+import { spelt } from "../../../core/spelling.js";
 import { hashFile } from "../../../models/store/files.js";
 import { asJson } from "../run-folder.js";
 import { writeWhole } from "../../../system/whole-file.js";
@@ -43,7 +44,7 @@ export interface DomainParts {
   keepsRealiser: boolean;
 }
 
-/** Turns a finished run into a folder for `--domain`. The manifest goes last, since it holds the others' hashes. */
+/** Turns a finished run into a domain's folder. The manifest goes last, since it holds the others' hashes. */
 export async function packageDomain(parts: DomainParts): Promise<DomainManifest> {
   const { run, out, encoder, parent } = parts;
   const place: Place = async (file, write) => {
@@ -86,7 +87,7 @@ function domainCard({ name, base, license, training }: DomainManifest): string {
   const lines = [
     `# ${name}`,
     "",
-    "A domain in which graphtell writes texts along concept paths. Give this folder to `--domain`.",
+    `A domain in which graphtell writes texts along concept paths. Give this folder to \`${spelt("domains")}\`.`,
     "",
     `- **Data:** ${data.join("; ")}`,
     `- **Graph:** from ${counted(texts)} texts`,

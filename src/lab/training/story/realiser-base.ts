@@ -1,5 +1,6 @@
 import type { LoraManifest } from "../../../core/domain.js";
 import { GraphtellError } from "../../../core/errors.js";
+import { spelt } from "../../../core/spelling.js";
 import { DEFAULT_DOMAIN, requireFit, resolveDomain } from "../../../story/domain/folders.js";
 import type { FetchOptions } from "../../../models/store/files.js";
 import { fetchSource, resolveModel } from "../../../models/store/index.js";
@@ -40,6 +41,6 @@ export async function fetchRealiser(
 async function parentIn(from: string) {
   const { folder, manifest, paths } = await resolveDomain(from);
   if (manifest.base) return { folder, manifest, weights: paths.realiser };
-  const message = `The realiser in ${folder} knows only its own texts' words, so no run can go on from it. Give --from none.`;
+  const message = `The realiser in ${folder} knows only its own texts' words, so no run can go on from it. Give ${spelt({ from: "none" })}.`;
   throw new GraphtellError("invalid_request", message);
 }

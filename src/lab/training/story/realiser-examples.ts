@@ -3,15 +3,16 @@ import type { Random } from "../../../core/random.js";
 import { type ConceptPath, type Story, STORY_LIMITS } from "../../../core/story.js";
 import { type ConceptGraph, pathTo } from "../../../story/concepts/concept-graph.js";
 import { best, MAX_HOPS, startsOf } from "../../../story/reason/frontier.js";
-import { drawTargets, reason } from "../../../story/reason/index.js";
+import { fitOf } from "../../../story/reason/planner.js";
+import { walk } from "../../../story/reason/walk.js";
 import { SoFar } from "../../../story/so-far.js";
 import type { StoryTemplates } from "../../../story/realise/prompts.js";
 import { conceptsIn, holds, isSentence, type Word, wordsOf } from "../../../story/concepts/words.js";
 import type { Lesson } from "./corpus.js";
+import { FEW_WORDS, underFewWords } from "./labeller-examples.js";
 
 /** Shares of the texts, and for `included` of the sentences. */
-const SHARES = { fewWords: 0.12, longOpening: 0.08, noPaths: 0.06, included: 0.06 };
-const TARGET_TEMPERATURE = 0.4;
+const SHARES = { longOpening: 0.08, noPaths: 0.06, included: 0.06 };
 /** A longer text makes several examples. */
 const MOST_SENTENCES = 8;
 
@@ -30,7 +31,7 @@ export async function realiserExamples(
   const { templates, random } = teaching;
   const { source, target } = withVariedTopic(story, random);
   const isBare = random.chance(SHARES.noPaths);
-  const soFar = new SoFar(source);
+  let soFar = SoFar.of(source);
   const examples: { kind: string; pieces: string[] }[] = [];
   for (const [index, sentence] of target.entries()) {
     const [left, words] = [target.length - index, wordsOf(sentence)];
@@ -39,7 +40,7 @@ export async function realiserExamples(
     if (opens) examples.push({ kind: "story", pieces: [] });
     const given = (opens ? templates.source(source) : "") + templates.cue({ left, paths });
     examples.at(-1)!.pieces.push(given, templates.sentence(sentence));
-    soFar.add(sentence, words);
+    soFar = soFar.with(sentence, words);
   }
   return examples;
 }
@@ -48,11 +49,7 @@ export async function realiserExamples(
 function withVariedTopic(story: Story, random: Random): Story {
   const { source, target } = story;
   if (!isSentence(source)) return story;
-  if (random.chance(SHARES.fewWords)) {
-    const words = wordsOf(source).filter((word) => word.isConcept);
-    const topic = words.slice(-random.between(1, 3)).map((word) => word.text);
-    if (topic.length > 0) return { source: topic.join(random.pick([" ", " ", ", "])), target: [source, ...target] };
-  }
+  if (random.chance(FEW_WORDS)) return underFewWords(story, random);
   if (target.length < 2 || !random.chance(SHARES.longOpening)) return story;
   const taken = random.between(1, Math.min(3, target.length - 1));
   const opening = [source, ...target.slice(0, taken)].join(" ");
@@ -61,8 +58,8 @@ function withVariedTopic(story: Story, random: Random): Story {
 }
 
 /**
- * The labeller's own targets, strays and all. If the sentence holds none, the weakest gives way to the best that it
- * does hold; where the walk reached none of those, the realiser learns to pass over every target.
+ * The planner's best target among those that the sentence holds. Where the walk reached none of those, its best of
+ * all, so that the realiser learns to pass over one that does not fit.
  */
 async function pathsFor(
   words: readonly Word[],
@@ -79,17 +76,7 @@ async function pathsFor(
     if (path && path.relations.length <= MAX_HOPS) return [path];
   }
 
-  const targets = await reason({ graph, labeller, starts, context: soFar.context(ending), isBarred, signal });
-  const drawn = drawTargets(targets, TARGET_TEMPERATURE, random);
+  const targets = await walk({ graph, labeller, signal }, soFar, ending);
   const held = targets.filter(({ concept }) => holds(words, concept));
-  const near = held.filter(({ hop }) => hop === 1);
-  const [truth] = best(near.length > 0 ? near : held, 1, ({ score }) => score);
-  if (truth && !drawn.some((target) => held.includes(target))) {
-    drawn.splice(
-      drawn.findLastIndex(({ hop }) => hop > 1 === truth.hop > 1),
-      1,
-      truth,
-    );
-  }
-  return drawn.map(({ path }) => path);
+  return best(held.length > 0 ? held : targets, 1, fitOf).map(({ path }) => path);
 }

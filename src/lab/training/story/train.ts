@@ -15,6 +15,7 @@ import { progressOnStderr } from "../../../models/store/index.js";
 import { TOKENIZER } from "../../../models/convert/layout.js";
 import { readPrompts } from "../../../core/prompts.js";
 import { isChinese } from "../../../core/script.js";
+import { spelt } from "../../../core/spelling.js";
 import { usableCores } from "../../../system/cores.js";
 import type { BuildOptions } from "../example-files.js";
 import { findPython, withRequirements } from "../python.js";
@@ -46,6 +47,8 @@ export interface DomainSettings {
   /** Of training steps in all, earlier sittings included. Default: as before, or 60. */
   minutes?: number;
   labellerMinutes?: number;
+  /** Passes over every sentence, within the labeller's minutes. It takes a GPU. */
+  labellerEpochs?: number;
   /** A domain's name, its folder, or `none`. */
   from?: string;
   /** A Llama, or `transformer` for the paper's own, which is the default for Chinese texts. */
@@ -66,7 +69,9 @@ const DEFAULT_MINUTES = 60;
 const LABELLER_TEXTS_A_MINUTE = 1200;
 /** A small corpus is soon learnt by heart. */
 const LABELLER_PASSES = 12;
-const LABELLER_FLAGS = { "learning-rate": 7e-5, "batch-tokens": 1000 };
+const LABELLER_FLAGS = { epochs: 2, "learning-rate": 7e-5, "batch-tokens": 1000 };
+/** With time for the whole corpus, every layer learns, in large steps. */
+const THOROUGH_FLAGS = { "learning-rate": 2e-4, "batch-size": 192, "frozen-layers": 0 };
 
 /** Builds a domain in `out`, or resumes the run there: the graph, the labeller, and a realiser for its paths. */
 export async function trainDomain(
@@ -84,8 +89,8 @@ export async function trainDomain(
     (settings.from ?? "none") !== "none";
   if (labellerMinutes >= minutes && !keepsRealiser) {
     const message =
-      `The labeller's ${labellerMinutes} minutes leave none for the realiser. Raise --minutes. ` +
-      "Or, to keep a domain's realiser as it is, start a run with the two equal, and name the domain with --from.";
+      `The labeller's ${labellerMinutes} minutes leave none for the realiser. Raise ${spelt("minutes")}. ` +
+      `Or, to keep a domain's realiser as it is, start a run with the two equal, and name the domain with ${spelt("from")}.`;
     throw new GraphtellError("invalid_request", message);
   }
   const systemPython = await findPython();
@@ -111,7 +116,7 @@ export async function trainDomain(
     : loraCourse(await fetchRealiser(settings, fetching), texts);
   if (course.parent?.license) {
     const { name, license: terms } = course.parent;
-    options.onNotice(`The realiser goes on from ${name}, and inherits ${terms}. --from none does not.`);
+    options.onNotice(`The realiser goes on from ${name}, and inherits ${terms}. ${spelt({ from: "none" })} does not.`);
   }
 
   // A kept realiser may yet be trained, by more minutes.
@@ -120,7 +125,8 @@ export async function trainDomain(
   const hashOf = (file: string | undefined) => (file === undefined ? null : hashFile(file));
   const files = { data: await hashOf(data), dev: await hashOf(dev), conceptnet: await hashOf(conceptnet) };
   const models = { ...course.fixed, labeller: encoder.name };
-  const fixed = { ...files, ...models, seed, examples, "labeller-minutes": labellerMinutes };
+  const epochs = settings.labellerEpochs ?? fixedNumber(earlier, "labeller-epochs") ?? null;
+  const fixed = { ...files, ...models, seed, examples, "labeller-minutes": labellerMinutes, "labeller-epochs": epochs };
   const templates = earlier?.templates ?? course.parent?.templates ?? readPrompts("story");
   const record: RunRecord = { format: 1, fixed, minutes, templates, license, credit };
   if (earlier) {
@@ -145,13 +151,15 @@ export async function trainDomain(
 
   const weights = join(run, RUN.labeller, LABELLER_WEIGHTS);
   if (!existsSync(weights)) {
+    const inTime = Math.min(Math.ceil(LABELLER_TEXTS_A_MINUTE * labellerMinutes), LABELLER_PASSES * texts.train.length);
     await build({
       pupil: RUN.labeller,
-      lessons: Math.min(Math.ceil(LABELLER_TEXTS_A_MINUTE * labellerMinutes), LABELLER_PASSES * texts.train.length),
+      lessons: epochs ? texts.train.flatMap(({ target }) => target).length : inTime,
       onConceptNet: 0.25,
-      examplesOf: (lesson, random) => [labellerExample(lesson, texts.train, layout, random) ?? []].flat(),
+      examplesOf: (lesson, random) => [labellerExample(lesson, layout, random) ?? []].flat(),
     });
-    await train(RUN.labeller, { base: encoder.folder, minutes: labellerMinutes, epochs: 2, ...LABELLER_FLAGS });
+    const flags = epochs ? { epochs, ...THOROUGH_FLAGS } : LABELLER_FLAGS;
+    await train(RUN.labeller, { base: encoder.folder, minutes: labellerMinutes, ...flags });
   }
 
   const labeller = await openLabeller({ weights, tokenizer: encoder.tokenizer }, threads);
@@ -182,12 +190,12 @@ export async function trainDomain(
 function wantsSmallRealiser({ model, from = "none", without }: DomainSettings, inChinese: boolean): boolean {
   const isSmall = model === undefined ? inChinese && from === "none" : model === SMALL_REALISER;
   if (isSmall && from !== "none") {
-    const message = `--model ${SMALL_REALISER} is trained from nothing. Leave out --from.`;
+    const message = `${spelt({ model: SMALL_REALISER })} is trained from nothing. Leave out ${spelt("from")}.`;
     throw new GraphtellError("invalid_request", message);
   }
   if (without && !isSmall) {
     const message =
-      `--without ${without} is for --model ${SMALL_REALISER}. A LoRA also learns to write without paths: ` +
+      `${spelt({ without })} is for ${spelt({ model: SMALL_REALISER })}. A LoRA also learns to write without paths: ` +
       "leave the flag out here, and give it to `graphtell eval story`.";
     throw new GraphtellError("invalid_request", message);
   }
