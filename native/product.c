@@ -5,6 +5,8 @@
 #include "vector.h"
 
 enum { BLOCK = 32, QUADS = BLOCK / 4, WIDE = 2, PANEL = WIDE * LANES, CACHE_LINE = 64 };
+// The processor multiplies unsigned bytes by signed ones, so this is added to every weight.
+enum { WEIGHT_ZERO = 128 };
 // Their inputs stay in the second-level cache while the weights pass.
 enum { ROWS_AT_ONCE = 192 };
 
@@ -58,7 +60,7 @@ OPERATION(quantise) {
     InputBlock *block = row_of(out, row);
     for (int64_t done = 0; done < x->shape[0]; done += BLOCK, block++, values += BLOCK / LANES) {
       Floats sizes = all(0), sums = all(0), poison = all(0);
-      UNROLLED for (int i = 0; i < BLOCK / LANES; i++) sizes = larger(sizes, larger(values[i], -values[i]));
+      UNROLLED for (int i = 0; i < BLOCK / LANES; i++) sizes = larger(sizes, reach(values[i]));
       float size = largest(sizes), factor = size > 1e-30f ? 127 / size : 0;
       UNROLLED for (int i = 0; i < BLOCK / LANES; i++) {
         Ints levels = rounded(values[i] * factor);
@@ -90,7 +92,7 @@ INLINE void multiply_rows(const int rows, Panel *panel, const InputBlock *x, con
     for (int line = 0; line < panel->lines_ahead; line++, ahead += CACHE_LINE) __builtin_prefetch(ahead, 0, 2);
     Ints sums[PRODUCT_ROWS][WIDE];
     UNROLLED for (int row = 0; row < rows; row++) {
-      UNROLLED for (int i = 0; i < WIDE; i++) sums[row][i] = (Ints){0} + (WEIGHT_ZERO ? x[row * blocks + block].start : 0);
+      UNROLLED for (int i = 0; i < WIDE; i++) sums[row][i] = (Ints){0} + x[row * blocks + block].start;
     }
     UNROLLED for (int quad = 0; quad < QUADS; quad++) {
       const Ints *levels = (const Ints *)weights->levels[quad];

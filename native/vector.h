@@ -19,8 +19,6 @@ typedef int32_t Ints __attribute__((vector_size(4 * LANES), aligned(1), may_alia
 #ifdef __AVX512VNNI__
 // How many rows' sums fit in the registers.
 enum { PRODUCT_ROWS = 6, ATTENTION_ROWS = 4 };
-// VNNI multiplies unsigned bytes by signed ones, so this is added to every weight.
-enum { WEIGHT_ZERO = 128 };
 
 INLINE Floats widen(const Half *from) { return _mm512_cvtph_ps(_mm256_loadu_si256((const void *)from)); }
 INLINE void narrow(Half *to, Floats x) { _mm256_storeu_si256((void *)to, _mm512_cvtps_ph(x, 0)); }
@@ -30,13 +28,14 @@ INLINE Floats larger(Floats a, Floats b) { return _mm512_max_ps(a, b); }
 INLINE Floats multiply_add(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
 INLINE float largest(Floats x) { return _mm512_reduce_max_ps(x); }
 INLINE float total(Floats x) { return _mm512_reduce_add_ps(x); }
+// What must stay within 127 levels.
+INLINE Floats reach(Floats x) { return larger(x, -x); }
 // Adds to each lane the product of its four weights and four inputs.
 INLINE Ints dot(Ints sums, Ints weights, Ints inputs) {
   return (Ints)_mm512_dpbusd_epi32((__m512i)sums, (__m512i)weights, (__m512i)inputs);
 }
 #else
-enum { PRODUCT_ROWS = 3, ATTENTION_ROWS = 2 };
-enum { WEIGHT_ZERO = 0 };
+enum { PRODUCT_ROWS = 4, ATTENTION_ROWS = 2 };
 
 INLINE Floats widen(const Half *from) { return _mm256_cvtph_ps(_mm_loadu_si128((const void *)from)); }
 INLINE void narrow(Half *to, Floats x) { _mm_storeu_si128((void *)to, _mm256_cvtps_ph(x, 0)); }
@@ -53,10 +52,13 @@ INLINE float largest(Floats x) {
   return larger(x, _mm256_permute_ps(x, 0xb1))[0];
 }
 INLINE float total(Floats x) { return ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7])); }
-// The weights' signs move to the inputs, so that no pair of products overflows 16 bits.
+// Two neighbours' products are summed in 16 bits. That cannot overflow if their sum too is within 127 levels.
+INLINE Floats reach(Floats x) {
+  Floats sums = x + (Floats)_mm256_permute_ps(x, 0xb1);
+  return larger(larger(x, -x), larger(sums, -sums));
+}
 INLINE Ints dot(Ints sums, Ints weights, Ints inputs) {
-  __m256i signs = (__m256i)weights;
-  __m256i pairs = _mm256_maddubs_epi16(_mm256_abs_epi8(signs), _mm256_sign_epi8((__m256i)inputs, signs));
+  __m256i pairs = _mm256_maddubs_epi16((__m256i)weights, (__m256i)inputs);
   return sums + (Ints)_mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
 }
 #endif

@@ -128,9 +128,10 @@ test("held readings never block new ones, and the caches stay within their budge
   expect(scheduler.cellsHeld).toBe(0);
 });
 
-test("a reading larger than the whole budget still runs", async () => {
-  const scheduler = new Scheduler(network, 1);
-  await Promise.all(SOURCES.slice(0, 2).map((source) => read(source, scheduler).write("", { maxTokens: 2 })));
+test("a reading larger than the whole budget writes what it does within it", async () => {
+  const written = (scheduler: Scheduler) =>
+    Promise.all(SOURCES.slice(0, 2).map((source) => read(source, scheduler).write("", { maxTokens: 2 })));
+  expect(await written(new Scheduler(network, 1))).toEqual(await written(new Scheduler(network)));
 });
 
 test("closing a reading ends its work and frees its caches", async () => {

@@ -28,7 +28,7 @@ test("a reading continues its source and what is written, as one text, and count
   expect(await reading.write(" 5,", { maxTokens: 5, stop: [] })).toMatchObject([{ text: "6, 7", finish: "length" }]);
   expect(await reading.write("", { maxTokens: 20, stop: [", 6"] })).toMatchObject([{ text: "5", finish: "stop" }]);
   const [choice] = await reading.choose([{ written: " 5,", choices: [" 9,", " 6,"] }]);
-  expect(choice).toEqual({ index: 1, probability: expect.closeTo(1, 1) });
+  expect(choice).toMatchObject({ index: 1, probability: expect.closeTo(1, 1) });
   expect(await reading.close()).toEqual({ promptTokens: 11, generatedTokens: 5 + 5 + 2 });
 });
 

@@ -1,6 +1,7 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { GraphtellError, messageOf } from "../../core/errors.js";
+import { spelt } from "../../core/spelling.js";
 import { type Architecture, FAMILIES } from "./families.js";
 import { CONFIG, type LayoutTensor } from "./layout.js";
 import { inHalvesOrder } from "./rotary.js";
@@ -31,7 +32,7 @@ export async function unpackAdapter(
 ): Promise<void> {
   const { tensors: layers } = await FAMILIES[architecture].readLayout(join(modelFolder, CONFIG));
   const { factors, rank, alpha } = await readLora(file, layers).catch((cause) => {
-    const message = `Cannot train on from ${file}: ${messageOf(cause)}. Give another adapter, or --from none.`;
+    const message = `Cannot train on from ${file}: ${messageOf(cause)}. Give another adapter, or ${spelt({ from: "none" })}.`;
     throw new GraphtellError("invalid_adapter", message, { cause });
   });
   const config = {

@@ -24,7 +24,7 @@ export function distanceRow(distance: number, { buckets, limit }: Pick<Weights, 
  * with the key, the query with the distance's key, and the key with the distance's query.
  */
 export function attend(
-  { ggml, context }: Graph,
+  { ggml, context, multiply }: Graph,
   { width, heads, limit }: Weights,
   [queries, keys, values]: readonly [Tensor, Tensor, Tensor],
   positions: Positions,
@@ -43,18 +43,14 @@ export function attend(
     // Each token meets all 2n - 1 distances. Reading each row one place further left picks out those that it has.
     const span = 2 * n - 1;
     const withDistances = (table: Tensor, tokens: Tensor): Tensor => {
-      const all = ggml.mul_mat(context, byHead(table, limit - n, span), tokens);
+      const all = multiply(byHead(table, limit - n, span), tokens);
       const strides = [(span - 1) * FLOAT, span * n * FLOAT, span * n * heads * FLOAT] as const;
       return ggml.view_4d(context, all, n, n, heads, 1, ...strides, (n - 1) * FLOAT);
     };
     const fromKeys = ggml.cont(context, ggml.transpose(context, withDistances(positions.queries, key)));
-    const fromQueries = ggml.add(context, ggml.mul_mat(context, key, query), withDistances(positions.keys, query));
+    const fromQueries = ggml.add(context, multiply(key, query), withDistances(positions.keys, query));
     const scores = ggml.add(context, fromQueries, fromKeys);
-    const found = ggml.mul_mat(
-      context,
-      value,
-      ggml.soft_max_ext(context, scores, null, 1 / Math.sqrt(3 * headWidth), 0),
-    );
+    const found = multiply(value, ggml.soft_max_ext(context, scores, null, 1 / Math.sqrt(3 * headWidth), 0));
     return ggml.reshape_3d(context, ggml.cont(context, ggml.permute(context, found, 0, 2, 1, 3)), width, n, 1);
   });
   return mixed.reduce((all, next) => ggml.concat(context, all, next, 1));

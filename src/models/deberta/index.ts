@@ -5,10 +5,7 @@ import { childScript } from "../process/model-process.js";
 
 /** Runs a DeBERTa GGUF in a process of its own. */
 export async function openDeberta(options: BackendOptions): Promise<EntailmentModel & { close(): Promise<void> }> {
-  const { supervisor } = await supervise(childScript(import.meta.url), options, async (child) => {
-    const judgement = await child.call("judge", -1, "Oslo, which lies on a fjord, is in Norway.", "Oslo is in Norway.");
-    if (!judgement || judgement.entailment < 0.5) throw new Error("it failed a simple question");
-  });
+  const { supervisor } = await supervise(childScript(import.meta.url), options);
   let pairs = 0;
   return {
     close: () => supervisor.close(),

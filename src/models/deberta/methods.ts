@@ -2,6 +2,7 @@ import type { Judgement } from "../../core/model.js";
 import type { Device } from "../ggml/device.js";
 import type { CheckerMethods, Defer } from "../process/protocol.js";
 import { Network } from "./network.js";
+import { runTrial } from "./trial.js";
 
 /** Enough to make the weights worth reading, and few enough that the writer soon has its turn. */
 const TOKENS_A_STEP = 384;
@@ -45,6 +46,7 @@ export function createMethods(device: Device, path: string, defer: Defer): Check
   return {
     describe: () => device.report,
     load: () => void network(),
+    trial: () => runTrial(network()),
     async judge(id, premise, hypothesis) {
       const tokens = network().encode(premise, hypothesis);
       if (tokens.length > network().limit) return null;

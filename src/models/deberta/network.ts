@@ -1,4 +1,5 @@
 import type { Judgement } from "../../core/model.js";
+import { spelt } from "../../core/spelling.js";
 import { TYPE, type Tensor } from "../ggml/api.js";
 import type { Device } from "../ggml/device.js";
 import { useGguf } from "../ggml/gguf-reader.js";
@@ -109,7 +110,7 @@ export class Network {
         const ours = this.kernels && new KernelOperations(graph, this.kernels);
         return build(graph, {
           linear: (x, { weight, bias }) =>
-            ggml.add(context, ours?.product(weight, x) ?? ggml.mul_mat(context, weight, x), bias),
+            ggml.add(context, ours?.product(weight, x) ?? graph.multiply(weight, x), bias),
           norm: (x, { weight, bias }) =>
             ggml.add(context, ggml.mul(context, ggml.norm(context, x, epsilon), weight), bias),
           pick: (table, rows) => ggml.get_rows(context, table, input(Int32Array.from(rows))),
@@ -124,6 +125,6 @@ function classify(pooled: Float32Array, head: Weights["classifier"]): Omit<Judge
     Math.exp(pooled.reduce((sum, value, at) => sum + value * head.weight[label * pooled.length + at]!, bias)),
   );
   const total = odds.reduce((sum, each) => sum + each);
-  if (!Number.isFinite(total)) throw new Error("the checker's numbers overflowed. Try --gpu off");
+  if (!Number.isFinite(total)) throw new Error(`the checker's numbers overflowed. Try ${spelt({ gpu: "off" })}`);
   return { entailment: odds[head.entailment]! / total, contradiction: odds[head.contradiction]! / total };
 }

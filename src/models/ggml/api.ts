@@ -61,6 +61,8 @@ const GGML = {
   add: ["ptr", "ptr", "ptr", "ptr"],
   mul: ["ptr", "ptr", "ptr", "ptr"],
   mul_mat: ["ptr", "ptr", "ptr", "ptr"],
+  mul_mat_set_prec: ["void", "ptr", "int"],
+  scale: ["ptr", "ptr", "ptr", "float"],
   get_rows: ["ptr", "ptr", "ptr", "ptr"],
   cpy: ["ptr", "ptr", "ptr", "ptr"],
   concat: ["ptr", "ptr", "ptr", "ptr", "int"],

@@ -1,6 +1,7 @@
 import koffi from "koffi";
 import { GraphtellError } from "../../core/errors.js";
 import type { GpuSetting } from "../../core/model.js";
+import { spelt } from "../../core/spelling.js";
 import { bindNative, type Native, type Pointer } from "./api.js";
 import { loadGgml } from "./libraries.js";
 
@@ -56,7 +57,10 @@ export async function openDevice(gpu: GpuSetting, threads: number): Promise<Devi
     reasons.push(`${plugin.kind}: ${device ? "its device did not start" : found}`);
   }
   if (gpu !== "auto" && gpu !== "off") {
-    throw new GraphtellError("model_unavailable", `Cannot run on ${reasons[0]}. Use --gpu auto or --gpu off.`);
+    throw new GraphtellError(
+      "model_unavailable",
+      `Cannot run on ${reasons[0]}. Use ${spelt({ gpu: "auto" })} or ${spelt({ gpu: "off" })}.`,
+    );
   }
   const cpu = registry.dev_by_type(DEVICE_TYPE.cpu);
   if (!cpu) throw new GraphtellError("model_unavailable", "No CPU build of ggml loaded. Reinstall graphtell.");
@@ -71,7 +75,7 @@ function findGpu({ ggml }: Native, registration: Pointer, dedicatedOnly: boolean
   const dedicated = all.find((handle) => ggml.backend_dev_type(handle) === DEVICE_TYPE.gpu);
   if (dedicated) return dedicated;
   if (!all[0]) return "no device was found";
-  return dedicatedOnly ? "its only device is integrated, which is used only when --gpu names it" : all[0];
+  return dedicatedOnly ? `its only device is integrated, which is used only when ${spelt("gpu")} names it` : all[0];
 }
 
 /** Without a pool of its own, the CPU back end starts and joins its threads for every graph. */

@@ -1,5 +1,6 @@
 import koffi from "koffi";
 import { GraphtellError } from "../../core/errors.js";
+import { spelt } from "../../core/spelling.js";
 import { TYPE, type Native, type Pointer, type Tensor } from "./api.js";
 import type { Device } from "./device.js";
 import { outOfMemory } from "./memory.js";
@@ -12,6 +13,8 @@ export interface Graph {
   input(data: Float32Array | Int32Array, ...shape: number[]): Tensor;
   /** Shapes `[rows][columns]` for the fastest product with weights. The order in memory stays. */
   arrange(tensor: Tensor, columns: number, rows: number): Tensor;
+  /** `ggml_mul_mat`, added up in single precision. Left to itself, a GPU uses half, which ends at 65,504. */
+  multiply(matrix: Tensor, x: Tensor): Tensor;
   /** Computes this before anything added later, which is what orders the writes to a cache and its reads. */
   run(tensor: Tensor): void;
   /** Keeps this readable until the next graph. */
@@ -23,6 +26,8 @@ export interface Graph {
  * along the batch axis instead, where the weights stream in order and the results are the same to the bit.
  */
 const FEW_ROWS = 4;
+/** `GGML_PREC_F32`. */
+const SINGLE_PRECISION = 10;
 
 /** Builds and computes one graph at a time, always in the same memory. */
 export class GraphRunner {
@@ -48,6 +53,11 @@ export class GraphRunner {
           isCpu && rows <= FEW_ROWS
             ? ggml.reshape_3d(context, tensor, columns, 1, rows)
             : ggml.reshape_3d(context, tensor, columns, rows, 1),
+        multiply(matrix, x) {
+          const product = ggml.mul_mat(context, matrix, x);
+          ggml.mul_mat_set_prec(product, SINGLE_PRECISION);
+          return product;
+        },
         input(data, ...[a = data.length, b = 1, c = 1, d = 1]) {
           const tensor = ggml.new_tensor_4d(context, data instanceof Int32Array ? TYPE.i32 : TYPE.f32, a, b, c, d);
           ggml.set_input(tensor);
@@ -66,7 +76,7 @@ export class GraphRunner {
       for (const [tensor, data] of inputs) ggml.backend_tensor_set(tensor, data, 0, data.byteLength);
       const status = ggml.backend_graph_compute(backend, nodes);
       if (status === 0) return built;
-      const message = `The device ${this.device.report.device} failed with status ${status}. Try another --gpu.`;
+      const message = `The device ${this.device.report.device} failed with status ${status}. Try another ${spelt("gpu")}.`;
       throw new GraphtellError("model_unavailable", message);
     } finally {
       ggml.free(context); // The tensors' descriptions stay in the arena.

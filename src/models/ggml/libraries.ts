@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import koffi, { type LibraryHandle } from "koffi";
 import type { GpuSetting } from "../../core/model.js";
 import { unloadable } from "./requirements.js";
@@ -54,11 +54,24 @@ function loadHostBuild(): GgmlLibraries {
     const registry = koffi.load(file("ggml"), { global: true });
     const llama = koffi.load(file("llama"));
     const withLog = routeLog(base, llama);
-    registry.func("void ggml_backend_load_all_from_path(const char*)")(dirname(file("ggml")));
+    // Not `ggml_backend_load_all`, which would start Metal too, as a Mac's package holds both.
+    registry.func("void* ggml_backend_load(const char*)")(bestCpuBuild());
     return { base, registry, llama, withLog };
   } catch (cause) {
     throw unloadable(`@node-llama-cpp/${HOST_BUILD}`, cause);
   }
+}
+
+/** They stay loaded, since a process that had unloaded them crashed later on Vulkan. */
+const scored: LibraryHandle[] = [];
+
+/** Each of several builds scores itself for this processor, and 0 if it cannot run on it. */
+function bestCpuBuild(): string {
+  const files = buildFiles(HOST_BUILD, /^(lib)?ggml-cpu(-.+)?\.(so|dll)$/);
+  if (files.length === 1) return files[0]!;
+  scored.push(...files.map((file) => koffi.load(file)));
+  const scores = scored.slice(-files.length).map((build) => build.func("int ggml_backend_score()")() as number);
+  return files[scores.indexOf(Math.max(...scores))]!;
 }
 
 function routeLog(base: LibraryHandle, llama: LibraryHandle): GgmlLibraries["withLog"] {

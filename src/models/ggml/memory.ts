@@ -1,5 +1,6 @@
 import koffi from "koffi";
 import { GraphtellError } from "../../core/errors.js";
+import { spelt } from "../../core/spelling.js";
 import type { Pointer, Tensor } from "./api.js";
 import type { Device } from "./device.js";
 
@@ -9,7 +10,7 @@ const MADV_HUGEPAGE = 14;
 export const outOfMemory = ({ report }: Device): GraphtellError =>
   new GraphtellError(
     "model_unavailable",
-    `The device ${report.device} is out of memory. Free some, or choose a smaller model or another --gpu.`,
+    `The device ${report.device} is out of memory. Free some, or choose a smaller model or another ${spelt("gpu")}.`,
   );
 
 /** Tensors that outlive a graph, in one buffer on the device. Declare them all, `allocate`, then fill them. */

@@ -1,6 +1,7 @@
 import { Template } from "@huggingface/jinja";
 import { GraphtellError, messageOf } from "../../core/errors.js";
 import type { Exchange } from "../../core/model.js";
+import { spelt } from "../../core/spelling.js";
 import { messagesOf } from "../chat.js";
 import type { Tokenizer } from "./tokenizer.js";
 
@@ -53,7 +54,7 @@ function render({ chatTemplate, bosText, eosText }: Tokenizer, examples: readonl
     if (question < 0 || answer < question) throw new Error("it leaves out a message");
     return [whole.slice(0, question), whole.slice(question + QUESTION.length, answer)];
   } catch (cause) {
-    const message = `The model's chat template cannot be used (${messageOf(cause)}). Run the model in llama-server, and give its URL as --model.`;
+    const message = `The model's chat template cannot be used (${messageOf(cause)}). Run the model in llama-server, and give its URL as ${spelt("model")}.`;
     throw new GraphtellError("model_unavailable", message, { cause });
   }
 }

@@ -23,11 +23,12 @@ export function* choose(
     checkLength("The question, with a choice,", longest, network.window);
     network.reserve(longest);
     const afterPrefix = yield* network.prompt(prefix);
+    const total = logSumExp(afterPrefix);
     const scores: number[] = [];
     for (const ending of endings)
-      scores.push(afterPrefix[ending[0]!]! + (yield* scoreRest(network, prefix.length, ending)));
+      scores.push(afterPrefix[ending[0]!]! - total + (yield* scoreRest(network, prefix.length, ending)));
     const choice = likeliestChoice(scores);
-    value.push(choice);
+    value.push({ ...choice, logProbabilities: scores });
     generatedTokens += endings[choice.index]!.length;
   }
   return { value, generatedTokens };

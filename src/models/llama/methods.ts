@@ -8,6 +8,7 @@ import { bareFrame, chatFrame, type Frame } from "./chat.js";
 import { choose } from "./choose.js";
 import { Network, type Steps } from "./network.js";
 import { Scheduler } from "./scheduler.js";
+import { runTrial } from "./trial.js";
 import { write } from "./write.js";
 
 /** The model and adapters are each loaded by the first call that needs them. */
@@ -45,6 +46,7 @@ export function createMethods(device: Device, path: string, defer: Defer): Metho
       network();
       loraAt(adapter);
     },
+    trial: () => runTrial(network()),
     inspect(text, examples) {
       const { tokenizer, window } = network();
       const limit = window - frameOf(examples).encode("").length;

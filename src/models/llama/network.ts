@@ -1,5 +1,6 @@
 import koffi from "koffi";
 import { LIMITS } from "../../core/schemas.js";
+import { spelt } from "../../core/spelling.js";
 import type { Pointer } from "../ggml/api.js";
 import type { Device } from "../ggml/device.js";
 import { useGguf } from "../ggml/gguf-reader.js";
@@ -183,7 +184,8 @@ export class Network {
     return Array.from({ length: outputs }, (_, i) => {
       const logits = new Float32Array(koffi.view(this.api.get_logits_ith(this.state.context, first + i), bytes));
       // Some architectures rule tokens out with minus infinity.
-      if (!(logits[0]! < Infinity)) throw new Error(`its output is ${logits[0]}. Check the weights, or try --gpu off.`);
+      if (!(logits[0]! < Infinity))
+        throw new Error(`its output is ${logits[0]}. Check the weights, or try ${spelt({ gpu: "off" })}.`);
       return logits;
     });
   }

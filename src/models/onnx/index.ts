@@ -5,7 +5,7 @@ import type { Labeller, StoryContext } from "../../core/labeller.js";
 import { type Item, Layout, MAX_CONTEXT_TOKENS, MAX_ITEM_TOKENS } from "./layout.js";
 import { integerTensor, openSession } from "./session.js";
 
-/** The three labels, and how well a sentence follows. */
+/** The three labels, and a fourth output that is not read. */
 const OUTPUTS = 4;
 
 export interface LabellerFiles {
@@ -45,10 +45,6 @@ export async function openLabeller(files: LabellerFiles, threads = 1): Promise<L
         const sum = target + intermediate + other;
         return { target: target / sum, intermediate: intermediate / sum, other: other / sum };
       });
-    },
-    async rank(context, sentences, signal) {
-      const items = sentences.map((sentence) => layout.sentence(context, sentence));
-      return (await judge(context, items, signal)).map((logits) => logits[OUTPUTS - 1]!);
     },
     close: () => session.release(),
   };

@@ -6,7 +6,7 @@ import type { Neighbour, StoryContext } from "../../core/labeller.js";
 export const MAX_CONTEXT_TOKENS = 384;
 export const MAX_ITEM_TOKENS = 128;
 
-/** A concept or a sentence to be judged. It is compared with the context, and is read at its first token. */
+/** A concept to be labelled. It is compared with the context, and is read at its first token. */
 export interface Item {
   ids: number[];
   features: number[];
@@ -26,11 +26,8 @@ export class Layout {
 
   concept({ ending }: StoryContext, { concept, hop, pull, latestPull, share }: Neighbour): Item {
     const fromGraph = [Number(hop === 2), Number(hop === 3), Math.log1p(pull), Math.log1p(latestPull)];
+    // Stored labellers have a second feature, which is 0 for a concept.
     return { ids: this.encode(concept, false), features: [Number(ending), 0, ...fromGraph, 2 + Math.log10(share)] };
-  }
-
-  sentence({ ending }: StoryContext, sentence: string): Item {
-    return { ids: this.encode(sentence, true), features: [Number(ending), 1, 0, 0, 0, 0, 0] };
   }
 
   /** Without its brackets, "[SEP]" in a text is no special token. */

@@ -7,6 +7,7 @@ import { usableCores } from "../../system/cores.js";
 import { OWN_WARNING } from "../../system/faults.js";
 import type { Generated } from "../decoding.js";
 import type { DeviceReport } from "../ggml/device.js";
+import { requireAgreement } from "./agreement.js";
 import { ModelProcess } from "./model-process.js";
 import type { ReadingKey, Settings } from "./protocol.js";
 
@@ -28,29 +29,21 @@ export interface Backend extends DeviceReport {
   close(): Promise<void>;
 }
 
-/** Some real work, which throws if the device cannot do it. */
-type Trial = (child: Pick<ModelProcess, "call">) => Promise<void>;
-
 /** Starts a model in a process that runs `script`, and keeps it running. */
 export async function supervise(
   script: URL,
   { path, threads = usableCores(), gpu = "auto" }: BackendOptions,
-  trial: Trial,
 ): Promise<{ supervisor: Supervisor<ModelProcess>; report: DeviceReport }> {
   if (!Number.isInteger(threads) || threads < 1) {
     throw new GraphtellError("invalid_request", `Cannot run on ${threads} threads. Give a whole number from 1.`);
   }
   const settings = { path: resolve(path), threads: Math.min(threads, usableCores()), gpu };
-  return start(script, settings, trial);
+  return start(script, settings);
 }
 
 /** The same for a model that writes. */
 export async function openBackend(script: URL, options: BackendOptions): Promise<Backend> {
-  const { supervisor, report } = await supervise(script, options, async (child) => {
-    const reading = { id: -1, source: "Is this device working?", adapter: null };
-    await child.call("write", reading, "It is", { maxTokens: 2, stop: [] });
-    await child.call("close", reading.id);
-  });
+  const { supervisor, report } = await supervise(script, options);
   let readings = 0;
   return {
     ...report,
@@ -66,28 +59,28 @@ export async function openBackend(script: URL, options: BackendOptions): Promise
   };
 }
 
-/** Loads the model. A GPU must also pass the trial; if it cannot, "auto" starts again on the CPU. */
+/** Loads the model. A GPU must also agree with the CPU; if it does not, "auto" starts again there. */
 async function start(
   script: URL,
   settings: Settings,
-  trial: Trial,
 ): Promise<{ supervisor: Supervisor<ModelProcess>; report: DeviceReport }> {
   const child = new ModelProcess(script, settings);
   let report: DeviceReport | undefined;
   const onCpu = () => report?.device.startsWith("cpu");
   try {
     report = await child.setUp("describe");
-    await child.setUp("load", null);
-    if (!onCpu()) await trial({ call: child.setUp });
-    return { supervisor: new Supervisor(child, () => new ModelProcess(script, settings)), report };
+    if (onCpu()) await child.setUp("load", null);
+    else await requireAgreement(child, report.device, script, settings);
+    const again: Settings = onCpu() ? { ...settings, gpu: "off" } : { ...settings, compared: report.device };
+    return { supervisor: new Supervisor(child, () => new ModelProcess(script, again)), report };
   } catch (error) {
     await child.stop();
     if (settings.gpu !== "auto" || onCpu()) throw error;
-    const fallback = await start(script, { ...settings, gpu: "off" }, trial);
+    const fallback = await start(script, { ...settings, gpu: "off" });
     const reason = `${report?.device ?? "gpu"}: ${messageOf(error)}`;
     fallback.report.reasons.push(reason);
     // `doctor` loads no model, so it would still name the GPU.
-    process.emitWarning(`${basename(settings.path)} runs on the CPU, since it did not start on ${reason}`, OWN_WARNING);
+    process.emitWarning(`${basename(settings.path)} runs on the CPU, since it failed on ${reason}`, OWN_WARNING);
     return fallback;
   }
 }

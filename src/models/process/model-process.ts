@@ -1,3 +1,4 @@
+import { spelt } from "../../core/spelling.js";
 import { Child, type Listener } from "../../system/child/child.js";
 import type { Calls, Settings } from "./protocol.js";
 import { Turns, type TurnTaker } from "./turns.js";
@@ -21,10 +22,10 @@ export class ModelProcess extends Child<Calls> implements TurnTaker {
     super({
       script,
       name: "The model's process",
-      advice: "A later call restarts it. If this recurs, check free memory or try --gpu off.",
+      advice: `A later call restarts it. If this recurs, check free memory or try ${spelt({ gpu: "off" })}.`,
       stallSeconds: LONGEST_STEP_SECONDS,
       args: [JSON.stringify(settings)],
-      // Flan-T5's activations overflow half precision.
+      // llama.cpp builds a decoder's graph, so only this makes Vulkan add up its products in single precision.
       env: { GGML_VK_DISABLE_F16: "1", GGML_NO_BACKTRACE: "1" },
     });
     this.takesTurns = 2 * settings.threads > usableCores();

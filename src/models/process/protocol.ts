@@ -10,6 +10,7 @@ import type {
 } from "../../core/model.js";
 import type { Generated } from "../decoding.js";
 import type { DeviceReport } from "../ggml/device.js";
+import type { TrialScores } from "../trial.js";
 
 /** Sent with every call, so that a restarted process needs nothing from the one before. */
 export interface ReadingKey {
@@ -26,6 +27,8 @@ export interface Methods {
   describe(): DeviceReport;
   /** Loads the model, and the adapter if there is one. */
   load(adapter: string | null, scale?: number): void;
+  /** Loads the model, and does the same work on every device. */
+  trial(): TrialScores;
   inspect(text: string, examples?: readonly Exchange[] | null): Inspection;
   /** Returns the number of tokens. */
   read(reading: ReadingKey): number;
@@ -35,11 +38,11 @@ export interface Methods {
 }
 
 /** What the checker's process does instead. `close` withdraws a pair. */
-export interface CheckerMethods extends Pick<Methods, "describe" | "load" | "close"> {
+export interface CheckerMethods extends Pick<Methods, "describe" | "load" | "trial" | "close"> {
   judge(id: number, premise: string, hypothesis: string): Promise<Judgement | null>;
 }
 
-export type Calls = Methods & CheckerMethods & Controls;
+export type Calls = Methods & CheckerMethods & Controls & { driver(): string };
 
 /** Stops and starts the steps of `write`, `choose` and `judge`. A process reads its messages only between two steps. */
 export interface Controls {
@@ -55,4 +58,6 @@ export interface Settings {
   path: string;
   threads: number;
   gpu: GpuSetting;
+  /** For a restart: the GPU that agreed with the CPU. If "auto" now finds another, the CPU runs instead. */
+  compared?: string;
 }

@@ -2,6 +2,7 @@ import type { APIError } from "openai";
 import PQueue from "p-queue";
 import type { z } from "zod";
 import { GraphtellError, rootMessageOf } from "../../core/errors.js";
+import { spelt } from "../../core/spelling.js";
 import { checkedKey, quotable } from "../../system/secrets.js";
 import type { Client } from "./client.js";
 import { isTooLong, reasonIn, Refusal, secondsToWait, tryJson } from "./refusals.js";
@@ -68,7 +69,7 @@ export class Connection {
     } catch (error) {
       if (error instanceof Client.APIError && error.status) throw this.refusalOf(url, error);
       const problem = deadline.aborted
-        ? `gave no whole answer in ${this.timeout} s. Raise --model-timeout, or lower --model-concurrency.`
+        ? `gave no whole answer in ${this.timeout} s. Raise ${spelt("modelTimeout")}, or lower ${spelt("modelConcurrency")}.`
         : `did not answer (${rootMessageOf(error)}). Check that it runs, and its log.`;
       throw new GraphtellError("model_unavailable", `The model's server at ${url} ${problem}`);
     }
@@ -86,7 +87,8 @@ export class Connection {
   private adviceFor(status: number): string {
     if (status < 400) return "Redirects are not followed, so give the final URL.";
     if (status === 401 || status === 403) return this.key ? `Check ${KEY}.` : `Put its key in ${KEY}.`;
-    if (status === 402 || status === 429) return "Check the account's credit and limits, or lower --model-concurrency.";
+    if (status === 402 || status === 429)
+      return `Check the account's credit and limits, or lower ${spelt("modelConcurrency")}.`;
     if (status === 408 || status >= 500) return "Check its log, or try again later.";
     return "Check the URL, which usually ends with /v1, and the model's name after #.";
   }

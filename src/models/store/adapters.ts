@@ -5,6 +5,7 @@ import { z } from "zod";
 import { AdapterManifest } from "../../core/adapter.js";
 import { GraphtellError, messageOf } from "../../core/errors.js";
 import { packagePath } from "../../core/package.js";
+import { spelt } from "../../core/spelling.js";
 import { hashFile, readJson } from "./files.js";
 import { describeLora } from "./gguf-file.js";
 import type { ResolvedModel } from "./resolved.js";
@@ -57,7 +58,7 @@ export async function resolveAdapter(name: string | undefined, model: Base | nul
   );
 }
 
-/** What `--adapter` defaults to for a repository's model, known without fetching that. */
+/** What `adapter` defaults to for a repository's model, known without fetching that. */
 export async function defaultAdapterName(repo: string): Promise<string> {
   for (const [name, folder] of await shippedAdapters())
     if ((await readManifest(folder)).base.name === repo) return name;
@@ -77,7 +78,7 @@ export async function resolveAdapterOrLora(
   return { name: basename(name, ".gguf"), weightsPath, sha256: await hashFile(weightsPath), license };
 }
 
-/** How `--adapter` must name a folder, since a bare name means a shipped adapter first. */
+/** How `adapter` must name a folder, since a bare name means a shipped adapter first. */
 export const asAdapterName = async (folder: string): Promise<string> =>
   folder === "none" || (await shippedAdapters()).has(folder) ? `./${folder}` : folder;
 
@@ -111,7 +112,7 @@ async function checked(folder: string, model: Base | null): Promise<ResolvedAdap
     throw new GraphtellError(
       "invalid_adapter",
       `The adapter in ${folder} was made for ${label(base)}, not for ${label(model)}. ` +
-        "Use its own model, train an adapter for this one, or pass --adapter none.",
+        `Use its own model, train an adapter for this one, or pass ${spelt({ adapter: "none" })}.`,
     );
   }
   const weightsPath = join(folder, weights.file);

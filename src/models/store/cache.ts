@@ -15,6 +15,8 @@ export const modelsFolder = (): string => join(cacheFolder(), "models");
 export const modelPath = (key: string): string => join(modelsFolder(), key + MODEL_SUFFIX);
 /** Models with a shipped adapter merged in. */
 export const mergedFolder = (): string => join(cacheFolder(), "merged");
+/** Whether one model on one GPU gave the CPU's results. */
+export const agreementPath = (key: string): string => join(cacheFolder(), "devices", `${key}.json`);
 /** GGUF files as the hub gave them. Without a key, the folder of them all. */
 export const fetchedFolder = (key = ""): string => join(cacheFolder(), "gguf", key);
 /** Unfinished downloads and conversions. Without a key, the folder of them all. */

@@ -1,3 +1,4 @@
+// undici retries and resumes within a run. Only resuming across runs and checking the hub's two kinds of hash are ours.
 import { createHash } from "node:crypto";
 import { open, rename, rm, stat } from "node:fs/promises";
 import type { Response } from "undici";

@@ -3,6 +3,7 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { GraphtellError } from "../../core/errors.js";
+import { spelt } from "../../core/spelling.js";
 import { sourceFolder } from "./cache.js";
 import { download, isIntact } from "./download.js";
 import { type FetchOptions, readJson } from "./files.js";
@@ -17,16 +18,17 @@ const PRESETS = new Map([
   ["bert", "hf:google-bert/bert-base-uncased"],
 ]);
 const FILES = [CONFIG, TOKENIZER, WEIGHTS];
-const ADVICE = `Give --labeller ${[...PRESETS.keys()].join(", ")}, or a BERT as hf:owner/name or a folder with ${FILES.join(", ")}.`;
+const advice = () =>
+  `Give ${spelt("labeller")} ${[...PRESETS.keys()].join(", ")}, or a BERT as hf:owner/name or a folder with ${FILES.join(", ")}.`;
 
 /** A folder with the encoder that a labeller is tuned from. */
 export async function fetchEncoder(name: string, options: FetchOptions): Promise<{ name: string; folder: string }> {
-  const refusal = (why: string) => new GraphtellError("invalid_request", `The encoder ${name} ${why}. ${ADVICE}`);
+  const refusal = (why: string) => new GraphtellError("invalid_request", `The encoder ${name} ${why}. ${advice()}`);
   const model = await parseModelName(PRESETS.get(name) ?? name).catch(() => null);
   if (!model || model.kind === "gguf") throw refusal("was not found");
   const folder = model.kind === "hub" ? sourceFolder(model.key) : model.path;
   const requireBert = () =>
-    readJson(join(folder, CONFIG), z.object({ model_type: z.literal("bert") }), "invalid_request", ADVICE);
+    readJson(join(folder, CONFIG), z.object({ model_type: z.literal("bert") }), "invalid_request", advice());
   const missing = () => FILES.find((file) => !existsSync(join(folder, file)));
 
   if (model.kind === "hub" && missing()) {

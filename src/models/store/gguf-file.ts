@@ -5,6 +5,7 @@ import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { GGUFTensorInfo } from "@huggingface/gguf";
 import { type ErrorCode, GraphtellError, messageOf } from "../../core/errors.js";
+import { spelt } from "../../core/spelling.js";
 import { FAMILIES, otherArchitecture, type Wanted } from "../convert/families.js";
 
 const [F32, F16, Q8_0, BF16] = [0, 1, 8, 30];
@@ -54,7 +55,8 @@ export async function describeGguf(
   for (const shard of rest)
     tensors.push(...(await readHeader(shard, "model_unavailable", "Keep a split model's parts together.")).tensors);
 
-  if (text("general.type") === "adapter") throw refusal("it is an adapter, not a model. Give it with --adapter.");
+  if (text("general.type") === "adapter")
+    throw refusal(`it is an adapter, not a model. Give it with ${spelt("adapter")}.`);
   const architecture = text("general.architecture");
   if (wanted !== "any" && architecture !== wanted) throw refusal(otherArchitecture(architecture, wanted));
   if (architecture === undefined) throw refusal(`it names no architecture. ${advice}`);

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Response, RetryHandler } from "undici";
 import { GraphtellError, rootMessageOf } from "../../core/errors.js";
+import { spelt } from "../../core/spelling.js";
 import { checkedKey } from "../../system/secrets.js";
 import type { FetchOptions } from "./files.js";
 
@@ -13,7 +14,7 @@ export class HubUnreachable extends GraphtellError {
     super(
       "model_unavailable",
       `Cannot fetch ${url} (${rootMessageOf(cause)}). Check the connection and HTTPS_PROXY, and run again; the download will resume. ` +
-        "Without a connection, set HF_ENDPOINT to a mirror or give a local model with --model.",
+        `Without a connection, set HF_ENDPOINT to a mirror or give a local model with ${spelt("model")}.`,
       { cause },
     );
   }

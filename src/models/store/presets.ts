@@ -66,6 +66,20 @@ const SMOLLM2: Snapshot = {
   ],
 };
 
+/** The large story realiser. */
+export const LARGE_SMOLLM2: Snapshot = {
+  repo: "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+  revision: "31b70e2e869a7173562077fd711b654946d38674",
+  license: "apache-2.0",
+  files: [
+    file("config.json", 908, "994f50b16abb4ae00880baefe03c10260b5bd608d2bf586f7056ca05a534feea"),
+    file("tokenizer.json", 2_104_556, "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c"),
+    file("tokenizer_config.json", 3764, "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df"),
+    file("special_tokens_map.json", 655, "2b7379f3ae813529281a5c602bc5a11c1d4e0a99107aaa597fe936c1e813ca52"),
+    file("model.safetensors", 3_422_777_952, "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8"),
+  ],
+};
+
 /** The base of the checker. */
 export const DEBERTA: Snapshot = {
   repo: "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
@@ -79,4 +93,4 @@ export const DEBERTA: Snapshot = {
 };
 
 /** Without a revision, each of these repositories means this commit. */
-export const PINNED: readonly Snapshot[] = [...PRESETS.values(), SMOLLM2, DEBERTA];
+export const PINNED: readonly Snapshot[] = [...PRESETS.values(), SMOLLM2, LARGE_SMOLLM2, DEBERTA];

@@ -32,6 +32,8 @@ export interface Ranking {
 
 /** T5's operations on the rows of one graph. */
 export interface Arithmetic {
+  /** A power of two, by which activations that may pass 65,504 must be divided on their way into a product. */
+  readonly headroom?: number;
   pick(table: Tensor, rows: number[]): Tensor;
   norm(x: Tensor, scale: Tensor): Tensor;
   product(matrix: Tensor, x: Tensor, added?: Tensor): Tensor;

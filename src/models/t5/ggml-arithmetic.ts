@@ -9,6 +9,9 @@ const [FLOAT, HALF] = [4, 2];
 
 /** ggml's own operations, which run on every device. */
 export class GgmlArithmetic implements Arithmetic {
+  /** Metal, NVIDIA's Vulkan and, with F16 weights, the CPU cut a product's input to half precision, whatever is asked. */
+  readonly headroom = 128;
+
   constructor(
     private readonly graph: Graph,
     private readonly sizes: Sizes,
@@ -27,7 +30,7 @@ export class GgmlArithmetic implements Arithmetic {
 
   product(matrix: Tensor, x: Tensor, added?: Tensor): Tensor {
     const { ggml, context } = this.graph;
-    const product = ggml.mul_mat(context, matrix, x);
+    const product = this.graph.multiply(matrix, x);
     return added ? ggml.add(context, added, product) : product;
   }
 
@@ -120,8 +123,8 @@ class GgmlAttention implements Attention {
 
       const key = cached(cache.byCell, headWidth, cells, inner * HALF, headWidth * HALF);
       const value = cached(cache.byFeature, cells, headWidth, cache.capacity * HALF, headWidth * cache.capacity * HALF);
-      const scores = ggml.mul_mat(context, key, byHead(projected, parts * inner * FLOAT));
-      const found = ggml.mul_mat(context, value, ggml.soft_max_ext(context, scores, this.masks.get(span)!, 1, 0));
+      const scores = this.graph.multiply(key, byHead(projected, parts * inner * FLOAT));
+      const found = this.graph.multiply(value, ggml.soft_max_ext(context, scores, this.masks.get(span)!, 1, 0));
       run(ggml.cpy(context, found, byHead(this.mixed, inner * FLOAT)));
     }
     return this.mixed;

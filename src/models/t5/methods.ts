@@ -8,6 +8,7 @@ import type { Lora } from "./lora.js";
 import { Network } from "./network.js";
 import type { OpenReading } from "./open-reading.js";
 import { Scheduler } from "./scheduler.js";
+import { runTrial } from "./trial.js";
 import { write } from "./write.js";
 
 /** The model, adapters and readings are each set up by the first call that needs them. */
@@ -45,6 +46,7 @@ export function createMethods(device: Device, path: string, defer: Defer): Metho
       network();
       loraAt(adapter, scale);
     },
+    trial: () => runTrial(network()),
     inspect(text) {
       const { tokenizer } = network();
       return {

@@ -40,7 +40,12 @@ export class Pass {
 
   feedForward(x: Tensor, layer: EncoderLayer): Tensor {
     const gated = this.arithmetic.gate(this.project(this.arithmetic.norm(x, layer.feedNorm), layer.gateUp));
-    return this.project(gated, layer.down, x);
+    const { headroom } = this.arithmetic;
+    if (!headroom) return this.project(gated, layer.down, x);
+    // These are the only large activations that meet a product without a norm before it.
+    const { ggml, context } = this.graph;
+    const fed = this.project(ggml.scale(context, gated, 1 / headroom), layer.down);
+    return ggml.add(context, x, ggml.scale(context, fed, headroom));
   }
 
   private addFound(x: Tensor, found: Tensor, out: Linear): Tensor {

@@ -1,4 +1,5 @@
 import { GraphtellError } from "../../core/errors.js";
+import { spelt } from "../../core/spelling.js";
 import type { Tensor } from "../ggml/api.js";
 import type { Graph } from "../ggml/graph.js";
 import type { Ranking } from "./arithmetic.js";
@@ -38,6 +39,6 @@ export function readFloats({ ggml }: Graph, tensor: Tensor, index: number, count
   const values = new Float32Array(count);
   ggml.backend_tensor_get(tensor, values, index * values.BYTES_PER_ELEMENT, values.byteLength);
   if (values.every(Number.isFinite)) return values;
-  const message = "The model's arithmetic overflowed. Try --gpu off, and check that the model and adapter are intact.";
+  const message = `The model's arithmetic overflowed. Try ${spelt({ gpu: "off" })}, and check that the model and adapter are intact.`;
   throw new GraphtellError("model_unavailable", message);
 }
