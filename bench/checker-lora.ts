@@ -5,8 +5,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Random } from "../src/core/random.js";
-import { entryOf, readOwnCorpus } from "../src/lab/corpora/own-corpus.js";
-import { checkerExamples } from "../src/lab/training/checker-examples.js";
+import { entryOf, readDrafts, readOwnCorpus, type Split } from "../src/lab/corpora/own-corpus.js";
+import { type CheckerExample, examplesOnDraft, examplesOnEntry } from "../src/lab/training/checker/examples.js";
 import { readEffort } from "../src/lab/training/trainer-process.js";
 import { CHECKER_BASE, checkerFolder } from "../src/models/store/checker.js";
 import { hashFile } from "../src/models/store/files.js";
@@ -15,19 +15,28 @@ import { convertAdapter, fetchSource } from "../src/models/store/index.js";
 const [step, folder = "."] = process.argv.slice(2);
 const base = await fetchSource(CHECKER_BASE, { architecture: "bert" });
 
+/** In characters. The few longer ones would cost more than they teach. */
+const LONGEST = 800;
+/** The writer's own drafts are few, and the nearest to the checker's work. */
+const DRAFTS_TIMES = { train: 2, dev: 1 };
+
+function* examplesOf(split: Split, random: Random): Generator<CheckerExample> {
+  for (const part of ["corpus", "answers"] as const)
+    for (const entry of readOwnCorpus(part, split).flatMap((row) => entryOf(row) ?? []))
+      yield* examplesOnEntry(entry, part === "corpus", random);
+  for (const { facts, drafts } of readDrafts(split))
+    for (const draft of Array(DRAFTS_TIMES[split]).fill(drafts).flat()) yield* examplesOnDraft(facts, draft, random);
+}
+
 if (step === "examples") {
   mkdirSync(folder, { recursive: true });
-  for (const [split, count] of [
-    ["train", 9000],
-    ["dev", 300],
-  ] as const) {
-    const rows = [...readOwnCorpus("corpus", split), ...readOwnCorpus("answers", split)];
-    const examples = checkerExamples(
-      rows.flatMap((row) => entryOf(row) ?? []),
-      count,
-      new Random(split),
+  for (const split of ["train", "dev"] as const) {
+    const random = new Random(split);
+    const examples = [...examplesOf(split, random)].filter(
+      (each) => (each.premise + each.hypothesis).length <= LONGEST,
     );
-    writeFileSync(join(folder, `${split}.jsonl`), examples.map((example) => `${JSON.stringify(example)}\n`).join(""));
+    const lines = random.shuffled(examples).map((example) => `${JSON.stringify(example)}\n`);
+    writeFileSync(join(folder, `${split}.jsonl`), lines.join(""));
   }
   console.log(`python trainer/train.py --base ${base} --examples ${folder} --out ${folder}/run`);
 } else {

@@ -1,6 +1,6 @@
 /**
  * Writes each graph of a file in the form of datasets/own-predicates.jsonl, and measures the texts against its `right` ones.
- * Usage: tsx bench/prose.ts FILE.jsonl [ADAPTER] > texts.jsonl
+ * Usage: tsx bench/prose.ts FILE.jsonl [ADAPTER] > texts.jsonl, with GRAPHTELL_SHAPES=true to fill records in from shapes
  */
 import { readFileSync } from "node:fs";
 import PQueue from "p-queue";
@@ -11,7 +11,11 @@ const graphs = readFileSync(file, "utf8")
   .trim()
   .split("\n")
   .map((line) => JSON.parse(line));
-const engine = await createEngine({ adapter, threads: Number(process.env.GRAPHTELL_THREADS) || undefined });
+const engine = await createEngine({
+  adapter,
+  shapes: process.env.GRAPHTELL_SHAPES === "true",
+  threads: Number(process.env.GRAPHTELL_THREADS) || undefined,
+});
 const results = await new PQueue({ concurrency: 8 }).addAll(
   graphs.map(
     ({ triples }) =>

@@ -126,7 +126,8 @@ await ours("default, one at a time", few, {}, 1);
 peak.peer = await bulk.peer.residentMegabytes();
 
 const bySize: Record<string, object> = {};
-for (const [size, many] of SIZES) {
+// These take minutes, so a short run leaves them out.
+for (const [size, many] of graphs.length >= 256 ? SIZES : []) {
   const whole = corpus.filter((graph) => graph.length === size);
   const sized =
     whole.length > 0
@@ -189,9 +190,8 @@ console.table({
   "One at a time, against CTranslate2": round(alone.rate / rateOf("CTranslate2, one at a time")),
   "One at a time, against reading the weights once a token": round(alone.rate / memoryBound),
   "In bulk, against CTranslate2": round(rateOf("direct unchecked, 32 at once") / rateOf("CTranslate2, bulk")),
-  "Cost of the default in bulk, against direct unchecked": round(
-    rateOf("direct unchecked, 32 at once") / rateOf("default, 32 at once"),
-  ),
+  "The default, one at a time": round(rateOf("default, one at a time") / rateOf("CTranslate2, one at a time")),
+  "The default, in bulk": round(rateOf("default, 32 at once") / rateOf("CTranslate2, bulk")),
   "Peak MB": peak.ours,
   "MB of CTranslate2": peak.peer,
   "Seconds from start to a first text": round(ourStart / 1000),

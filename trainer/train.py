@@ -49,7 +49,7 @@ def parse_options() -> argparse.Namespace:
     add("--from", type=Path, dest="start", help="PEFT folder to go on from; it keeps its shape")
     add("--rank", type=positive_integer, default=8)
     add("--alpha", type=positive_integer, default=16)
-    add("--frozen-layers", type=int, help="lowest (encoder) layers without LoRA (default: a third)")
+    add("--frozen-layers", type=int, help="lowest (encoder) layers to leave (default: a third; a labeller's half)")
     add("--learning-rate", type=positive_number, default=1e-3)
     add("--batch-tokens", type=positive_integer, default=850, help="source and target tokens a step")
     add("--batch-size", type=positive_integer, help="examples a step, over all processes, instead of --batch-tokens")

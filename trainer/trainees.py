@@ -37,8 +37,9 @@ def trainee_for(options: Namespace, device: torch.device, precision: str) -> Tra
     match AutoConfig.from_pretrained(base).model_type:
         case "bert":
             examples, dev = (read_rows(file, labeller.parse_example) for file in files)
-            model: Any = labeller.Labeller(base)
-            return Trainee(model, labeller.Network(model, device), labeller.OnnxWeights(model), examples, dev)
+            model: Any = labeller.Labeller(base, options.frozen_layers)
+            labelling = labeller.Network(model, device, precision)
+            return Trainee(model, labelling, labeller.OnnxWeights(model), examples, dev)
         case "deberta-v2":
             examples, dev = (read_rows(file, checker.example_parser(base)) for file in files)
             model = checker.load_model(base, *lora)

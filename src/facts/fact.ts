@@ -40,6 +40,10 @@ export interface Cited {
   facts: number[];
 }
 
+/** Sentences that cite some of the facts, made to cite them by their indexes among all. */
+export const citingAmong = <Item extends Cited>(indexes: readonly number[], sentences: readonly Item[]): Item[] =>
+  sentences.map((sentence) => ({ ...sentence, facts: sentence.facts.map((index) => indexes[index] as number) }));
+
 /** A yes-or-no fact is told by its predicate; the word "true" need not appear. */
 export const isFlag = (fact: Fact): boolean => /^(true|false|yes|no)$/i.test(fact.object);
 

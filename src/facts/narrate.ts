@@ -1,10 +1,11 @@
-import type { Describer, Description } from "./repair.js";
+import type { Description } from "./repair.js";
 import { GraphtellError } from "../core/errors.js";
+import type { Attempt } from "./bdmg/writer.js";
 import type { Fact } from "./fact.js";
 import { quote } from "../core/parse.js";
 import type { KgToTextRequest, Sentence } from "../core/schemas.js";
 import { describeList } from "./plan/lists.js";
-import { LARGEST_PART, splitGraph, type Part } from "./plan/parts.js";
+import { LARGEST_PART, splitGraph, type Part, type Sizes } from "./plan/parts.js";
 import { Referrer } from "./plan/refer.js";
 import { triplesOfFacts } from "./verdict.js";
 import type { Prepared } from "./prepare.js";
@@ -21,10 +22,17 @@ const PARTS_AT_ONCE = 8;
 
 type Settings = Required<Pick<KgToTextRequest, "mode" | "beams" | "strict">> & Pick<KgToTextRequest, "about">;
 
+/** What writes and checks the parts: the model, or shapes that it wrote. */
+export interface Teller {
+  describe(facts: readonly Fact[], attempt: Attempt): Promise<Description>;
+  isPerson(facts: readonly Fact[]): Promise<boolean | undefined>;
+  sizes?: Sizes;
+}
+
 /** Writes a graph part by part. A sentence is yielded only when it is final. */
 export async function* narrate(
   graph: Prepared,
-  describer: Describer,
+  teller: Teller,
   { strict, about, ...attempt }: Settings,
   requestsUnderWay: () => number = () => 1,
 ): AsyncGenerator<Sentence, Narrative> {
@@ -33,19 +41,20 @@ export async function* narrate(
 
   const narrative: Narrative = { text: "", sentences: [], confidence: [] };
   const share = (): number => Math.max(1, Math.floor(PARTS_AT_ONCE / requestsUnderWay()));
-  const write = (facts: readonly Fact[]) => describer.describe(facts, attempt);
+  const write = (facts: readonly Fact[]) => teller.describe(facts, attempt);
   const describe = (part: Part) =>
     part.edges.length > LARGEST_PART ? describeList(factsOf(part), write) : write(factsOf(part));
-  const referrer = new Referrer(graph.facts);
-  for await (const [part, description] of ahead(splitGraph(graph.edges, identityOf(graph, about)), share, describe)) {
+  const referrer = new Referrer(graph.facts, (facts) => teller.isPerson(facts));
+  const parts = splitGraph(graph.edges, identityOf(graph, about), teller.sizes);
+  for await (const [part, description] of ahead(parts, share, describe)) {
     if (strict) refuseFallback(factsOf(part), description);
     if (narrative.text) narrative.text += part.opensParagraph ? "\n\n" : " ";
     description.confidence?.forEach((value, index) => (narrative.confidence[part.edges[index] as number] = value));
     const cited = (facts: readonly number[]): Fact[] =>
       facts.map((fact) => graph.facts[part.edges[fact] as number] as Fact);
     for (const { text, facts } of description.sentences) referrer.learn(text, cited(facts));
-    for (const [index, { text: written, facts, writer }] of description.sentences.entries()) {
-      const referring = referrer.next(written, cited(facts), index === 0 && part.opensParagraph);
+    for (const [index, { text: written, facts, writer, reused }] of description.sentences.entries()) {
+      const referring = await referrer.next(written, cited(facts), index === 0 && part.opensParagraph);
       const text = writer === "template" ? written : referring;
       narrative.text += index > 0 ? ` ${text}` : text;
       const triples = triplesOf(facts.map((fact) => part.edges[fact] as number));
@@ -56,6 +65,7 @@ export async function* narrate(
         triples,
         supported: description.confidence ? true : null,
         writer,
+        ...(reused && { reused }),
       };
       narrative.sentences.push(sentence);
       yield sentence;

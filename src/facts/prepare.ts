@@ -6,7 +6,8 @@ import { type FramedFact, isFlag, isKind } from "./fact.js";
 import { isFigure } from "./text/tokens.js";
 import type { Edge } from "./plan/parts.js";
 import { wordsOf } from "./wording/fact-of.js";
-import { NAME_IT, wordGraph, type Row } from "./wording/graph.js";
+import { nameIt, wordGraph, type Row } from "./wording/graph.js";
+import { isDated } from "./wording/values.js";
 
 /** A request's graph, in words. */
 export interface Prepared {
@@ -36,12 +37,20 @@ export function prepare(request: Facts): Prepared {
   for (const row of graph.rows.filter(({ toldBy }) => !toldBy)) {
     const { triple, fact } = row;
     const [subject, object] = [triple.subject.trim(), triple.object.trim()];
-    const edge = { subject: triple.subjectId ?? subject, predicate: fact.predicate, object: triple.objectId ?? object };
-    const key = JSON.stringify([edge, subject, object, fact.frame, fact.qualifiers ?? []]);
+    const [from, to, { predicate }] = [triple.subjectId ?? subject, triple.objectId ?? object, fact];
+    const key = JSON.stringify([from, predicate, to, subject, object, fact.frame, ...(fact.qualifiers ?? [])]);
     if (!known.has(key)) {
       known.set(key, prepared.facts.length);
       prepared.facts.push(fact);
-      prepared.edges.push({ ...edge, isLiteral: isFlag(fact) || isFigure(fact.object), isKind: isKind(fact) });
+      const sort = isDated(row.kind) ? "date" : sortOf(fact);
+      prepared.edges.push({
+        subject: from,
+        predicate,
+        object: to,
+        sort,
+        isLiteral: sort !== "words",
+        isKind: isKind(fact),
+      });
     }
     factOfRow.set(row, known.get(key) as number);
   }
@@ -51,10 +60,11 @@ export function prepare(request: Facts): Prepared {
       predicate: wordsOf(qualifier),
       object: qualifier.object,
     }));
-    return {
-      triple: { ...triple, predicate: wordsOf(triple), ...(qualifiers && { qualifiers }), inputIndex },
-      fact: factOfRow.get(row.toldBy ?? row) as number,
-    };
+    // A spread that gains a key takes V8 many times as long.
+    const told = Object.assign({}, triple, { predicate: wordsOf(triple) }, qualifiers && { qualifiers }, {
+      inputIndex,
+    });
+    return { triple: told, fact: factOfRow.get(row.toldBy ?? row) as number };
   });
 
   if (prepared.facts.length > 0) return prepared;
@@ -66,9 +76,16 @@ export function prepare(request: Facts): Prepared {
   }
   const cause = inputs.length === 0 ? "has no triples" : "has only triples whose objects are null or blank";
   const message = skipped.some(({ code }) => code === "opaque_id")
-    ? `Nothing is left to describe: each predicate with an object is an id, such as P31. ${NAME_IT}`
+    ? `Nothing is left to describe: each predicate with an object is an id, such as P31. ${nameIt()}`
     : `The graph ${cause}. Give at least one, such as ["Oslo", "country", "Norway"].`;
   throw new GraphtellError("invalid_graph", message, { details: { skipped } });
+}
+
+function sortOf(fact: FramedFact): string {
+  if (isFlag(fact)) return "flag";
+  if (!isFigure(fact.object)) return "words";
+  const [, unit] = /^[\d.,]+ (\D{1,12})$/.exec(fact.object) ?? [];
+  return unit ? `measure in ${unit}` : "figure";
 }
 
 /** A request's triples are taken as words. Ids that came through a reader were named, or judged to be names. */

@@ -1,12 +1,16 @@
 import type { Sentence } from "../core/schemas.js";
-import type { Attempt, Writer } from "./bdmg/writer.js";
-import { readingOf, valuesOf, type Cited, type Fact } from "./fact.js";
-import type { Citing, Verifier } from "./verify/index.js";
+import { GOOD } from "./bdmg/planner.js";
+import type { Drafted } from "./bdmg/verbalise.js";
+import type { Attempt, Check, Writer } from "./bdmg/writer.js";
+import { citingAmong, readingOf, valuesOf, type Fact } from "./fact.js";
+import { joined, listed } from "./plan/join.js";
+import { type Citing, FAILED, type Verifier } from "./verify/index.js";
 import { isFlawless } from "./verify/own-text.js";
 import { dropsWord } from "./verify/rewording.js";
 
 export interface Written extends Citing {
   writer: Sentence["writer"];
+  reused?: true;
 }
 
 export interface Description {
@@ -18,7 +22,11 @@ export interface Description {
 
 const REPAIR_BEAMS = 4;
 /** Beams are much alike, so if the entailment model rejects this many it would reject the rest. */
-const DRAFTS_READ = 2;
+const DRAFTS_READ = 3;
+
+/** In merit. One sentence is better than two that read a little better. */
+const COST_OF_A_STOP = 0.15;
+const AS_GOOD = 0.12;
 
 /** Writes one part of a graph. With a verifier, what it returns has passed its checks or is a fact's reading. */
 export class Describer {
@@ -32,23 +40,82 @@ export class Describer {
     const drafts = await this.drafts(facts, attempt);
     if (!verifier) return { sentences: drafts[0] ?? [] };
 
-    let sentences = (await firstSound(facts, drafts, verifier)) ?? leastFlawed(facts, drafts, verifier);
+    const best = drafts.length > 1 ? await bestSound(facts, drafts, verifier) : undefined;
+    let sentences = best ?? leastFlawed(facts, drafts, verifier);
+    const mendedBefore = new Set<Written>();
     // A new sentence can take a name from its neighbours, so all are checked again. Each round moves one down the ladder.
     for (;;) {
       const { sound, confidence } = await verifier.check(facts, sentences);
-      if (sound.every(Boolean)) return { sentences, confidence };
+      if (sound.every(Boolean)) {
+        if (verifier.isStyled(facts)) return { sentences, confidence };
+        return withJoins(facts, { sentences: withLists(facts, sentences), confidence }, verifier);
+      }
       const mended = sentences.map(async (sentence, index) => {
         if (sound[index]) return [sentence];
-        const mend: Write = sentence.writer === "model" ? (subset) => this.repair(subset, verifier) : readings;
-        return within(facts, sentence.facts, mend);
+        const mend: Write = mendedBefore.has(sentence) ? readings : (subset) => this.repair(subset, verifier);
+        const written = await within(facts, sentence.facts, mend);
+        for (const each of written) mendedBefore.add(each);
+        return written;
       });
       sentences = (await Promise.all(mended)).flat();
     }
   }
 
+  get isChecked(): boolean {
+    return this.verifier !== undefined;
+  }
+
+  /** Whether the exact checks pass. */
+  screens(facts: readonly Fact[], sentences: readonly Written[]): boolean {
+    return this.verifier?.screen(facts, sentences).every(isFlawless) ?? true;
+  }
+
+  async isPerson(facts: readonly Fact[]): Promise<boolean | undefined> {
+    return this.verifier?.isPerson(facts);
+  }
+
+  /** Up to `count` ways to tell the facts, all about as good as the best. */
+  async wordings(
+    facts: readonly Fact[],
+    attempt: Attempt,
+    count: number,
+    fits: (sentences: Written[]) => boolean,
+  ): Promise<Description[]> {
+    const { verifier } = this;
+    // A text that does not fit has mostly borrowed a word from its subject's name.
+    const fitting = (description: Description): Description | Promise<Description> =>
+      fits(description.sentences)
+        ? description
+        : this.describe(facts, { ...attempt, hidden: new Set(facts.map(({ subject }) => subject)) });
+    const [planned, beams] = await Promise.all([
+      this.describe(facts, attempt).then(fitting),
+      this.writer.write(facts, { mode: "direct", beams: REPAIR_BEAMS }),
+    ]);
+    const all = [planned.sentences, ...beams.map((sentences) => signed(sentences, "model"))].filter(fits);
+    const distinct = all.filter((each, index) => all.findIndex((other) => textOf(other) === textOf(each)) === index);
+    if (!verifier) return distinct.slice(0, 1).map((sentences) => ({ sentences }));
+    const rated = await Promise.all(
+      distinct.map(async (sentences) => {
+        const merit = await verifier.merit(facts, sentences);
+        const fallbacks = sentences.filter(({ writer }) => writer === "template").length;
+        return { sentences, merit, score: merit - COST_OF_A_STOP * sentences.length - fallbacks };
+      }),
+    );
+    const sound = rated.filter(({ merit }) => merit !== FAILED).sort((a, b) => b.score - a.score);
+    const kept = sound.filter(({ score }) => score >= (sound[0]?.score ?? 0) - AS_GOOD).slice(0, count);
+    return Promise.all(
+      kept.map(async ({ sentences }) => ({
+        sentences,
+        confidence: (await verifier.check(facts, sentences)).confidence,
+      })),
+    );
+  }
+
   /** At least one text. Facts that do not fit in one prompt, or on which the model runs on, are halved. */
   private async drafts(facts: readonly Fact[], attempt: Attempt): Promise<Written[][]> {
-    const written = await this.writer.write(facts, attempt);
+    const { verifier } = this;
+    const check: Check | undefined = verifier && ((sentences, from) => verifier.merit(facts, sentences, from));
+    const written = await this.writer.write(facts, attempt, check);
     if (written.length > 0) return written.map((sentences) => signed(sentences, "model"));
     if (facts.length > 1) return [await inHalves(facts, async (half) => (await this.drafts(half, attempt))[0] ?? [])];
     if (attempt.hidden) return [await readings(facts)];
@@ -60,7 +127,7 @@ export class Describer {
     if (facts.length === 0) return [];
     const beams = await this.writer.write(facts, { mode: "direct", beams: REPAIR_BEAMS, hidden });
     const drafts = beams.map((sentences) => signed(sentences, "repair"));
-    const sound = await firstSound(facts, drafts, verifier);
+    const sound = await bestSound(facts, drafts, verifier);
     if (sound) return sound;
     const lost = hidden ? [] : verifier.screen(facts, drafts[0] ?? []).flatMap(({ missing }) => missing);
     if (lost.length > 0) return this.repair(facts, verifier, new Set(lost));
@@ -68,8 +135,10 @@ export class Describer {
   }
 }
 
-const signed = (sentences: readonly Cited[], writer: Written["writer"]): Written[] =>
-  sentences.map((cited) => ({ ...cited, writer }));
+const signed = (sentences: readonly Drafted[], writer: Written["writer"]): Written[] =>
+  sentences.map(({ text, facts, repaired }) => ({ text, facts, writer: repaired ? "repair" : writer }));
+
+const textOf = (sentences: readonly Written[]): string => sentences.map(({ text }) => text).join(" ");
 
 const readings: Write = async (facts) =>
   facts.map((fact, index) => ({ text: readingOf(fact), facts: [index], writer: "template", exact: true }));
@@ -79,7 +148,8 @@ function leastFlawed(facts: readonly Fact[], drafts: readonly Written[][], verif
   return drafts[flawed.indexOf(Math.min(...flawed))] ?? [];
 }
 
-async function firstSound(
+/** The first text that passes and reads well, or else the best that passes. */
+async function bestSound(
   facts: readonly Fact[],
   drafts: readonly Written[][],
   verifier: Verifier,
@@ -87,10 +157,48 @@ async function firstSound(
   const plausible = drafts.filter((sentences) => verifier.screen(facts, sentences).every(isFlawless));
   const dropped = (sentences: readonly Written[]): number =>
     sentences.flatMap(({ text, facts: cited }) => cited.filter((fact) => dropsWord(facts[fact] as Fact, text))).length;
+  let best: { sentences?: Written[]; merit: number } = { merit: FAILED };
   for (const sentences of plausible.sort((a, b) => dropped(a) - dropped(b)).slice(0, DRAFTS_READ)) {
-    if ((await verifier.check(facts, sentences)).sound.every(Boolean)) return sentences;
+    const merit = await verifier.merit(facts, sentences);
+    if (merit > best.merit) best = { sentences, merit };
+    if (merit >= GOOD) break;
   }
-  return undefined;
+  return best.sentences;
+}
+
+/** Each item has passed in the same words, so the list needs no check of its own. */
+function withLists(facts: readonly Fact[], given: readonly Written[]): Written[] {
+  const sentences: Written[] = [];
+  for (let start = 0, end = 1; start < given.length; start = end++) {
+    const isList = (to: number): boolean =>
+      given.slice(start, to).every(({ writer }) => writer !== "template") &&
+      listed(given.slice(start, to), facts) !== undefined;
+    while (end < given.length && isList(end + 1)) end++;
+    const [run, first] = [given.slice(start, end), given[start] as Written];
+    const text = run.length > 1 && listed(run, facts);
+    sentences.push(text ? { ...first, text, facts: run.flatMap((each) => each.facts), exact: true } : first);
+  }
+  return sentences;
+}
+
+/** Makes one sentence of two short ones on the same subject, where that too passes. */
+async function withJoins(facts: readonly Fact[], given: Description, verifier: Verifier): Promise<Description> {
+  let description = given;
+  for (let index = 0; index + 1 < description.sentences.length; index++) {
+    const [first, second] = description.sentences.slice(index, index + 2) as [Written, Written];
+    const text = [first, second].every(({ exact }) => !exact) && joined(first, second, facts);
+    if (!text) continue;
+    const writer = first.writer === second.writer ? first.writer : "repair";
+    const sentences = description.sentences.toSpliced(index, 2, {
+      text,
+      facts: [...first.facts, ...second.facts],
+      writer,
+    });
+    if ((await verifier.merit(facts, sentences.slice(0, index + 1), index)) === FAILED) continue;
+    const { sound, confidence } = await verifier.check(facts, sentences);
+    if (sound.every(Boolean)) description = { sentences, confidence };
+  }
+  return description;
 }
 
 type Write = (facts: readonly Fact[]) => Promise<Written[]>;
@@ -99,9 +207,6 @@ type Write = (facts: readonly Fact[]) => Promise<Written[]>;
 async function within(facts: readonly Fact[], indexes: readonly number[], write: Write): Promise<Written[]> {
   return citingAmong(indexes, await write(indexes.map((index) => facts[index] as Fact)));
 }
-
-const citingAmong = (indexes: readonly number[], sentences: readonly Written[]): Written[] =>
-  sentences.map((sentence) => ({ ...sentence, facts: sentence.facts.map((index) => indexes[index] as number) }));
 
 /** Each subject's facts stay together, and a subject comes after the fact that introduces it. */
 async function inHalves(facts: readonly Fact[], write: Write): Promise<Written[]> {

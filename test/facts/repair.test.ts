@@ -1,7 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { Templates } from "../../src/facts/bdmg/prompts.js";
+import { Writer } from "../../src/facts/bdmg/writer.js";
+import { readingOf } from "../../src/facts/fact.js";
+import { prepare } from "../../src/facts/prepare.js";
+import { Describer } from "../../src/facts/repair.js";
+import { Verifier } from "../../src/facts/verify/index.js";
+import { Metered } from "../../src/models/metered.js";
 import type { KgToTextRequest } from "../../src/index.js";
-import { fakeEngine, plainSentence, type Script } from "../support/engine.js";
+import { fakeEngine, plainSentence, type Script, scriptedModel, TRIPLE_TEMPLATES } from "../support/engine.js";
 
 const triples: KgToTextRequest["triples"] = [
   ["Ada", "home", "London"],
@@ -35,20 +42,28 @@ test("a fact that a sentence takes in is not said twice", async () => {
   expect(await traced({ sentence })).toEqual([["model", [0, 1, 2], sentence()]]);
 });
 
-test("the text after [RES] is returned, with its own provenance", async () => {
+/** The script's prompts are an adapter's, which is not asked for T. */
+async function rewriting(aggregate: Script["aggregate"], options: Partial<KgToTextRequest> = {}) {
+  const prompts = Object.assign(new Templates(TRIPLE_TEMPLATES), { rewrites: true });
+  const { signal } = new AbortController();
+  const writer = new Writer(new Metered(scriptedModel({ aggregate }), signal), prompts);
+  const describer = new Describer(writer, options.check === false ? undefined : new Verifier());
+  return (await describer.describe(prepare({ triples }).facts, { mode: "bdmg", beams: 1 })).sentences;
+}
+
+test("the text after [RES] is returned, with its own provenance, unless the model can only copy", async () => {
   const aggregate = () => "The river of London is the Thames. Ada has a home in London and the tutor Morgan.";
-  expect((await traced({ aggregate })).map(([, cited]) => cited)).toEqual([[2], [0, 1]]);
+  expect((await rewriting(aggregate)).map(({ facts }) => facts)).toEqual([[2], [0, 1]]);
+  expect((await traced({ aggregate })).map(([, cited]) => cited)).toEqual([[0, 1], [2]]);
 });
 
 test("if that text fails where the sentences pass, the sentences are returned", async () => {
-  const result = await write({ aggregate: (joined) => joined.replace("Thames", "Seine") });
-  expect(result).toMatchObject({ verified: true, text: expect.stringContaining("Thames") });
-  expect(result.sentences.map(({ writer }) => writer)).toEqual(["model", "model"]);
+  const sentences = await rewriting((joined) => `${joined.slice(0, -1)} and Seine.`);
+  expect(sentences).toMatchObject([{ writer: "model" }, { writer: "model", text: "London has river Thames." }]);
 });
 
 test("unchecked too, a text after [RES] that loses a value gives way to the sentences", async () => {
-  const aggregate = () => "Ada has home London.";
-  expect((await write({ aggregate }, { check: false })).text).toContain("Thames");
+  expect((await rewriting(() => "Ada has home London.", { check: false })).at(-1).text).toContain("Thames");
 });
 
 test("a word that two values share does not count as stating both", async () => {
@@ -86,15 +101,14 @@ test("a value that the model misspells goes through a stand-in", async () => {
   expect(sentences).toContainEqual(["repair", [2], "London has river Thames."]);
 });
 
-test("facts that fail together are written apart", async () => {
+test("facts that fail together are written apart, and then joined", async () => {
   const sentence = (facts: string[][]) => plainSentence(facts) + (facts.length > 1 ? " So says Plato." : "");
   expect((await traced({ sentence }, { mode: "direct" })).map(([writer]) => writer)).toEqual(["model"]);
   const joined = (facts: string[][]) =>
     facts.length > 1 ? `For Plato, ${plainSentence(facts)}` : plainSentence(facts);
-  expect((await traced({ sentence: joined })).map(([writer, cited]) => [writer, cited])).toEqual([
-    ["repair", [0]],
-    ["repair", [1]],
-    ["model", [2]],
+  expect(await traced({ sentence: joined })).toEqual([
+    ["repair", [0, 1], "Ada has home London and has tutor Morgan."],
+    ["model", [2], "London has river Thames."],
   ]);
 });
 
@@ -144,14 +158,58 @@ test.each([
 });
 
 test.each([
-  ["Orla is aged in Syrah.", 0.97, "repair"],
-  ["Orla is aged in Syrah.", 0.99, "model"],
-  ["Orla has Syrah as its grape.", 0.97, "model"],
-  ["Orla has Syrah as its grape.", 0.8, "repair"],
-])("%j, entailed by %s, is the %s's: a rewording must be all but certain", async (draft, chance, writer) => {
-  const sentence = (_, { direct }) => (direct ? "The grape of Orla is Syrah." : draft);
-  const { sentences } = await write({ sentence, entails: () => chance }, { triples: [["Orla", "grape", "Syrah"]] });
-  expect(sentences).toMatchObject([{ writer }]);
+  [0.99, 0, "model"],
+  [0.9, 0.99, "model"],
+  [0.9, 0.97, "repair"],
+  [0.3, 0.99, "repair"],
+])("a sentence that is just its facts by %s, and states each by %s, is the %s's", async (just, each, writer) => {
+  const sentence = (_, { direct }) => (direct ? "The grape of Orla is Syrah." : "Orla is made from Syrah.");
+  const entails = (_, claim) => (claim.startsWith("Exactly") ? just : claim.startsWith("Well") ? 1 : each);
+  expect((await write({ sentence, entails }, { triples: [["Orla", "grape", "Syrah"]] })).sentences).toMatchObject([
+    { writer },
+  ]);
+});
+
+test.each([
+  ["turns an attribute into a kind", ["style", "modern"], "Orla is a modern style."],
+  ["tells a flag twice", ["foldable", "true"], "Orla, which is foldable, is foldable."],
+  ["leaves out a flag", ["foldable", "true"], "Orla is there."],
+  ["tells a fact that it does not cite", ["width", "5"], "Orla has a width of 5 and is waterproof."],
+])("a sentence that %s fails, whatever the entailment model says", async (_, [predicate, object], text) => {
+  const { facts } = prepare({
+    triples: [
+      ["Orla", predicate, object],
+      ["Orla", "waterproof", "true"],
+    ],
+  });
+  expect((await new Verifier().check(facts, [{ text, facts: [0] }])).sound).toEqual([false]);
+  expect((await new Verifier().check(facts, [{ text: readingOf(facts[0]), facts: [0] }])).sound).toEqual([true]);
+});
+
+test("an article suits the value after it", async () => {
+  const { text } = await write({ sentence: () => "Orla has a M8 thread." }, { triples: [["Orla", "thread", "M8"]] });
+  expect(text).toBe("Orla has an M8 thread.");
+});
+
+test("a pronoun must stand for what the sentence before is about", async () => {
+  const { facts } = prepare({ triples });
+  const after = async (text, cited) =>
+    (
+      await new Verifier().check(facts, [
+        { text: "Ada has a home in London.", facts: [0] },
+        { text, facts: [cited] },
+      ])
+    ).sound[1];
+  expect([await after("Its tutor is Morgan.", 1), await after("Its river is the Thames.", 2)]).toEqual([true, false]);
+});
+
+test("beams are searched only if the likeliest sentence fails or reads badly", async () => {
+  const widths: number[] = [];
+  const sentence = (_, { beams }) => (widths.push(beams), ["Orla has a grape of Syrah.", "Orla is made from Syrah."]);
+  const request = { triples: [["Orla", "grape", "Syrah"]] };
+  expect([(await write({ sentence }, request)).text, widths]).toEqual(["Orla has a grape of Syrah.", [1]]);
+  const entails = (premise, claim) => (claim.startsWith("Well") && premise.includes("grape of") ? 0.1 : 1);
+  expect(await traced({ sentence, entails }, request)).toEqual([["model", [0], "Orla is made from Syrah."]]);
 });
 
 test("a glossary's words and signs reach the text", async () => {

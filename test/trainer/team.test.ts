@@ -1,9 +1,9 @@
 import { execFile } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
+import { packagePath } from "../../src/core/package.js";
 import { listTensors } from "../../src/models/convert/safetensors.js";
 import { checkTeam, environmentsOf } from "../../src/lab/training/team.js";
 import { runTrainer } from "../../src/lab/training/trainer-process.js";
@@ -29,12 +29,6 @@ test("several processes train a sharded model as one does, stop and resume", { t
   const python = needPython(context);
   const root = folderOf({ "train.jsonl": rows, "dev.jsonl": rows });
   const base = join(root, "base");
-  await promisify(execFile)(python, [
-    fileURLToPath(new URL("tiny_model.py", import.meta.url)),
-    await smallSource(),
-    base,
-  ]);
-  expect(existsSync(join(base, "model.safetensors.index.json"))).toBe(true);
   const summaryOf = (out) => JSON.parse(readFileSync(join(root, out, "summary.json"), "utf8"));
   // Steps of three examples and of one, which leaves a process idle.
   const shared = { base, examples: root, "batch-size": 3, threads: 1, precision: "fp32" };
@@ -46,14 +40,20 @@ test("several processes train a sharded model as one does, stop and resume", { t
       team,
     );
 
-  await train("one", { steps: 4 });
+  const argumentsOf = (out, precision) =>
+    Object.entries({ ...shared, out: join(root, out), steps: 4, precision }).map(([key, value]) => `--${key}=${value}`);
+  const alone = JSON.stringify([argumentsOf("one", "fp32"), argumentsOf("halved", "bf16")]);
+  await promisify(execFile)(python, [packagePath("test/trainer/tiny_model.py"), await smallSource(), base, alone], {
+    env: { ...process.env, PYTHONPATH: packagePath("trainer") },
+  });
+  expect(existsSync(join(base, "model.safetensors.index.json"))).toBe(true);
+
   await train("two", { steps: 4 }, { processes: 2 });
   expect(summaryOf("two")).toMatchObject({ steps: 4, examples: 8, finished: true });
   const [one, two] = [await learnt(join(root, "one")), await learnt(join(root, "two"))];
   expect(Math.hypot(...one.map((weight, i) => weight - two[i]))).toBeLessThan(Math.hypot(...one) / 100);
 
   // bfloat16 keeps eight bits, so the loss is within a few parts in 256.
-  await train("halved", { steps: 4, precision: "bf16" });
   expect(summaryOf("halved").devLoss / summaryOf("one").devLoss).toBeCloseTo(1, 1);
 
   const stopping = new AbortController();

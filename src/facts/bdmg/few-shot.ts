@@ -7,6 +7,7 @@ import { renderFact, type Step, type WritingPrompts } from "./prompts.js";
  * continued on every server, and a model that sees the whole graph tells more than its subset.
  */
 export class FewShotPrompts implements WritingPrompts {
+  readonly rewrites = true;
   readonly canPlan = true;
   readonly stop = ["\n"];
   readonly closed: string;

@@ -1,10 +1,10 @@
 import { objectsOf, valuesOf, type Cited, type Fact } from "../fact.js";
-import type { Candidate, Reading } from "../../core/model.js";
+import type { Reading } from "../../core/model.js";
 import type { WritingPrompts } from "./prompts.js";
 import { Mentions } from "../text/mentions.js";
 import { isGrammar, stem, tokenise, type Token } from "../text/tokens.js";
 import { dropsWord } from "../verify/rewording.js";
-import type { Planner } from "./verbalise.js";
+import type { Drafted, Planner } from "./verbalise.js";
 
 export interface Budget {
   beams: number;
@@ -12,8 +12,16 @@ export interface Budget {
   maxTokens: number;
 }
 
-/** Beams further behind than this are hardly ever taken, and cost as much as the rest. */
-const BEAM_MARGIN = 1.2;
+/** Below 0 if the last sentence fails its check, and otherwise from 0 to 1 how well it reads. */
+export type Critic = (sentences: readonly Cited[]) => Promise<number>;
+
+/** A sentence of this merit ends the search. */
+export const GOOD = 0.3;
+
+/** Beams further behind than this are hardly ever taken. A critic looks further, for one unlike the likeliest. */
+export const BEAM_MARGIN = { alone: 1.2, criticised: 2.5 };
+
+type Tried = Drafted & { ranOn: boolean; isWhole: boolean };
 
 /** BDMG's forward steps on one reading of a graph. */
 export class ModelPlanner implements Planner {
@@ -24,6 +32,7 @@ export class ModelPlanner implements Planner {
     private readonly templates: WritingPrompts,
     private readonly facts: readonly Fact[],
     private readonly budget: Budget,
+    private readonly critic?: Critic,
   ) {
     this.tokensLeft = budget.maxTokens;
   }
@@ -32,7 +41,7 @@ export class ModelPlanner implements Planner {
   async select(remaining: readonly number[], steps: readonly Cited[]): Promise<number[]> {
     const subset: number[] = [];
     for (;;) {
-      const options = remaining.filter((fact) => fact > (subset.at(-1) ?? -1));
+      const options = remaining.filter((fact) => fact > (subset.at(-1) ?? -1) && this.goesWith(fact, subset));
       const choices = [
         ...options.map((fact) => this.templates.pick(fact)),
         ...(subset.length > 0 ? [this.templates.closed] : []),
@@ -45,31 +54,74 @@ export class ModelPlanner implements Planner {
     }
   }
 
-  async realise(subset: readonly number[], remaining: readonly number[], steps: readonly Cited[]): Promise<Cited> {
-    const written = this.templates.realising(steps, subset, this.facts);
-    const options = {
+  /** Given two facts that have nothing in common, the model invents a link between them. */
+  private goesWith(index: number, subset: readonly number[]): boolean {
+    const { subject, predicate, object } = this.facts[index] as Fact;
+    const shares = (other: Fact): boolean =>
+      other.predicate === predicate || [other.subject, other.object].includes(subject) || other.subject === object;
+    return subset.length === 0 || subset.some((fact) => shares(this.facts[fact] as Fact));
+  }
+
+  async realise(subset: readonly number[], remaining: readonly number[], steps: readonly Cited[]): Promise<Drafted> {
+    const draft = (facts: readonly number[], beams: number) => this.candidates(facts, remaining, steps, beams);
+    const { critic, budget } = this;
+    const searched =
+      critic && budget.beams > 1 ? await this.search(subset, draft, (last) => critic([...steps, last])) : undefined;
+    const { text, facts, repaired, ranOn } = searched ?? ((await draft(subset, budget.beams))[0] as Tried);
+    // A sentence that ran on has used the budget, and would otherwise overflow the model's window later.
+    if (ranOn) return { text, facts: [...remaining] };
+    this.tokensLeft -= Math.ceil(text.length / 4);
+    return { text, facts, repaired };
+  }
+
+  /**
+   * Ours: the likeliest sentence if it is true and reads well, or else the best of the beams, or else one for fewer
+   * facts. So the next sentence follows on from one that stays.
+   */
+  private async search(
+    subset: readonly number[],
+    draft: (facts: readonly number[], beams: number) => Promise<Tried[]>,
+    meritOf: (sentence: Cited) => Promise<number>,
+  ): Promise<Tried> {
+    const first = (await draft(subset, 1))[0] as Tried;
+    const own = first.ranOn ? -1 : await meritOf(first);
+    let best = { tried: first, merit: own };
+    for (const tried of own < GOOD ? await draft(subset, this.budget.beams) : []) {
+      const merit = tried.ranOn || tried.text === first.text ? -1 : await meritOf(tried);
+      if (merit > best.merit) best = { tried: { ...tried, repaired: own < 0 }, merit };
+      if (merit >= GOOD) break;
+    }
+    if (best.merit >= 0 || subset.length === 1) return best.tried;
+    return { ...(await this.search(subset.slice(0, Math.ceil(subset.length / 2)), draft, meritOf)), repaired: true };
+  }
+
+  /** At least one sentence. Those that tell the whole subset come first. */
+  private async candidates(
+    subset: readonly number[],
+    remaining: readonly number[],
+    steps: readonly Cited[],
+    beams: number,
+  ): Promise<Tried[]> {
+    const written = await this.reading.write(this.templates.realising(steps, subset, this.facts), {
       maxTokens: Math.max(1, this.tokensLeft),
       stop: this.templates.stop,
-      candidates: this.budget.beams,
-      margin: BEAM_MARGIN,
-    };
-    const beams = await this.reading.write(written, options);
-    const tellsAll = ({ text }: Candidate): boolean => this.told(text, subset, subset).length === subset.length;
-    const whole = beams.filter((beam) => beam.finish === "stop" && tellsAll(beam));
-    // A sentence that keeps its readings' words is the likeliest to pass its check.
-    const keepsWords = ({ text }: Candidate): boolean =>
-      !subset.some((fact) => dropsWord(this.facts[fact] as Fact, text));
-    const best = whole.find(keepsWords) ?? whole[0] ?? beams[0];
-    const text = best?.text ?? "";
-    // A sentence that ran on has used the budget, and would otherwise overflow the model's window later.
-    if (best?.finish === "length") return { text, facts: [...remaining] };
-    this.tokensLeft -= Math.ceil(text.length / 4);
-    const told = this.told(text, subset, remaining);
-    return { text, facts: told.length > 0 ? told : [...subset] };
+      candidates: beams,
+      margin: this.critic ? BEAM_MARGIN.criticised : BEAM_MARGIN.alone,
+    });
+    const tried = (written.length > 0 ? written : [{ text: "", finish: "stop" }]).map(({ text, finish }): Tried => {
+      const told = this.told(text, subset, remaining);
+      const isWhole = finish === "stop" && subset.every((fact) => told.includes(fact));
+      return { text, facts: told.length > 0 ? told : [...subset], ranOn: finish === "length", isWhole };
+    });
+    // A sentence that keeps its readings' words is the likeliest to be true.
+    const rank = ({ text, isWhole }: Tried): number =>
+      !isWhole ? 2 : Number(subset.some((fact) => dropsWord(this.facts[fact] as Fact, text)));
+    return tried.sort((a, b) => rank(a) - rank(b));
   }
 
   async aggregate(steps: readonly Cited[]): Promise<string> {
     const draft = steps.map((step) => step.text).join(" ");
+    if (!this.templates.rewrites) return draft;
     // T is about as long as its sentences. A longer one has begun to repeat itself.
     const maxTokens = Math.min(this.budget.maxTokens, Math.ceil(draft.length / 3) + 8);
     const options = { maxTokens, stop: this.templates.stop, draft };
@@ -99,6 +151,9 @@ export class ModelPlanner implements Planner {
       const [object] = objectsOf(fact);
       if (object === undefined) return subset.includes(index);
       if (subset.includes(index)) return isTouched(object);
+      const isShared = (other: Fact | undefined): boolean => other?.frame === fact.frame && other?.object === object;
+      if (/\b(?:both|all)\b/.test(text) && subset.some((other) => isShared(this.facts[other])))
+        return mentions.has(fact.subject);
       const isOwn = this.facts.every(
         (other) => other === fact || valuesOf(other).every((value) => !new Mentions(value).has(object)),
       );

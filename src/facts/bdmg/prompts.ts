@@ -30,6 +30,8 @@ export function renderFact(strings: { fact: string; qualifier: string }, fact: F
 /** How BDMG's forward steps are put to a model: one source for a part's facts, and what is written after it. */
 export interface WritingPrompts {
   readonly canPlan: boolean;
+  /** Whether T may differ from its sentences. An adapter learnt to copy them, so it is not asked. */
+  readonly rewrites: boolean;
   readonly stop: string[];
   /** The choice that ends a subset. */
   readonly closed: string;
@@ -49,6 +51,7 @@ export interface WritingPrompts {
 
 /** Renders every prompt and target, for training and for generation alike. */
 export class Templates implements WritingPrompts {
+  readonly rewrites: boolean = false;
   private readonly strings: z.infer<typeof Strings>;
 
   constructor(strings: Record<string, string>) {

@@ -1,15 +1,17 @@
 import { GraphtellError } from "../../core/errors.js";
-import { valuesOf, type Cited, type Fact } from "../fact.js";
+import { fold } from "../../core/language/fold.js";
+import { citingAmong, relationWords, valuesOf, type Cited, type Fact } from "../fact.js";
 import type { Metered } from "../../models/metered.js";
 import type { Reading } from "../../core/model.js";
 import type { WritingPrompts } from "./prompts.js";
+import { articleFor } from "../wording/inflect.js";
 import { Passage } from "../text/passage.js";
 import { withFinalStop } from "../text/sentences.js";
 import { isProse } from "../text/prose.js";
 import { Disguise } from "../text/stand-ins.js";
 import { withPlainTimes } from "../text/times.js";
-import { ModelPlanner, type Budget } from "./planner.js";
-import { verbalise } from "./verbalise.js";
+import { BEAM_MARGIN, ModelPlanner, type Budget, type Critic } from "./planner.js";
+import { type Drafted, verbalise } from "./verbalise.js";
 
 export interface Attempt {
   mode: "bdmg" | "direct";
@@ -18,26 +20,26 @@ export interface Attempt {
   hidden?: ReadonlySet<string>;
 }
 
+/** As a `Critic`, of the sentences from that index on. */
+export type Check = (sentences: readonly Cited[], from: number) => Promise<number>;
+
 /** The adapter met few longer prompts, and a text must fit in the model's window twice over. */
 const LONGEST_SOURCE = 230;
-
-/** Wider than a plan's, since repair looks for a text that differs from the likeliest. */
-const BEAM_MARGIN = 2.5;
 
 /** Writes one part of a graph: stand-ins in, sentences with their true values and their facts out. */
 export class Writer {
   constructor(
     private readonly model: Metered,
     private readonly templates: WritingPrompts,
-    private readonly unspellable: readonly string[],
   ) {}
 
   /** Candidate texts, best first. None if the facts are too long for one prompt. */
-  async write(facts: readonly Fact[], { mode, beams, hidden }: Attempt): Promise<Cited[][]> {
+  async write(facts: readonly Fact[], { mode, beams, hidden }: Attempt, check?: Check): Promise<Drafted[][]> {
     // A user's free text is quoted, never retold, so that it cannot pass for an instruction or for our own words.
     const quoted = facts.flatMap((fact) => (fact.wiki ? [] : valuesOf(fact).filter(isProse)));
+    const characters = new Set(fold(facts.flatMap((fact) => [relationWords(fact), ...valuesOf(fact)]).join(" ")));
     const disguise = new Disguise(facts.map(withPlainTimes), {
-      unspellable: this.unspellable,
+      unspellable: (await this.model.inspect([...characters].join(" "))).unspellable,
       always: new Set([...quoted, ...(hidden ?? [])]),
     });
     const source = this.templates.source(disguise.facts);
@@ -48,15 +50,21 @@ export class Writer {
     if (tokens > Math.min(limit, LONGEST_SOURCE)) return [];
 
     const budget = { beams, maxTokens: Math.ceil(tokens * 1.2) + 24 };
+    const restored = (sentences: readonly Drafted[]): Drafted[] =>
+      sentences.map((cited) => ({ ...cited, text: withArticles(disguise.restore(withFinalStop(cited.text)), facts) }));
+    const shown =
+      check &&
+      ((steps: readonly Cited[]): Promise<number> => {
+        const [earlier, [last]] = [restored(steps.slice(0, -1)), restored(steps.slice(-1))];
+        return check([...earlier, ...sentencesOf(last as Cited, facts)], earlier.length);
+      });
     const drafts = await this.model
-      .reading(source, (reading) => this[mode](reading, disguise.facts, budget))
+      .reading(source, (reading) => this[mode](reading, disguise.facts, budget, shown))
       .catch((error: unknown) => {
         if (error instanceof GraphtellError && error.code === "input_too_long") return [];
         throw error;
       });
-    return drafts
-      .filter((sentences) => sentences.length > 0)
-      .map((sentences) => sentences.map((cited) => ({ ...cited, text: disguise.restore(withFinalStop(cited.text)) })));
+    return drafts.filter((sentences) => sentences.length > 0).map(restored);
   }
 
   private async direct(reading: Reading, facts: readonly Fact[], { beams, maxTokens }: Budget): Promise<Cited[][]> {
@@ -64,7 +72,7 @@ export class Writer {
       maxTokens,
       stop: this.templates.stop,
       candidates: beams,
-      margin: BEAM_MARGIN,
+      margin: BEAM_MARGIN.criticised,
       // Most texts open with the first subject.
       draft: facts[0]?.subject,
     });
@@ -72,16 +80,37 @@ export class Writer {
   }
 
   /** The text T, then the sentences that it was made from, to fall back on if it differs. */
-  private async bdmg(reading: Reading, facts: readonly Fact[], budget: Budget): Promise<Cited[][]> {
+  private async bdmg(reading: Reading, facts: readonly Fact[], budget: Budget, critic?: Critic): Promise<Drafted[][]> {
     const { steps, text } = await verbalise(
       [...facts.keys()],
-      new ModelPlanner(reading, this.templates, facts, budget),
+      new ModelPlanner(reading, this.templates, facts, budget, critic),
     );
     // A step may hold two sentences, and T is a rewrite, so both are linked again with the plan as a hint.
-    const traced = (whole: string): Cited[] => {
+    const traced = (whole: string): Drafted[] => {
       const passage = new Passage(whole, facts);
-      return passage.link(passage.sentences.length === steps.length ? steps.map((step) => step.facts) : []);
+      if (passage.sentences.length !== steps.length) return passage.link();
+      if (steps.every((step, index) => step.text === passage.sentence(index)) && critic) return steps;
+      return passage.link(steps.map((step) => step.facts)).map((cited, index) => ({ ...steps[index], ...cited }));
     };
     return [...new Set([text, steps.map((step) => step.text).join(" ")])].map(traced);
   }
 }
+
+/** A step may hold two sentences, as when a house style signs off. */
+function sentencesOf(step: Cited, facts: readonly Fact[]): Cited[] {
+  const linked = new Passage(
+    step.text,
+    step.facts.map((index) => facts[index] as Fact),
+  ).link();
+  return linked.length < 2 ? [step] : citingAmong(step.facts, linked);
+}
+
+/** The model goes by a value's spelling, or saw only its stand-in, so it writes "a M8". */
+const withArticles = (text: string, facts: readonly Fact[]): string =>
+  text.replace(/(?<= )an?(?= )/g, (article, at: number) => {
+    const [values, rest] = [facts.flatMap(valuesOf), text.slice(at + article.length + 1)];
+    const next = values.find((value) => rest.startsWith(value)) ?? /^\p{Lu}{2,}\b/u.exec(rest)?.[0];
+    return next === undefined || values.some((value) => value.includes(`${article} ${next}`))
+      ? article
+      : articleFor(next);
+  });

@@ -7,6 +7,8 @@ export interface Edge {
   object: string;
   /** Its object is a number, a date or a flag, which joins nothing to anything. */
   isLiteral?: boolean;
+  /** Edges of one sort, such as flags or lengths, are best told together. */
+  sort?: string;
   /** It says what kind of thing its subject is. */
   isKind?: boolean;
 }

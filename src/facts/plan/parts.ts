@@ -11,20 +11,27 @@ export interface Part {
 
 /** The largest that the adapters have met. A larger part is one list. */
 export const LARGEST_PART = 8;
+
+/** How many edges stay `whole`, and the most in a part where a graph is `cut`. */
+export interface Sizes {
+  whole: number;
+  cut: number;
+}
+
 /** Where a graph must be cut anyway, smaller parts need less repair. */
-const CUT_SIZE = 6;
+const SIZES: Sizes = { whole: LARGEST_PART, cut: 6 };
 const LONGEST_LIST = 30;
 /** A topic of this many edges has a paragraph of its own, unless the one before is shorter. */
 const SHORT_PARAGRAPH = 4;
 const LONG_PARAGRAPH = 16;
 
 /** Splits a graph into parts that the model can hold. A small connected graph stays whole. `about` is told first. */
-export function splitGraph(edges: readonly Edge[], about?: string): Part[] {
+export function splitGraph(edges: readonly Edge[], about?: string, sizes = SIZES): Part[] {
   const all = [...edges.keys()];
-  if (all.length > LARGEST_PART && about === undefined && isTable(all, edges))
-    return partsOf(topicsOf(all, edges), edges);
+  if (all.length > sizes.whole && about === undefined && isTable(all, edges))
+    return partsOf(topicsOf(all, edges), edges, sizes);
   return piecesOf(edges, about).flatMap((piece) => {
-    if (piece.length > LARGEST_PART) return partsOf(topicsOf(piece, edges, about), edges);
+    if (piece.length > sizes.whole) return partsOf(topicsOf(piece, edges, about), edges, sizes);
     const isAsked = piece.some((index) => edges[index]?.subject === about);
     return {
       edges: isAsked ? topicsOf(piece, edges, about).flatMap((topic) => topic.edges) : piece,
@@ -33,7 +40,7 @@ export function splitGraph(edges: readonly Edge[], about?: string): Part[] {
   });
 }
 
-function partsOf(topics: readonly Topic[], edges: readonly Edge[]): Part[] {
+function partsOf(topics: readonly Topic[], edges: readonly Edge[], sizes: Sizes): Part[] {
   const parts: Part[] = [];
   const endsOf = (indexes: readonly number[]): (string | undefined)[] =>
     indexes.flatMap((index) => [edges[index]?.subject, edges[index]?.object]);
@@ -43,28 +50,48 @@ function partsOf(topics: readonly Topic[], edges: readonly Edge[]): Part[] {
     const opensParagraph = isRow || isFull || parts.length === 0;
     inParagraph = (opensParagraph ? 0 : inParagraph) + own.length;
     const last = parts.at(-1);
-    const fits = !opensParagraph && last && last.edges.length + own.length <= CUT_SIZE;
+    const fits = !opensParagraph && last && last.edges.length + own.length <= sizes.cut;
     if (fits && endsOf(own).some((end) => endsOf(last.edges).includes(end))) last.edges.push(...own);
     else
       parts.push(
-        ...cut(own, edges).map((part, index) => ({ edges: part, opensParagraph: opensParagraph && index === 0 })),
+        ...cut(own, edges, sizes).map((part, index) => ({
+          edges: part,
+          opensParagraph: opensParagraph && index === 0,
+        })),
       );
   }
   return parts;
 }
 
-/** Cuts one topic's edges into parts of even size. The values of one predicate stay together, to be listed. */
-function cut(indexes: readonly number[], edges: readonly Edge[]): number[][] {
-  if (indexes.length <= LARGEST_PART) return [[...indexes]];
+/** What a cut is weighed by. Only what lies near it counts, so rows that differ in one cell share their other parts. */
+const COST = { part: 2, lone: 2.5, unevenness: 0.05, betweenMeasures: 2.5, betweenAlike: 1, betweenFigures: 0.5 };
+
+/** Cuts one topic's edges into parts, where their values change in sort. Those of one predicate stay together, to be listed. */
+function cut(indexes: readonly number[], edges: readonly Edge[], sizes: Sizes): number[][] {
+  if (indexes.length <= sizes.whole) return [[...indexes]];
   const lists = groupBy(indexes, (index) => edges[index]?.predicate);
-  const size = evenSize(indexes.length, CUT_SIZE);
-  const parts: number[][] = [];
-  for (const run of [...lists.values()].flatMap((list) => evenly(list, LONGEST_LIST))) {
-    const last = parts.at(-1);
-    if (last && last.length + run.length <= (last.length === 1 ? LARGEST_PART : size)) last.push(...run);
-    else parts.push(run);
+  const runs = [...lists.values()].flatMap((list) => evenly(list, LONGEST_LIST));
+  const costOfCutBefore = (run: number): number => {
+    const [before, after] = [runs[run - 1], runs[run]].map((own) => edges[own?.[0] ?? -1]);
+    if (!before || !after) return 0;
+    if (before.sort === after.sort)
+      return before.sort?.startsWith("measure") ? COST.betweenMeasures : COST.betweenAlike;
+    return before.isLiteral && after.isLiteral ? COST.betweenFigures : 0;
+  };
+  const best = [{ cost: 0, from: 0 }];
+  for (let end = 1; end <= runs.length; end++) {
+    best[end] = { cost: Infinity, from: end - 1 };
+    for (let [from, size] = [end - 1, 0]; from >= 0; from--) {
+      size += runs[from]?.length ?? 0;
+      if (size > sizes.cut && from < end - 1) break;
+      const own = COST.part + (size === 1 ? COST.lone : 0) + COST.unevenness * size ** 2 + costOfCutBefore(from);
+      const cost = (best[from]?.cost ?? 0) + own;
+      if (cost < (best[end]?.cost ?? 0)) best[end] = { cost, from };
+    }
   }
-  return parts;
+  const parts: number[][] = [];
+  for (let end = runs.length; end > 0; end = best[end]?.from ?? 0) parts.push(runs.slice(best[end]?.from, end).flat());
+  return parts.reverse();
 }
 
 const evenSize = (count: number, most: number): number => Math.ceil(count / Math.ceil(count / most));

@@ -1,4 +1,7 @@
-import { genderOf, type Fact } from "../fact.js";
+import { groupBy } from "../../core/group-by.js";
+import { capital } from "../../core/language/fold.js";
+import { genderOf, isKind, type Fact } from "../fact.js";
+import { isCountable } from "../wording/articles.js";
 
 /** What may stand for a subject, as a sentence's first words. */
 interface Forms {
@@ -8,55 +11,112 @@ interface Forms {
 
 const IT: Forms = { own: "It", owning: "Its" };
 const OF_GENDER: Record<string, Forms> = { female: { own: "She", owning: "Her" }, male: { own: "He", owning: "His" } };
-/** No person has these. */
-const OF_THINGS = /\b(?:price|material|sku|volume|width|depth|diameter|manufacturer|bedrooms|sqft)\b/i;
-const SINGULAR_VERB =
-  /^ (?:also |only |now )?(?:is|was|has|had|does|did|can|cannot|may|must|will|\p{Ll}+(?:[^s]s|ed)) /u;
+const formsOf = (own: string): Forms => ({ own, owning: `${own}'s` });
+
+export const SINGULAR_VERB =
+  /^ (?:also |only |now |never |last |first )?(?:is|was|has|had|does|did|can|cannot|may|must|will|\p{Ll}+(?:[^s]s|ed))[ .]/u;
+/** ", made by Rotek," cannot follow a pronoun, but may open the sentence. */
+const ASIDE = /^, ((?:\p{Ll}+ed|made|built|sold|written|born) (?:by|in|on|at|from|of) [^,"]+),( .+)$/u;
+/** Nor can ", which is red,", which then becomes the first of two clauses. */
+const RELATIVE = /^, (?:which|who)( [^,"]+),( .+)$/u;
+/** What stands before the subject in "The width of the Oslin Desk is". */
+const ATTRIBUTE = /^The ((?:(?!of )[\p{L}-]+ ){1,4})of (?:the )?$/u;
 
 /**
  * Parts and repairs are written apart, so each names its subject in full. Where one goes on about the subject of the sentence
- * before, this puts in its place what the writer itself called it, or the pronoun of a gender that the graph gives.
+ * before, this puts a pronoun or a short form in its place.
  */
 export class Referrer {
-  private readonly forms = new Map<string, Forms>();
+  private readonly forms = new Map<string, Forms | undefined>();
+  private readonly factsOn: Map<string, Fact[]>;
   private topic?: string;
+  /** How many sentences running have opened with "It". */
+  private run = 0;
 
-  constructor(facts: readonly Fact[]) {
+  constructor(
+    facts: readonly Fact[],
+    private readonly isPerson: (facts: readonly Fact[]) => Promise<boolean | undefined>,
+  ) {
+    this.factsOn = groupBy(facts, ({ subject }) => subject);
     for (const fact of facts) {
       const forms = OF_GENDER[genderOf(fact) ?? ""];
       if (forms) this.forms.set(fact.subject, forms);
-      else if (OF_THINGS.test(fact.predicate) && !this.forms.has(fact.subject)) this.forms.set(fact.subject, IT);
     }
   }
 
   /** Notes what a sentence of the writer's calls its subject. */
   learn(text: string, facts: readonly Fact[]): void {
     const subject = onlySubject(facts);
-    if (subject === undefined || this.forms.has(subject)) return;
-    const surname = subject.slice(subject.lastIndexOf(" ") + 1);
-    if (/^Its? |, it /.test(text) || text.startsWith(`The ${subject}`)) this.forms.set(subject, IT);
-    else if (/^\p{Lu}\p{Ll}/u.test(surname) && surname !== subject && text.startsWith(`${surname} `))
-      this.forms.set(subject, { own: surname, owning: `${surname}'s` });
+    if (subject === undefined || this.forms.get(subject)) return;
+    const surname = shortName(subject, this.factsOn.get(subject) ?? []);
+    if (/^Its? |, it /.test(text)) this.forms.set(subject, IT);
+    else if (surname && text.startsWith(`${surname} `)) this.forms.set(subject, formsOf(surname));
   }
 
   /** The next sentence, as it reads after those before it. */
-  next(text: string, facts: readonly Fact[], opensParagraph: boolean): string {
-    const [subject, before] = [onlySubject(facts), opensParagraph ? undefined : this.topic];
+  async next(text: string, facts: readonly Fact[], opensParagraph: boolean): Promise<string> {
+    const [before, only] = [opensParagraph ? undefined : this.topic, onlySubject(facts)];
+    const subject = only ?? facts.find((fact) => fact.subject === before)?.subject;
     const [head = "", tail, ...again] = subject === undefined ? [] : text.split(subject);
     const lead = head.replace(/(?:^T|(?<=, )t)he $/, "");
-    const isSubject = tail === undefined || lead === "" || lead.endsWith(", ");
-    this.topic = isSubject ? subject : undefined;
+    const attribute = /^ (?:is|are|was|were) /.test(tail ?? "") ? ATTRIBUTE.exec(head)?.[1] : undefined;
+    const isSubject = tail === undefined || lead === "" || lead.endsWith(", ") || attribute !== undefined;
+    // After "Her mother is Sue Roe", "she" would be the mother.
+    const isRival = ({ object }: Fact): boolean => surnameOf(object) !== undefined && text.endsWith(` is ${object}.`);
+    const hasRival = Object.values(OF_GENDER).includes(this.forms.get(only ?? "") ?? IT) && facts.some(isRival);
+    this.topic = isSubject && !hasRival ? only : undefined;
+    if (subject !== undefined && facts.some(({ object }) => object.includes(subject))) return this.varied(text, only);
 
-    const forms = subject !== undefined && subject === before ? this.forms.get(subject) : undefined;
-    const isPlain = isSubject && again.length === 0 && !text.slice(0, lead.length).includes('"');
-    if (!forms || tail === undefined || !isPlain) return text;
-    const owns = /^['’]s /.test(tail);
-    if (!owns && !SINGULAR_VERB.test(tail)) return text;
+    const [aside, rest] = lead === "" ? withoutAside(tail ?? "") : ["", tail ?? ""];
+    const owns = attribute !== undefined || /^['’]s /.test(rest);
+    const isPlain = isSubject && again.length === 0 && !lead.includes('"') && (owns || SINGULAR_VERB.test(rest));
+    const forms = subject !== undefined && subject === before && isPlain ? await this.formsFor(subject) : undefined;
+    if (!forms || subject === undefined) return this.varied(text, only);
+    if (attribute) return this.varied(`${forms.owning} ${attribute.trim()}${rest}`, only);
+    const opening = aside ? `${capital(aside)}, ` : lead;
     const form = owns ? forms.owning : forms.own;
-    const isPronoun = !(subject ?? "").endsWith(forms.own);
-    return lead + (lead && isPronoun ? form.toLowerCase() : form) + (owns ? tail.slice(2) : tail);
+    const isPronoun = !subject.endsWith(forms.own);
+    return this.varied(opening + (opening && isPronoun ? form.toLowerCase() : form) + rest.slice(owns ? 2 : 0), only);
+  }
+
+  private async formsFor(subject: string): Promise<Forms | undefined> {
+    if (!this.forms.has(subject)) {
+      const isPerson = await this.isPerson(this.factsOn.get(subject) ?? []);
+      const surname = isPerson ? shortName(subject, this.factsOn.get(subject) ?? []) : undefined;
+      this.forms.set(subject, isPerson === false ? IT : surname ? formsOf(surname) : undefined);
+    }
+    return this.forms.get(subject);
+  }
+
+  /** The second "It" running becomes "The sofa", if the graph says what it is. */
+  private varied(text: string, subject: string | undefined): string {
+    this.run = text.startsWith("It ") ? this.run + 1 : 0;
+    const [kind, ...others] = this.run > 1 ? (this.factsOn.get(subject ?? "") ?? []).filter(isKind) : [];
+    const isNoun = kind && /^\p{Ll}+(?: \p{Ll}+)?$/u.test(kind.object) && / is an? \{object\}$/.test(kind.frame ?? "");
+    if (!isNoun || others.length > 0 || !isCountable(kind.object.split(" ").at(-1) ?? "")) return text;
+    this.run = 0;
+    return `The ${kind.object}${text.slice("It".length)}`;
   }
 }
 
-const onlySubject = ([first, ...rest]: readonly Fact[]): string | undefined =>
+/** What follows a subject, as words to put before it and the rest from its verb on. */
+function withoutAside(tail: string): [string, string] {
+  const [, aside, rest] = ASIDE.exec(tail) ?? [];
+  if (aside && rest) return [aside, rest];
+  const [, first = "", second = ""] = RELATIVE.exec(tail) ?? [];
+  if (!SINGULAR_VERB.test(first) || !SINGULAR_VERB.test(second)) return ["", tail];
+  return ["", `${first}${/ and |, /.test(first + second) ? "," : ""} and${second}`];
+}
+
+export function surnameOf(name: string): string | undefined {
+  return /^\p{Lu}[\p{L}.'-]* (?:\p{Lu}\. )?(\p{Lu}[\p{L}'-]+)$/u.exec(name)?.[1];
+}
+
+/** The surname, unless the facts name someone else who has it. */
+export function shortName(name: string, facts: readonly Fact[]): string | undefined {
+  const surname = surnameOf(name);
+  return facts.some(({ object }) => object !== name && object.endsWith(` ${surname}`)) ? undefined : surname;
+}
+
+export const onlySubject = ([first, ...rest]: readonly Fact[]): string | undefined =>
   rest.every(({ subject }) => subject === first?.subject) ? first?.subject : undefined;

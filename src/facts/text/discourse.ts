@@ -104,7 +104,7 @@ export class Discourse {
   }
 }
 
-const isName = (value: string): boolean =>
+export const isName = (value: string): boolean =>
   !isFigure(value) && (/^[\p{Lu}\p{Lo}]/u.test(value) || (/^\S+$/.test(value) && !isEnglishWord(value)));
 
 function* mentionsIn(passage: Passage, subjects: ReadonlySet<string>): Generator<Mention> {

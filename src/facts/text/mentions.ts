@@ -2,7 +2,7 @@ import { spellingsOf } from "../wording/dictionary.js";
 import { aliasesOf } from "./aliases.js";
 import { isGrammar, tokenise, type Token } from "./tokens.js";
 import { isEnglishWord } from "../../core/language/nlp.js";
-import { remember } from "../../core/remember.js";
+import { memoised, remember } from "../../core/remember.js";
 import { isFiller } from "../../core/language/units.js";
 
 export interface Range {
@@ -54,12 +54,14 @@ function piecesOf(value: string, core: boolean): Piece[] {
   return [...new Map(pieces.map((piece) => [piece.text, piece])).values()];
 }
 
+const [coreOf, wholeOf] = [memoised((value) => piecesOf(value, true)), memoised((value) => piecesOf(value, false))];
+
 const SORTED_LENGTH = 48;
 const FEW = 16;
 
 /** Finds values in one text, however they are cased, spaced or inflected. A look-up does not scan the text. */
 export class Mentions {
-  readonly tokens: Token[];
+  readonly tokens: readonly Token[];
   private readonly stream: string;
   /** From an offset in `stream` to the token that starts there. */
   private readonly tokenAt = new Map<number, number>();
@@ -124,7 +126,9 @@ export class Mentions {
   private placesOf(value: string, core: boolean): Range[][] {
     return remember(this.ofValue, `${Number(core)}${value}`, () => {
       if (tokenise(value).length === 0) return [this.verbatim(value)];
-      return piecesOf(value, core).map((piece) => remember(this.ofPiece, piece.text, () => this.findPiece(piece)));
+      return (core ? coreOf : wholeOf)(value).map((piece) =>
+        remember(this.ofPiece, piece.text, () => this.findPiece(piece)),
+      );
     });
   }
 

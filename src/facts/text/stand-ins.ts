@@ -1,5 +1,5 @@
 import { mapValues, relationWords, valuesOf, type Fact } from "../fact.js";
-import { fold, holdsWords, replaceWords } from "../../core/language/fold.js";
+import { capital, fold, holdsWords, replaceWords } from "../../core/language/fold.js";
 import { Mentions } from "./mentions.js";
 import { isProse } from "./prose.js";
 
@@ -113,7 +113,7 @@ export class Disguise {
   private reaccent(word: string): string {
     const spelling = this.accented.get(keyOf(word));
     if (spelling === undefined) return word;
-    return /^\p{Lu}/u.test(word) ? spelling.charAt(0).toUpperCase() + spelling.slice(1) : spelling;
+    return /^\p{Lu}/u.test(word) ? capital(spelling) : spelling;
   }
 }
 

@@ -1,5 +1,6 @@
 import { DATE, dateKey } from "../../core/language/dates.js";
 import { fold } from "../../core/language/fold.js";
+import { memoised } from "../../core/remember.js";
 import { unitOf } from "../../core/language/units.js";
 
 /** A word, number, date or sign. Two spellings of one thing share a key: `1,500` and `1500`, `F.C.` and `FC`. */
@@ -97,9 +98,9 @@ const numberKey = (number: string): string =>
     .replace(/^-?\d{1,3}(,\d{3})+(?=$|\.\d+$)/, (grouped) => grouped.replaceAll(",", ""))
     .replace(/^(-?\d+)\.00?$/, "$1");
 
-const wordKey = (word: string): string => fold(word.normalize("NFKC")).toLowerCase().replaceAll(".", "");
+const wordKey = memoised((word): string => fold(word.normalize("NFKC")).toLowerCase().replaceAll(".", ""));
 
-export function tokenise(text: string): Token[] {
+export const tokenise = memoised((text): readonly Token[] => {
   const tokens: Token[] = [];
   // `matchAll` would copy the pattern, which costs more than matching a short value.
   for (let match; (match = PATTERN.exec(text));) {
@@ -110,7 +111,7 @@ export function tokenise(text: string): Token[] {
     tokens.push({ kind, key, start: match.index, end: match.index + found.length, units: [] });
   }
   return attachUnits(tokens, text);
-}
+});
 
 const isCurrency = ({ key, start, end }: Token, text: string): boolean =>
   /^(\p{Sc}|usd|eur|gbp|chf)$/u.test(key) || CURRENCIES.has(text.slice(start, end));
@@ -158,8 +159,9 @@ function attachUnits(tokens: readonly Token[], text: string): Token[] {
 }
 
 /** A crude stem, enough to see that "founded" and "founder" are one word. */
-export const stem = (key: string): string =>
-  (key.length > 4 ? key.replace(/(ing|ion|ed|ers?|ors?|es|e|s)$/, "") : key.replace(/s$/, "")).slice(0, 6);
+export const stem = memoised((key): string =>
+  (key.length > 4 ? key.replace(/(ing|ion|ed|ers?|ors?|es|e|s)$/, "") : key.replace(/s$/, "")).slice(0, 6),
+);
 
 const GRAMMAR = new Set(
   "a an the of in on at to for by with from as and or is are was were be been has have had its it".split(" "),
@@ -173,6 +175,9 @@ export const stemsOf = (text: string): string[] =>
 
 /** A number, an amount or a date, as against a name or a word. */
 export function isFigure(value: string): boolean {
+  // Most values show it at once, and tokens are dear.
+  if (/^\p{Sc}?\d/u.test(value)) return true;
+  if (/^(?!jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|minus )[a-z]/i.test(value)) return false;
   const first = tokenise(value.slice(0, 40)).find(({ kind }) => kind !== "sign");
   return first !== undefined && first.kind !== "word" && !first.spelt;
 }

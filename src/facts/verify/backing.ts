@@ -36,7 +36,7 @@ export class Backing {
   constructor(private readonly passage: Passage) {
     this.covered = new Uint8Array(passage.text.length);
     const pieces = new Set<Range[]>();
-    const relations = new Map<string, Token[]>();
+    const relations = new Map<string, readonly Token[]>();
     for (const fact of passage.facts) {
       const relation = remember(relations, relationWords(fact), () => this.addWords(relationWords(fact)));
       const implied = [...relation.flatMap((token) => unitImpliedBy(token.key) ?? []), ...(fact.style?.units ?? [])];
@@ -60,9 +60,9 @@ export class Backing {
     const { text } = this.passage;
     const { tokens } = this.passage.mentions;
     for (const [index, token] of tokens.entries()) {
-      const near = tokens.slice(Math.max(0, index - 3), index + 4);
+      const near = (): Token[] => tokens.slice(Math.max(0, index - 3), index + 4);
       const kind =
-        token.kind === "word" ? this.isStrayName(token) && "name" : this.isStrayNumber(token, near) && "number";
+        token.kind === "word" ? this.isStrayName(token) && "name" : this.isStrayNumber(token, near()) && "number";
       if (!kind) continue;
       const last = found.at(-1);
       const continues = kind === "name" && last?.kind === kind && /^[ -]$/.test(text.slice(last.end, token.start));
@@ -72,14 +72,12 @@ export class Backing {
     return found;
   }
 
-  /** The words within the range that come from no fact. */
-  foreignWords({ start, end }: Range): Token[] {
-    return tokenise(this.passage.text.slice(start, end))
-      .map((token) => ({ ...token, start: token.start + start, end: token.end + start }))
-      .filter((token) => token.kind === "word" && !this.backsWord(token));
+  /** The sentence's words that come from no fact. */
+  foreignWords(sentence: number): Token[] {
+    return this.passage.tokensOf(sentence).filter((token) => token.kind === "word" && !this.backsWord(token));
   }
 
-  private addWords(text: string): Token[] {
+  private addWords(text: string): readonly Token[] {
     const tokens = tokenise(text);
     for (const token of tokens) this.add(token, []);
     return tokens;

@@ -46,7 +46,7 @@ const TOO_LONG: Answer = { holds: false, confidence: 0, instead: "too long" };
 /** Reads one text against its facts, both ways. Without a judge, whatever passed the exact checks holds. */
 export class Examination {
   readonly backing: Backing;
-  readonly questions: Questions;
+  private asked?: Questions;
   private index?: Bearing;
 
   constructor(
@@ -55,11 +55,39 @@ export class Examination {
     private readonly bars: Bars = BARS.own,
   ) {
     this.backing = new Backing(passage);
-    this.questions = new Questions(passage);
+  }
+
+  get questions(): Questions {
+    return (this.asked ??= new Questions(this.passage));
   }
 
   get bearing(): Bearing {
     return (this.index ??= new Bearing(this.passage.facts));
+  }
+
+  /** That the sentence says these facts and no more, in one question. Undefined where that cannot settle it. */
+  async tellsJust(sentence: number, stated: readonly Fact[]): Promise<number | undefined> {
+    const [only, ...others] = stated;
+    if (!this.judge || (only && others.length === 0 && this.isReading(only, sentence))) return 1;
+    if (!only || stated.some(({ style }) => style) || this.questions.isTooLong(sentence)) return undefined;
+    const question = this.questions.tellsJust(sentence, stated, this.kindsUsed(sentence, stated));
+    return (await this.judge.ask(question))?.entailment;
+  }
+
+  /** Whether it opens with a pronoun that a reader would take for something other than what it cites. */
+  misleads(sentence: number, stated: readonly Fact[]): boolean {
+    const { discourse } = this.questions;
+    const isMeant = (entity: string): boolean =>
+      entity === discourse.topic(sentence) && !discourse.names(entity, sentence);
+    const opensWithPronoun = /^(?:Its?|They|Their|He|His|She|Her) /.test(this.passage.sentence(sentence));
+    const isNamed = stated.some(({ subject }) => this.passage.sentence(sentence).startsWith(subject));
+    return opensWithPronoun && !isNamed && stated.length > 0 && !stated.flatMap(valuesOf).some(isMeant);
+  }
+
+  /** From 0 to 1. A house style is its owner's taste, so it is not judged. */
+  async readsWell(sentence: number): Promise<number> {
+    if (this.passage.facts.some(({ style }) => style)) return 1;
+    return (await this.judge?.ask(this.questions.readsWell(sentence)))?.entailment ?? 1;
   }
 
   /** The sentence must entail the fact's reading, and more than it entails that reading reversed. */
@@ -101,14 +129,20 @@ export class Examination {
       const isDenied = entailment < bar && contradiction >= LIKELY;
       return { holds: entailment >= bar, confidence: entailment, ...(isDenied && { instead: "contradicted" }) };
     };
-    const near = this.near(sentence, stated);
-    // "The sofa" may rest on a fact that another sentence states.
-    const kinds = near.filter((fact) => isKind(fact) && passage.touches(fact.object, sentence));
+    const kinds = this.kindsUsed(sentence, stated);
     const { supported, inferred } = this.bars;
     if (inferred === undefined) return ask(kinds, supported);
+    const near = this.near(sentence, stated);
     const isLoose = this.namesAnother(sentence, stated, near);
     const first = stated.length > 0 && !isLoose ? await ask(kinds, supported) : undefined;
     return first && (first.holds || near.length === kinds.length) ? first : ask(near, isLoose ? supported : inferred);
+  }
+
+  /** "The sofa" may rest on a fact that another sentence states. */
+  kindsUsed(sentence: number, stated: readonly Fact[]): Fact[] {
+    const { passage } = this;
+    const pool = passage.facts.length <= BEARING ? passage.facts : this.near(sentence, stated);
+    return pool.filter((fact) => !stated.includes(fact) && isKind(fact) && passage.touches(fact.object, sentence));
   }
 
   /** The facts that bear most on the sentence, beside those that it states. */
@@ -153,7 +187,8 @@ export class Examination {
       !backing.isValue(token) &&
       !backing.isHouseWord(token);
     return (
-      !passage.tokensOf(sentence).some(isPartOfName) && backing.foreignWords(range).every(({ key }) => isStopWord(key))
+      !passage.tokensOf(sentence).some(isPartOfName) &&
+      backing.foreignWords(sentence).every(({ key }) => isStopWord(key))
     );
   }
 }

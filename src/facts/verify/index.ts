@@ -1,16 +1,16 @@
 import type { Cited, Fact, HouseStyle } from "../fact.js";
-import type { Range } from "../text/mentions.js";
 import { Passage } from "../text/passage.js";
 import { Examination } from "./examination.js";
 import type { Judge } from "./judge.js";
 import { flawsOf, isFlawless, type Flaws } from "./own-text.js";
+import { isPerson } from "./questions.js";
 import { type Review, review, type ReviewOptions } from "./review.js";
-import { bringsWord, dropsWord } from "./rewording.js";
+import { hasSlip } from "./rewording.js";
 import { withStyle } from "./style.js";
 
 export { Judge } from "./judge.js";
 
-/** A sentence that is `exact` is a reading, so nothing is asked about it. */
+/** A sentence that is `exact` is a reading, or a list of sentences that passed, so nothing is asked about it. */
 export type Citing = Cited & { exact?: boolean };
 
 export interface Checked {
@@ -20,8 +20,18 @@ export interface Checked {
   confidence: number[];
 }
 
-/** The model lets many a near miss pass, so where the writer left a reading's words, it must be all but certain. */
-const SURE_OF_REWORDING = 0.98;
+interface Examined {
+  examination: Examination;
+  sentences: readonly Citing[];
+  flaws: Flaws[];
+}
+
+/** What `merit` gives a sentence that fails its check. */
+export const FAILED = -1;
+
+/** Set on dev. Short of sure that a sentence says just its facts, the model must be all but certain of each. */
+const JUST = { sure: 0.98, least: 0.4, ofEach: 0.985 };
+const SURE_OF_KIND = 0.9;
 
 const NONE: Flaws = { missing: [], added: [], other: [] };
 
@@ -32,6 +42,11 @@ export class Verifier {
     private readonly style?: HouseStyle,
   ) {}
 
+  /** Whether a house style tells any of these facts, so that its sentences should stand as they were written. */
+  isStyled(facts: readonly Fact[]): boolean {
+    return withStyle(facts, this.style).some(({ style }) => style);
+  }
+
   /** The exact checks of our own sentences, which cost next to nothing. */
   screen(facts: readonly Fact[], sentences: readonly Citing[]): Flaws[] {
     return this.examine(facts, sentences).flaws;
@@ -39,21 +54,29 @@ export class Verifier {
 
   /** Checks our own sentences, each against the facts that it cites. */
   async check(facts: readonly Fact[], sentences: readonly Citing[]): Promise<Checked> {
-    const { examination, flaws } = this.examine(facts, sentences);
-    const confidence = facts.map(() => 1);
-    const sound = sentences.map(async ({ text, facts: cited, exact }, sentence) => {
-      if (exact || !isFlawless(flaws[sentence] ?? NONE)) return Boolean(exact);
-      const stated = cited.map((index) => examination.passage.facts[index] as Fact);
-      const answers = await Promise.all([
-        ...stated.map((fact) => examination.states(fact, sentence)),
-        examination.supports(sentence, stated),
-      ]);
-      cited.forEach((index, at) => (confidence[index] = answers[at]?.confidence ?? 0));
-      const foreign = examination.backing.foreignWords(examination.passage.sentences[sentence] as Range);
-      const reworded = [...stated.map((fact) => dropsWord(fact, text)), bringsWord(foreign, stated)];
-      return answers.every(({ holds, confidence }, at) => holds && (!reworded[at] || confidence >= SURE_OF_REWORDING));
-    });
-    return { sound: await Promise.all(sound), confidence };
+    const examined = this.examine(facts, sentences);
+    const found = await Promise.all(sentences.map((_, sentence) => this.confidenceIn(examined, sentence)));
+    const confidence = facts.map(() => 0);
+    sentences.forEach(({ facts: cited }, sentence) =>
+      cited.forEach((fact) => (confidence[fact] = found[sentence] ?? 0)),
+    );
+    return { sound: found.map((each) => each !== undefined), confidence };
+  }
+
+  /** `FAILED`, or from 0 to 1 how well the worst of them reads. Sentences before `from` are only context. */
+  async merit(facts: readonly Fact[], sentences: readonly Citing[], from = 0): Promise<number> {
+    const examined = this.examine(facts, sentences);
+    const own = [...sentences.keys()].slice(from);
+    if (!own.every((sentence) => isFlawless(examined.flaws[sentence] ?? NONE))) return FAILED;
+    const found = await Promise.all(own.map((sentence) => this.confidenceIn(examined, sentence)));
+    if (found.includes(undefined)) return FAILED;
+    return Math.min(...(await Promise.all(own.map((sentence) => examined.examination.readsWell(sentence)))));
+  }
+
+  /** Of the subject that the facts share. Undefined if they leave it open. */
+  async isPerson(facts: readonly Fact[]): Promise<boolean | undefined> {
+    const { entailment = 0.5 } = (await this.judge?.ask(isPerson(facts))) ?? {};
+    return Math.max(entailment, 1 - entailment) >= SURE_OF_KIND ? entailment > 0.5 : undefined;
   }
 
   /** Checks anyone's text, in which nothing says which sentence is meant to state what. */
@@ -61,10 +84,31 @@ export class Verifier {
     return review(withStyle(facts, this.style), text, { ...options, judge: this.judge });
   }
 
-  private examine(facts: readonly Fact[], sentences: readonly Citing[]): { examination: Examination; flaws: Flaws[] } {
+  /** That the sentence states what it cites and no more. Undefined if it fails. */
+  private async confidenceIn(
+    { examination, sentences, flaws }: Examined,
+    sentence: number,
+  ): Promise<number | undefined> {
+    const { text, facts: cited, exact } = sentences[sentence] as Citing;
+    if (exact || !isFlawless(flaws[sentence] ?? NONE)) return exact ? 1 : undefined;
+    const stated = cited.map((index) => examination.passage.facts[index] as Fact);
+    const isInOwnStyle = stated.some(({ style }) => style);
+    if (!isInOwnStyle && (hasSlip(examination.passage.facts, stated, text) || examination.misleads(sentence, stated)))
+      return undefined;
+    const just = await examination.tellsJust(sentence, stated);
+    if (just !== undefined && (just >= JUST.sure || just < JUST.least)) return just < JUST.least ? undefined : just;
+    const answers = await Promise.all([
+      ...stated.map((fact) => examination.states(fact, sentence)),
+      examination.supports(sentence, stated),
+    ]);
+    const least = Math.min(...answers.map(({ confidence }) => confidence));
+    return answers.every(({ holds }) => holds) && (just === undefined || least >= JUST.ofEach) ? least : undefined;
+  }
+
+  private examine(facts: readonly Fact[], sentences: readonly Citing[]): Examined {
     const texts = sentences.map(({ text }) => text);
     const examination = new Examination(new Passage(texts, withStyle(facts, this.style)), this.judge);
     const flaws = flawsOf(examination, sentences).map((found, index) => (sentences[index]?.exact ? NONE : found));
-    return { examination, flaws };
+    return { examination, sentences, flaws };
   }
 }

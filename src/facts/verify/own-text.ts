@@ -2,7 +2,7 @@ import { fold } from "../../core/language/fold.js";
 import { isEnglishWord } from "../../core/language/nlp.js";
 import { unitOf } from "../../core/language/units.js";
 import { genderOf, isFlag, objectsOf, valuesOf, type Cited, type Fact } from "../fact.js";
-import type { Range } from "../text/mentions.js";
+import { isName } from "../text/discourse.js";
 import type { Passage } from "../text/passage.js";
 import { isGrammar, stem, tokenise, type Token } from "../text/tokens.js";
 import type { Examination } from "./examination.js";
@@ -30,10 +30,9 @@ export function flawsOf(examination: Examination, sentences: readonly Cited[]): 
   return sentences.map(({ text, facts: cited }, sentence) => {
     const facts = cited.map((index) => passage.facts[index] as Fact);
     const own = passage.tokensOf(sentence).filter((token) => !backing.isValue(token));
-    const range = passage.sentences[sentence] as Range;
     // Flan-T5 also knows French, German and Romanian, and can slip, or copy the bars of its prompt.
     const slips = [
-      ...backing.foreignWords(range).filter(({ key }) => !isEnglishWord(key)),
+      ...backing.foreignWords(sentence).filter(({ key }) => !isEnglishWord(key)),
       ...own.filter(({ key }) => key === "|"),
     ];
     const isSignOff =
@@ -47,7 +46,7 @@ export function flawsOf(examination: Examination, sentences: readonly Cited[]): 
     return {
       missing: facts.flatMap((fact) => [
         ...missingValues(passage, fact, true, sentence),
-        ...respelt(examination, fact, sentence),
+        ...respelt(passage, fact, sentence),
       ]),
       added: [...strays.filter(({ start }) => passage.sentenceAt(start) === sentence), ...slips].map(({ start, end }) =>
         passage.text.slice(start, end),
@@ -74,7 +73,7 @@ const ignoresWording = ({ wording }: Fact, sentence: string): boolean =>
 const isCode = (value: string): boolean => /^(?=\S*\p{L})(?=\S*\d)[^\s,]+$/u.test(value);
 
 /** The fact's values that the text has only loosely: a code in other letters, a word in pieces, a phrase in part. */
-function respelt({ passage, questions }: Examination, fact: Fact, sentence: number): string[] {
+function respelt(passage: Passage, fact: Fact, sentence: number): string[] {
   const { mentions, text } = passage;
   const isSplit = (value: string): boolean =>
     /^\p{L}+$/u.test(value) &&
@@ -84,9 +83,10 @@ function respelt({ passage, questions }: Examination, fact: Fact, sentence: numb
     !mentions.has(value) && lacksRoots(text, fact.wiki ? value.replace(/ \([^()]*\)/, "") : value);
   const isElsewhere = (value: string): boolean =>
     value !== fact.subject &&
-    !questions.discourse.isEntity(value) &&
     !passage.naming(value).has(sentence) &&
-    !passage.touches(value, sentence);
+    !passage.touches(value, sentence) &&
+    !isName(value) &&
+    !passage.facts.some(({ subject }) => subject === value);
   // "Yale Press" does not name Yale.
   const isSwallowed = (value: string): boolean =>
     mentions.has(value) && /^\p{Lu}/u.test(value) && passage.ownPlaces(value).length === 0;
@@ -122,17 +122,18 @@ function repeatsValue(passage: Passage, sentence: number, own: readonly Fact[]):
   ];
   const isRepeated = (value: string): boolean => {
     if (facts.some(({ subject }) => subject === value)) return false;
+    const allowed = own.flatMap(objectsOf).filter((object) => object === value).length;
+    const here = mentions.whole(value).filter((place) => passage.sentenceAt(place.start) === sentence);
+    if (here.length <= allowed) return false;
     const others = backed.filter((other) => other !== value).flatMap((other) => mentions.find(other).flat());
-    const places = mentions
-      .whole(value)
-      .filter((place) => passage.sentenceAt(place.start) === sentence)
+    const places = here
       .filter((place) => !others.some(({ start, end }) => start < place.end && place.start < end))
       .filter(
         ({ start }) =>
           !/\b(?:the|this) \p{Ll}$/iu.test(text.slice(Math.max(0, start - 6), start + 1)) ||
           /\p{Lu}/u.test(text.charAt(start)),
       );
-    return places.length > own.flatMap(objectsOf).filter((object) => object === value).length;
+    return places.length > allowed;
   };
   return facts.some((fact) => (!isFlag(fact) || fact.qualifiers) && objectsOf(fact).some(isRepeated));
 }

@@ -42,7 +42,8 @@ function respellings({ mentions, text }: Passage, value: string): Range[] {
     const written = text.slice(start, end);
     // "Third" and "5-year" are other parts of speech than 3 and 5 years.
     const isInflected = /^\d/.test(value) && /^\p{L}|^\d+(?:st|nd|rd|th|-\p{L}+)$/u.test(written);
-    return written === value || (!isInflected && unitsIn(written) === units);
+    const isCut = value.endsWith(")") && !written.endsWith(")");
+    return written === value || (!isInflected && !isCut && unitsIn(written) === units);
   });
 }
 
@@ -133,6 +134,23 @@ export class Questions {
     };
   }
 
+  /** Both ways in one question: does the sentence say all of these facts, and no more than they and `kinds` do? */
+  tellsJust(sentence: number, stated: readonly Fact[], kinds: readonly Fact[] = []): Question {
+    const ends = new Set(stated.flatMap((fact) => this.endsOf(fact)));
+    const { name, sentences } = this.discourse.contextFor([...ends], sentence);
+    const context = sentences.slice(0, -1).map((index) => this.sentence(index).slice(0, LONGEST_CONTEXT));
+    const readings = (facts: readonly Fact[]): string => facts.map((fact) => this.reading(fact)).join(" ");
+    return {
+      premise: readings(stated) + (kinds.length > 0 ? ` (${readings(kinds)})` : ""),
+      hypothesis: `${context.length > 0 ? `(${context.join(" ")}) ` : ""}Exactly: ${about(name && this.value(name), this.sentence(sentence))}`,
+    };
+  }
+
+  /** Would an editor leave the sentence as it is? */
+  readsWell(sentence: number): Question {
+    return { premise: this.sentence(sentence), hypothesis: "Well written." };
+  }
+
   private endsOf(fact: Fact): string[] {
     return !isFlag(fact) && this.discourse.isEntity(fact.object) ? [fact.subject, fact.object] : [fact.subject];
   }
@@ -164,6 +182,16 @@ export class Questions {
   private reading(fact: Fact): string {
     return readingOf(mapValues(fact, (value) => this.value(value)));
   }
+}
+
+/** So many facts show what kind of thing their subject is. */
+export const TELLING = 4;
+
+/** Is the subject of these facts a person, who is never "it"? */
+export function isPerson(facts: readonly Fact[]): Question {
+  const shown = (value: string): string => (isOpaque(value) ? (STAND_INS[0] as string) : value);
+  const telling = facts.slice(0, TELLING).map((fact) => mapValues(fact, shown));
+  return { premise: telling.map(readingOf).join(" "), hypothesis: `${telling[0]?.subject} is a person.` };
 }
 
 const about = (name: string | undefined, text: string): string => (name ? `${name}: ${text}` : text);

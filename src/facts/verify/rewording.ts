@@ -1,6 +1,6 @@
 import { isStopWord } from "../../core/language/nlp.js";
-import { type Fact, genderOf } from "../fact.js";
-import { stem, stemsOf, type Token, tokenise } from "../text/tokens.js";
+import { type Fact, genderOf, isFlag, isKind, readingOf, relationWords, valuesOf } from "../fact.js";
+import { stem, stemsOf, tokenise } from "../text/tokens.js";
 
 /** Each row's words say the same of a value. */
 const ALIKE = [
@@ -37,8 +37,39 @@ export function dropsWord(fact: Fact, sentence: string): boolean {
   return lacksAny(frameWords(fact)) && lacksAny(fact.predicate);
 }
 
-/** Whether any of these words, which no fact has, is more than another form of a fact's, as "published" is for a date. */
-export function bringsWord(foreign: readonly Token[], facts: readonly Fact[]): boolean {
-  const known = facts.flatMap((fact) => rootsIn(`${frameWords(fact)} ${fact.predicate}`)).flatMap(formsOf);
-  return foreign.some(({ key }) => !isStopWord(key) && !known.includes(stem(key)));
+/** Whether the sentence has the words of a fact that it does not cite, and that nothing which it cites accounts for. */
+function tellsAnother(all: readonly Fact[], cited: readonly Fact[], sentence: string): boolean {
+  const backed = [
+    ...cited.flatMap((fact) => [relationWords(fact), ...valuesOf(fact)]),
+    ...all.map(({ subject }) => subject),
+  ];
+  const [known, said] = [backed.flatMap(rootsIn).flatMap(formsOf), rootsIn(sentence)];
+  return all.some((fact) => {
+    const roots = cited.includes(fact) || isKind(fact) ? [] : rootsIn(frameWords(fact));
+    return roots.length > 0 && roots.every((root) => said.includes(root) && !known.includes(root));
+  });
 }
+
+const ATTRIBUTE = /(?<=^The (?:\S+ )*)\p{L}+(?= of \{subject\})|(?<=^\{subject\} has an? \{object\} (?:\S+ )*)\p{L}+$/u;
+
+/** "The style of X is modern" is not "X is a modern style". */
+function makesKind(fact: Fact, sentence: string): boolean {
+  const [noun] = isKind(fact) ? [] : (ATTRIBUTE.exec(fact.frame ?? "") ?? []);
+  const asKind = String.raw`\b(?:is|was) an? (?:(?!with |and |in |of )\S+ ){0,2}_ (?:\p{Ll}+ )?${noun}\b(?! \p{Ll}{5})`;
+  return noun !== undefined && new RegExp(asKind, "u").test(sentence.replace(fact.object, "_"));
+}
+
+/** A flag has no value by which to see that it is told twice. */
+function repeats(fact: Fact, cited: readonly Fact[], sentence: string): boolean {
+  const [said, read] = [rootsIn(sentence), cited.flatMap((each) => rootsIn(readingOf(each)))];
+  const count = (roots: readonly string[], root: string): number => roots.filter((other) => other === root).length;
+  const roots = rootsIn(frameWords(fact));
+  return roots.length > 0 && roots.every((root) => count(said, root) > count(read, root));
+}
+
+/** Slips of the writer's that its words show. Nine in ten of the labelled drafts that have one are wrong. */
+export const hasSlip = (all: readonly Fact[], cited: readonly Fact[], sentence: string): boolean =>
+  cited.some(
+    (fact) =>
+      makesKind(fact, sentence) || (isFlag(fact) && (dropsWord(fact, sentence) || repeats(fact, cited, sentence))),
+  ) || tellsAnother(all, cited, sentence);

@@ -27,11 +27,12 @@ const MASS = wordSet(`access accommodation advice approval assistance attention 
   surgery cancer pain fever income equity debt interest turnover time space audio video vision latency produce
   marrow credit capital cargo fruit rain shelter mode dialogue technology payroll caution use art bail hail
   livestock artillery fraud risk administration notice content code capacity memory therapy light alcohol meat
-  cooperation trade business`);
+  cooperation trade business fabric tribute asylum machinery liability copyright ground sound noise entry repair
+  parole disposal publication dairy sail milk feed fish sex print`);
 
 /** After a preposition these stand bare, even before "of": "in charge of". */
 const BARE = wordSet(
-  "behalf charge front top place favour favor lieu scope possession violation breach need support use time part force strike effect trial air sale leave auction",
+  "behalf charge front top place favour favor lieu scope possession violation breach need support use time part force strike effect trial air sale leave auction honour honor memory licence license protest oath date risk series parallel",
 );
 
 const COUNTED_GERUND =
@@ -43,6 +44,10 @@ export function isCountable(noun: string): boolean {
     return false;
   if (isGerund(noun)) return COUNTED_GERUND.test(noun);
   if (!isAdjective(noun) && nounIs(noun, "artifact", "person", "location", "animal", "possession", "communication"))
+    return true;
+  // A new compound counts as its last part does: "paywall".
+  const isNew = /^(?!multi|cross|super|auto)\p{Ll}+$/u.test(noun) && weightAs("noun", noun) === 0 && !isAdjective(noun);
+  if (isNew && [4, 5, 6].some((length) => noun.length >= length + 3 && nounIs(noun.slice(-length), "artifact")))
     return true;
   return (
     !isAdjective(noun) &&
@@ -67,6 +72,7 @@ const isNounPhrase = (words: readonly string[]): boolean => {
     (!isAdjective(last) || (words.length > 1 && weightAs("noun", last) > 0)) &&
     !isParticiple(last) &&
     !isAdverb(last) &&
+    !/^(?:hour|dai|week|month|quarter|year)ly$/.test(last) &&
     !isFunctionWord(last)
   );
 };
@@ -85,8 +91,12 @@ export function withArticles(words: readonly string[], afterBe = false): string 
     const isState =
       before !== undefined &&
       (noun.length === 1
-        ? (afterBe && (after !== "of" || before === "in")) || BARE.has(first) || /^(?:by|at|of|as)$/.test(before)
-        : afterBe && weightAs("noun", noun.join("_")) > 0);
+        ? (afterBe && (after !== "of" || before === "in")) ||
+          BARE.has(first) ||
+          /^(?:by|of|as)$/.test(before) ||
+          (before === "at" && after !== "of")
+        : afterBe &&
+          (weightAs("noun", noun.join("_")) > 0 || /^(?:order|condition|standing)$/.test(noun.at(-1) ?? "")));
     if (isVerb && noun.length > 1) {
       told.push(first, withArticles([...noun.slice(1), ...(after ? [after] : [])]));
       continue;

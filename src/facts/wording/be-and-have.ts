@@ -7,7 +7,9 @@ import { isDated, isThing } from "./values.js";
 import {
   afterAdverbs,
   DETERMINERS,
+  isAdjective,
   isAdverb,
+  isCompound,
   isDirection,
   isLink,
   isParticiple,
@@ -20,8 +22,12 @@ import {
 function namesRole(words: readonly string[], link: number): boolean {
   const [first = "", second = "", last = ""] = [words[0], words[1], words[link - 1]];
   const isOf = words[link] === "of";
-  if (link === 0 || words.includes("than")) return false;
+  if (link === 0 || words.includes("than") || (!isOf && isAdjective(last) && isCompound(words.slice(0, link))))
+    return false;
   if (link === 1 && (isGerund(first) || (pastOf(first)?.passive && !isOf))) return false;
+  const isUnderWay =
+    words[link] === "from" || (weightAs("noun", first) + weightAs("adj", first) === 0 && !/(?:er|or|nt)$/.test(last));
+  if (isGerund(first) && isUnderWay && !isOf && !isPerson(last)) return false;
   const describesNoun = (ATTRIBUTIVE.has(first) || (link > 1 && isOf)) && !DETERMINERS.has(second);
   if (isParticiple(first) && !describesNoun) return false;
   if (!isDescribing(last)) return true;
@@ -76,6 +82,7 @@ export function haveFrame(has: string, words: readonly string[], clause: Clause)
   if (isLink(words.at(-1))) return sure(join("{subject}", has, withArticle(words), "{object}"));
   if (words.at(-2) === "to" && weightAs("verb", words.at(-1) ?? "") > weightAs("noun", words.at(-1) ?? ""))
     return sure(join("{subject}", has, withArticle(words), "{object}"));
+  if (join(words) === "no") return sure(`{subject} ${has} no {object}`);
   if (/^(?:no|not)$/.test(words[0] ?? "")) return sure(`{subject} does not have ${apposed(words.slice(1), kind)}`);
   const { frame, doubtful } = possessionFrame(words, kind, hasUnit);
   return { frame: has === "has" ? frame : `{subject} ${has} ${apposed(words, kind)}`, doubtful };

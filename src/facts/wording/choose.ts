@@ -21,8 +21,10 @@ export interface Meaning extends Phrase {
   frameFor(kind: Kind): Choice;
 }
 
+const INFOBOX = /^dbp:|\/\/dbpedia\.org\/property\//;
 const MOST_REMEMBERED = 5_000;
-const meanings = new Map<string, Meaning>();
+const meanings = new Map<string, Map<string | undefined, Meaning>>();
+let remembered = 0;
 
 /** Where only one is given, "a mayor of" is "the mayor of". */
 const definite = (frame: string): string =>
@@ -40,15 +42,16 @@ function asSpelt(predicate: string, id = predicate): string {
 
 /** Decided once for each predicate and kind of value. */
 export function meaningOf({ predicate, predicateId }: Pick<Triple, "predicate" | "predicateId">): Meaning {
-  const key = `${predicateId ?? ""}\n${predicate}`;
-  const known = meanings.get(key);
+  const known = meanings.get(predicate)?.get(predicateId);
   if (known) return known;
-  if (meanings.size >= MOST_REMEMBERED) meanings.clear();
+  if (++remembered % MOST_REMEMBERED === 0) meanings.clear();
 
   const identified = termWithId(predicateId, predicate);
   const isCode = isPredicateCode(predicate) || (identified !== undefined && /[/:#_](?:P\d+|\d{6,})>?$/.test(predicate));
   const label = isCode ? identified?.label : undefined;
   const phrase = phraseOf(label ?? asSpelt(predicate, predicateId));
+  // An infobox has headings, so its `battles` is no verb.
+  if (INFOBOX.test(predicateId ?? predicate)) phrase.style = "heading";
   const words = phrase.words.join(" ");
   // A label of the user's or the file's own outranks the id.
   const isRelabelled =
@@ -72,6 +75,9 @@ export function meaningOf({ predicate, predicateId }: Pick<Triple, "predicate" |
     symmetric: [identified ?? [], terms].flat().some((term) => term.symmetric) || mayHoldBothWays(words),
     frameFor: (kind) => choices.get(kind) ?? (choices.set(kind, choose(kind)).get(kind) as Choice),
   };
-  meanings.set(key, meaning);
+  meanings.set(
+    predicate,
+    (meanings.get(predicate) ?? new Map<string | undefined, Meaning>()).set(predicateId, meaning),
+  );
   return meaning;
 }

@@ -2,6 +2,7 @@ import { GraphtellError } from "../../core/errors.js";
 import { quote } from "../../core/parse.js";
 import type { Triple } from "../../core/schemas.js";
 import { wordsOf } from "./fact-of.js";
+import { byWord } from "./remember.js";
 import { PREPOSITIONS } from "./words.js";
 
 const PLACEHOLDER = /\{(?!(?:subject|object)\})([^{}]*)\}/g;
@@ -13,7 +14,7 @@ const DROPPABLE = new RegExp(
   "gu",
 );
 
-const columnKey = (predicate: string): string => wordsOf({ predicate }).toLowerCase();
+const columnKey = byWord((predicate) => wordsOf({ predicate }).toLowerCase());
 
 /** A subject's values of one predicate. */
 export interface Cell {

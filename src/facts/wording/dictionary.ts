@@ -1,12 +1,11 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { byWord } from "./remember.js";
 
 const require = createRequire(import.meta.url);
 const files = new Map<string, Buffer>();
 const NEWLINE = 10;
 const LONGEST_LEMMA = 80;
-const MOST_REMEMBERED = 20_000;
-const remembered = new Map<string, Sense[]>();
 
 type Part = "noun" | "verb" | "adj" | "adv";
 /** By the digit in a WordNet sense key. */
@@ -18,11 +17,12 @@ const TOPICS = {
   artifact: 6,
   attribute: 7,
   communication: 10,
+  food: 13,
   group: 14,
   location: 15,
-
   object: 17,
   person: 18,
+  plant: 20,
   possession: 21,
   quantity: 23,
   state: 26,
@@ -52,15 +52,11 @@ function file(name: string): Buffer {
 
 const lineAt = (text: Buffer, start: number): string => text.toString("latin1", start, text.indexOf(NEWLINE, start));
 
-function sensesOf(lemma: string, part?: Part): Sense[] {
-  if (lemma.length > LONGEST_LEMMA) return [];
-  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
-  if (!remembered.has(lemma)) remembered.set(lemma, lookUp(lemma));
-  return (remembered.get(lemma) as Sense[]).filter((sense) => !part || sense.part === part);
-}
+const sensesOf = (lemma: string, part?: Part): Sense[] =>
+  lemma.length > LONGEST_LEMMA ? [] : lookUp(lemma).filter((sense) => !part || sense.part === part);
 
 /** Commonest first. The index is sorted, so it is searched as it is. */
-function lookUp(lemma: string): Sense[] {
+const lookUp = byWord((lemma: string): Sense[] => {
   const [index, key] = [file("index.sense"), `${lemma}%`];
   let [low, high] = [0, index.length];
   while (low < high) {
@@ -81,7 +77,7 @@ function lookUp(lemma: string): Sense[] {
     });
   }
   return senses.sort((a, b) => b.weight - a.weight);
-}
+});
 
 /** How common the word is as that part of speech. 0 if it is never one. */
 export const weightAs = (part: Part, lemma: string): number =>
@@ -102,20 +98,21 @@ export function isCloth(lemma: string): boolean {
   return /\b(?:fabric|cloth)\b/.test(opening);
 }
 
-/** Whether any sense of the noun is a thing that is made. */
-export const canBeArtifact = (lemma: string): boolean =>
-  sensesOf(lemma, "noun").some(({ topic }) => topic === TOPICS.artifact);
+/** Whether any sense of the noun is of one of these kinds. */
+export const nounCanBe = (lemma: string, ...topics: (keyof typeof TOPICS)[]): boolean =>
+  sensesOf(lemma, "noun").some((sense) => topics.some((topic) => TOPICS[topic] === sense.topic));
 
 const entryOf = ({ part, offset }: Sense): string => lineAt(file(`data.${part}`), offset).split("|")[0] as string;
 
 /** How each sense spells the word, commonest first: "RAM", then "ram". */
-export const spellingsOf = (lemma: string): string[] =>
+export const spellingsOf = byWord((lemma): readonly string[] =>
   sensesOf(lemma).map((sense) => {
     const spellings = entryOf(sense)
       .split(/[ (]/)
       .filter((word) => word.toLowerCase() === lemma);
     return spellings.includes(lemma) ? lemma : (spellings[0] ?? lemma);
-  });
+  }),
+);
 
 const framesOf = (sense: Sense): number[] =>
   [...entryOf(sense).matchAll(/\+ (\d\d) [\da-f]{2}(?= )/g)].map((match) => Number(match[1]));

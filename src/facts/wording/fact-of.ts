@@ -1,10 +1,12 @@
 import { dateInWords } from "../../core/language/dates.js";
 import { spoken, unbracketed, wikiName } from "../../core/language/labels.js";
+import { termWithId } from "../../core/language/lexicon.js";
 import type { Facts, Triple, TripleInput } from "../../core/schemas.js";
 import { asTriple, isBlank } from "../../core/triple-input.js";
 import type { FramedFact } from "../fact.js";
 import { meaningOf, type Choice } from "./choose.js";
 import { qualified } from "./qualifiers.js";
+import { refitted } from "./refit.js";
 import { settle } from "./settle.js";
 import { isThing, kindOf, toldValue, type Kind } from "./values.js";
 import { denied } from "./verbs.js";
@@ -36,18 +38,20 @@ export function named(triple: Triple, naming: Naming): Triple {
 
 export const wordsOf = (triple: Pick<Triple, "predicate" | "predicateId">): string => meaningOf(triple).label;
 
+/** With Wikipedia's titles for names, a bare predicate is DBpedia's. Others that it stands for may follow it. */
+function inDbpedia(given: string): Pick<Triple, "predicate" | "predicateId"> | undefined {
+  const [, predicate] = /^([a-z]\w*)(?:(?:\/| \()[a-z]+[A-Z][\w, ]*\)?)?$/.exec(given) ?? [];
+  const predicateId = predicate && [`dbo:${predicate}`, `dbp:${predicate}`].find((id) => termWithId(id));
+  return predicateId ? { predicate, predicateId } : undefined;
+}
+
 /** A named triple as a fact, with the frame that was chosen for its predicate. */
 export function worded(
   triple: Triple,
   given: Kind,
   { naming, isNamed, entry }: Setting,
 ): { fact: FramedFact; choice: Choice } {
-  // With Wikipedia's titles for names, a bare predicate is DBpedia's.
-  const {
-    predicate,
-    predicateId = naming === "wiki" && /^[a-z]\w*$/.test(predicate) ? `dbo:${predicate}` : undefined,
-  } = triple;
-  const meaning = meaningOf({ predicate, predicateId });
+  const meaning = meaningOf((naming === "wiki" && !triple.predicateId && inDbpedia(triple.predicate)) || triple);
   const choice: Choice =
     entry === undefined ? meaning.frameFor(given) : { frame: entry, source: "glossary", doubtful: false };
   const kind = choice.frame.includes("{object}") ? given : "flag";
@@ -59,8 +63,12 @@ export function worded(
     if (!/^\p{L}{2}/u.test(object)) object = String(/[1Y✓✔☑✅]/u.test(object));
     if (/^(?:false|no)$/i.test(object)) frame = denied(frame);
   } else {
-    const told = isNamed && isThing(kind) ? object : tell(object, kind, meaning.words);
-    ({ frame, value: object } = settle(frame, "{object}", told, kind));
+    const isName = isNamed && isThing(kind);
+    const told = { frame, value: isName ? object : tell(object, kind, meaning.words) };
+    const best = entry === undefined ? refitted(told, kind, meaning.words) : told;
+    const mayChange = best.value === told.value || !(isName || naming === "verbatim");
+    const chosen = mayChange ? best : told;
+    ({ frame, value: object } = settle(chosen.frame, "{object}", chosen.value, kind));
   }
 
   const details = (triple.qualifiers ?? []).map((qualifier, index) => {
@@ -76,16 +84,16 @@ export function worded(
     return { predicate, object: settled.value };
   });
 
-  const fact = {
+  const fact: FramedFact = {
     subject: { wiki: spoken, plain: dateInWords, verbatim: String }[naming](triple.subject.trim()),
     predicate: wordsOf(triple),
     object,
-    ...(triple.qualifiers && { qualifiers }),
     frame,
     wording: entry === undefined ? undefined : frame,
     reversible: isThing(kind) && !meaning.symmetric && !triple.symmetric,
     wiki: naming === "wiki",
   };
+  if (triple.qualifiers) fact.qualifiers = qualifiers;
   return { fact, choice };
 }
 

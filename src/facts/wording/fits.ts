@@ -17,7 +17,8 @@ export function fits({ frame, label }: Term, kind: Kind, isIdentified: boolean):
   if (wantsDate) return isDated(kind);
   const isNeutral = /^The .* (?:is|are) \{object\}$/.test(frame);
   if (isNeutral) return kind !== "several";
-  if (isDated(kind)) return isIdentified || / on \{object\}$/.test(frame);
+  if (isDated(kind))
+    return isIdentified || / on \{object\}$/.test(frame) || / (?:date|year)$|^(?:date|year|time) of /.test(label);
   const wantsNumber = / has (?:an? )?[^{]+ of \{object\}$/.test(frame) && !/ of$/.test(label);
   if (isNumeric(kind)) return isIdentified || wantsNumber || / has the [^{]+ \{object\}$/.test(frame);
   return isIdentified || !wantsNumber;

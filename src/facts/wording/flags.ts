@@ -1,9 +1,9 @@
 import { isCountable, withArticle, withArticles } from "./articles.js";
-import { nounIs, weightAs } from "./dictionary.js";
+import { nounCanBe, nounIs, weightAs } from "./dictionary.js";
 import { articleFor, isGerund, isPlural, pastOf, presentBase, singularOf, withS } from "./inflect.js";
 import { sure, unsure, type Guess } from "./nouns.js";
 import { isOpaque } from "./spelling.js";
-import { agreeing, finiteVerbAt, happensBySelf, isDoneBySubject, isModal, passiveAuxiliary } from "./verbs.js";
+import { agreeing, finiteVerbAt, happensBySelf, isDoneBySubject, isModal, notYet, passiveAuxiliary } from "./verbs.js";
 import {
   afterAdverbs,
   BE,
@@ -13,6 +13,7 @@ import {
   isAdjective,
   isAdverb,
   isCompound,
+  isFunctionWord,
   isLink,
   isParticiple,
   isPerson,
@@ -23,10 +24,10 @@ import {
 const TAKES_A_WORD =
   /^(?:answer|response|reply|vote|result|value|decision|verdict|status|country|code|symbol|name|title|outcome|language)$/;
 /** The subject does these to the noun before them: "pets allowed". */
-const SUBJECT_DOES = /^(?:require|need|include|allow|permit|provide|support|accept|offer|use|cover|prohibit)$/;
+const SUBJECT_DOES = /^(?:require|need|include|allow|permit|provide|support|accept|offer|use|cover|prohibit|exclude)$/;
 /** The subject has the noun before them in that state: "backup enabled". */
 const HAS_IT_SO =
-  /^(?:available|enabled|disabled|installed|fitted|attached|present|applied|configured|pending|outstanding|on file|in place|in stock)$/;
+  /^(?:available|enabled|disabled|supplied|installed|fitted|attached|present|applied|configured|pending|outstanding|on file|in place|in stock)$/;
 /** Said of a noun that is no part of the subject: "pilotage compulsory". */
 const HOLDS_FOR =
   /^(?:compulsory|mandatory|optional|necessary|possible|requested|reported|recorded|detected|found|observed|issued|given|obtained|granted|filed|sent|lost|recommended|performed)$/;
@@ -34,6 +35,10 @@ const HOLDS_FOR =
 /** They name what a thing is, more often than what it has: "limited edition", "listed building". */
 const NAMES_A_CLASS =
   /^(?:edition|account|species|company|business|product|item|property|building|community|vehicle|course|event|game|star|city|brand|project)$/;
+
+/** Even alone, these name what a thing is. */
+const NAMES_A_COPY =
+  /^(?:replica|remake|reprint|reissue|duplicate|hybrid|prototype|sequel|fork|draft|bestseller|antique)$/;
 
 const isDescriptive = (word: string): boolean => isAdjective(word) || isParticiple(word);
 
@@ -65,6 +70,10 @@ export function flagFrame(given: readonly string[]): Guess {
   const words = join(named)
     .replace(/^(built|plug|walk|drop) in (?=\p{Ll})/u, "$1-in ")
     .split(" ");
+  if (join(words.slice(0, 2)) === "not yet" && words.length > 2) {
+    const { frame, doubtful } = flagFrame(words.slice(2));
+    return { frame: notYet(frame), doubtful };
+  }
   const { frame, doubtful } = verbFirst(words) ?? nounFirst(words);
   return { frame, doubtful: doubtful || words.some(isOpaque) };
 }
@@ -83,6 +92,8 @@ function verbFirst(words: readonly string[]): Guess | undefined {
   const at = afterAdverbs(words);
   const [adverbs, verb = "", rest] = [words.slice(0, at), words[at], words.slice(at + 1)];
   const [next = "", last = ""] = [rest[0], words.at(-1)];
+  if (weightAs("noun", words.join("_")) > 0 && words.length > 1 && !pastOf(verb) && !isFunctionWord(verb)) return;
+  if (verb === "do" && next === "not") return unsure(`{subject} is marked "${join(words)}"`);
   if (rest.length > 0) {
     if (BE.has(verb)) return said(adverbs, verb, afterBe(rest));
     if (HAVE.has(verb)) return said(adverbs, verb === "have" ? "has" : verb, afterVerb(rest));
@@ -103,11 +114,20 @@ function verbFirst(words: readonly string[]): Guess | undefined {
         : isParticiple(last) &&
           isPlural(verb) &&
           weightAs("noun", noun) > (rest.length === 1 ? 0 : weightAs("verb", base));
-    return isNoun ? undefined : said(adverbs, verb, afterVerb(rest));
+    return isNoun
+      ? undefined
+      : said(adverbs, verb, verb === "contains" && nounCanBe(last, "food") ? rest : afterVerb(rest));
   }
   if (verb.startsWith("self-")) return;
   const past = isParticiple(verb) || pastOf(verb)?.passive === false ? pastOf(verb) : undefined;
   if (!past) return;
+  if (/^(?:granted|awarded)$/.test(verb) && rest.length > 0 && !isLink(next))
+    return unsure(join("{subject} was", adverbs, verb, withArticles(rest)));
+  if (
+    /^(?:in|on|at) (?:winter|summer|spring|autumn|night|\S+days?|weekends)$/.test(join(rest)) &&
+    weightAs("adj", verb) > 0
+  )
+    return said("is", words);
   if (adverbs[0] === "ever") return said(happensBySelf(past.base) ? "has" : "has been", verb, rest);
   const isActive =
     !past.passive ||
@@ -136,6 +156,12 @@ function verbFirst(words: readonly string[]): Guess | undefined {
 function nounFirst(words: readonly string[]): Guess {
   const [phrase, first = "", last = ""] = [join(words), words[0], words.at(-1)];
   if (TAKES_A_WORD.test(last)) return unsure(`The ${phrase} of {subject} is {object}`);
+  if (
+    first === "too" ||
+    (isAdverb(first) && words.length === 2 && pastOf(last)) ||
+    /^(?:ex-\S+|o(?:n|ff)-?site)$/.test(phrase)
+  )
+    return said("is", words);
   if (isLink(first) || isCompound(words) || (first === "not" && isDescriptive(words[1] ?? "")))
     return said("is", afterBe(words));
   const verbAt = finiteVerbAt(words);
@@ -154,7 +180,8 @@ function nounFirst(words: readonly string[]): Guess {
   const isOwn =
     (isDescriptive(last) && !(words.length > 1 && isGerund(last) && weightAs("noun", last) > 0)) ||
     (isDescriptive(first) && (isLink(words[1]) || DETERMINERS.has(words[1] ?? ""))) ||
-    isPerson(last) ||
+    (isPerson(last) && !nounIs(words.join("_"), "artifact")) ||
+    (isGerund(first) && isLink(words[1]) && words[1] !== "of") ||
     /^default$|^open .*(?:days|hours|weekends|nights|year)$/.test(phrase) ||
     (isGerund(first) &&
       (weightAs("noun", first) < (words.length === 1 ? 0.1 : 2) ||
@@ -162,8 +189,14 @@ function nounFirst(words: readonly string[]): Guess {
       !weightAs("adj", first) &&
       !nounIs(last, "artifact")) ||
     (words.length === 1 && weightAs("adj", last) > 0 && !nounIs(last, "artifact"));
-  if (!isOwn && words.length > 1 && NAMES_A_CLASS.test(last))
+  if (
+    !isOwn &&
+    (NAMES_A_COPY.test(last) ||
+      (isGerund(first) && /^(?:hospital|school)$/.test(last)) ||
+      (words.length > 1 && NAMES_A_CLASS.test(last)))
+  )
     return unsure(`{subject} is ${articleFor(first)} ${phrase}`);
+  if (/^(?:egg|dairy|milk|soya?|fish|gluten)$/.test(phrase)) return unsure(`{subject} contains ${phrase}`);
   return isOwn ? said("is", afterBe(words)) : unsure(`{subject} has ${withArticle(words)}`);
 }
 
@@ -173,7 +206,7 @@ function nounInState(noun: readonly string[], state: string): Guess {
   if (base && SUBJECT_DOES.test(base))
     return said(
       withS(base),
-      /^(?:allow|permit|use|prohibit)$/.test(base) && !nounIs(headOf(noun), "artifact", "animal")
+      /^(?:allow|permit|use|prohibit|exclude|cover)$/.test(base) && !nounIs(headOf(noun), "artifact", "animal")
         ? noun
         : withArticle(noun),
     );

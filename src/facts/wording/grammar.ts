@@ -1,8 +1,8 @@
 import { beFrame, haveFrame } from "./be-and-have.js";
 import { ATTRIBUTIVE, type Clause, complement } from "./clause.js";
-import { weightAs } from "./dictionary.js";
+import { nounIs, weightAs } from "./dictionary.js";
 import { flagFrame } from "./flags.js";
-import { isGerund, pastOf, presentBase, singularOf } from "./inflect.js";
+import { inPast, isGerund, pastOf, presentBase, singularOf } from "./inflect.js";
 import { pastFrame, presentFrame } from "./main-verbs.js";
 import { type Measure, measureIn } from "./measures.js";
 import { ownedVerbFrame, verblessFrame } from "./noun-led.js";
@@ -10,7 +10,7 @@ import { type Guess, nounFrame, sure } from "./nouns.js";
 import { type Phrase } from "./phrase.js";
 import { respelt } from "./spelling.js";
 import { isDated, isNumeric, isThing, type Kind } from "./values.js";
-import { denied, isModal } from "./verbs.js";
+import { auxiliaryFor, denied, happensBySelf, inTense, isModal, notYet } from "./verbs.js";
 import {
   afterAdverbs,
   BE,
@@ -20,14 +20,27 @@ import {
   isAdverb,
   isLink,
   isParticiple,
+  isPerson,
   join,
   PARTICLES,
 } from "./words.js";
 
+/** When a figure was taken, at the end of its name: `births 2024`, `sales this year`, but not `ISO 2001` or `growth since 2020`. */
+const PERIOD =
+  /^(.+?)(?<!\b(?:ISO|EN|since|by|before|after|of|to|from|until|up|than|versus|for|over|on)) (?:(?:in )?((?:19|20)\d\d)|(?<!\bin )((?:this|last) (?:year|quarter|month|week|season)|(?<!year )to date|so far))$/u;
+
 /** The frame that a predicate's own words give, for one kind of value. */
 export function grammarFrame(phrase: Phrase, kind: Kind): Guess {
   if (kind === "flag") return flagFrame(phrase.words.map(respelt));
-  const measure = isNumeric(kind) ? measureIn(phrase.words) : undefined;
+  const [, rest, year, period] = (isNumeric(kind) && PERIOD.exec(join(phrase.words))) || [];
+  if (rest) {
+    const { frame, doubtful } = grammarFrame({ ...phrase, words: rest.split(" ") }, kind);
+    return {
+      frame: join(period?.startsWith("last") ? inTense(frame, "past") : frame, period ?? `in ${year}`),
+      doubtful,
+    };
+  }
+  const measure = isNumeric(kind) && !countsHours(phrase.words) ? measureIn(phrase.words) : undefined;
   const given = (measure ? measured(measure) : phrase.words).map((word, at, all) =>
     all[at - 1] === "per" ? word : respelt(word),
   );
@@ -39,21 +52,34 @@ export function grammarFrame(phrase: Phrase, kind: Kind): Guess {
   return { frame: frame.replace("{object}", () => measure?.slot ?? "{object}"), doubtful };
 }
 
+/** `engine hours` are counted. They are not how long the engine is. */
+const countsHours = (words: readonly string[]): boolean =>
+  words.length === 2 &&
+  /^(?:hours|miles)$/.test(words[1] ?? "") &&
+  (nounIs(words[0] ?? "", "artifact") || /^(?:flight|labou?r|contact|credit|volunteer|overtime)$/.test(words[0] ?? ""));
+
 const MEASURED_IN: [unit: RegExp, noun: string][] = [
   [/%$/, "percentage"],
   [/\p{Sc}/u, "amount"],
   [/(?:seconds|minutes|hours)$/, "time"],
-  [/(?:days|weeks|months)$/, "period"],
+  [/(?:days|weeks|months|years)$/, "period"],
+  [/ (?:[kcm]?m|miles|ft)$/, "length"],
+  [/ (?:m?l|m³)$/, "volume"],
+  [/ (?:k?g|lb|tonnes)$/, "weight"],
+  [/ [kM]?W$/, "power"],
 ];
 
 /** Without its unit, `women pct` or `billable hours` needs another noun to say what is measured. */
 function measured({ words, slot }: Measure): string[] {
   const [first = "", last = ""] = [words[0], words.at(-1)];
   const noun = MEASURED_IN.find(([unit]) => unit.test(slot))?.[1];
+  if (!noun && words.length === 1 && /^(?:combined|estimated|expected)$/.test(first)) return [first, "figure"];
   if (!noun || first === noun || presentBase(first) || BE.has(first)) return words;
   if (noun === "percentage" && singularOf(headOf(words))) return [noun, "of", ...words];
   if (words.some(isLink)) return words;
   if (isGerund(last) && /^(?:time|period)$/.test(noun)) return [...words, noun];
+  if (words.length === 1 && /^(?:maximum|minimum|remaining|gross|net|peak|monthly|weekly|daily)$/.test(last))
+    return [last, noun];
   if (weightAs("noun", last) > 0) return words;
   const describes = isParticiple(last)
     ? noun === "percentage" || (words.length === 1 && ATTRIBUTIVE.has(last))
@@ -61,9 +87,35 @@ function measured({ words, slot }: Measure): string[] {
   return describes ? [...words, noun] : words;
 }
 
+/** Verbs whose object comes before the rest: "keeps O in check", "replaced O as host". */
+const OBJECT_FIRST =
+  /^((?:keeps|kept|puts?|takes|took|holds|held|brings|brought)(?= (?:in check|out of business|offline|online|hostage|private|to court|at risk)$)|(?:replace|succeed)\w*(?= as \S+$)|sue[sd](?= for \S+(?<!s)$)) (.+)$/;
+
+/** A label that tells its reader what to do with the subject: `use by`, `store at`, `do not mix with`. */
+function instructionFrame({ words, kind, hasUnit }: Clause): Guess | undefined {
+  const isBan = words[0] === "do" && words[1] === "not";
+  const [verb = "", link = "", ...rest] = words.slice(isBan ? 2 : 0);
+  if (rest.length > 0 || !isLink(link) || weightAs("verb", verb) === 0 || pastOf(verb) || isAdjective(verb)) return;
+  const done = happensBySelf(verb) && isDated(kind) ? verb : `be ${inPast(verb, "participle")}`;
+  if (isBan) return sure(`{subject} must not ${done} ${link} {object}`);
+  const isInstruction =
+    link === "by"
+      ? isDated(kind)
+      : /^(?:avoid|prune|reapply|redeem|dilute|refrigerate|consume|discard)$/.test(verb) ||
+        (hasUnit && /^(?:store|serve|keep|wash|bake|cook|brew|iron)$/.test(verb));
+  if (isInstruction)
+    return sure(
+      done === verb ? `The ${verb}-${link} date of {subject} is {object}` : `{subject} is to ${done} ${link} {object}`,
+    );
+  return verb === "bill" && link === "to" ? sure("{subject} is billed to {object}") : undefined;
+}
+
 function clauseFrame(clause: Clause): Guess {
   const { words, kind, hasUnit } = clause;
   const phrase = words.join(" ");
+  if (/^(?:concerning|regarding)$/.test(phrase)) return sure("{subject} concerns {object}");
+  if (/^(?:formerly|previously|originally)$/.test(phrase)) return sure(`{subject} was ${phrase} {object}`);
+  if (words[0] === "being" && isParticiple(words[1] ?? "")) return beFrame("is", words, clause);
   if (/^this \S+ (?:is|has) /.test(phrase)) return clauseFrame({ ...clause, words: words.slice(2) });
   if (
     isDated(kind) &&
@@ -76,8 +128,23 @@ function clauseFrame(clause: Clause): Guess {
   const [head = "", done = ""] = words;
   if (words.length === 2 && /^(?:place|date|year)$/.test(head) && isParticiple(done) && !isNumeric(kind))
     return sure(`{subject} was ${done} in {object}`);
+  const [, during, office = ""] = /^(.+) while (.+)$/.exec(phrase) ?? [];
+  if (during && isThing(kind) && isPerson(words.at(-1) ?? ""))
+    return sure(`${flagFrame(during.split(" ")).frame.replace(" is ", " was ")} while {object} was ${office}`);
+  const [, deed, outcome] = OBJECT_FIRST.exec(phrase) ?? [];
+  if (deed && isThing(kind) && (presentBase(deed) || pastOf(deed)?.active))
+    return sure(`{subject} ${deed} {object} ${outcome}`);
+  const [, purpose, act = ""] =
+    /^((?:used|designed|intended|introduced|built|hired|needed|required) to) (\S+)$/.exec(phrase) ?? [];
+  if (purpose && weightAs("verb", act) > weightAs("noun", act) / 3)
+    return sure(join("{subject}", auxiliaryFor(pastOf(head)?.base ?? "", [], false), phrase, "{object}"));
+  const instruction = instructionFrame(clause);
+  if (instruction) return instruction;
+  // A noun that the dictionary has whole holds no verb: "alter ego".
+  if (words.length === 2 && !words.some(isLink) && !pastOf(head) && weightAs("noun", words.join("_")) > 0)
+    return nounFrame(words, kind, hasUnit);
   if (isThing(kind) && /^(?:type|an?|isa|is an?|instance of)$/.test(phrase)) return sure("{subject} is a {object}");
-  const [, denial, denies] = /^(not|no longer) (.+)$/.exec(phrase) ?? [];
+  const [, denial, denies] = /^(not yet|not|no longer) (.+)$/.exec(phrase) ?? [];
   if (denies) {
     const { frame, doubtful } = clauseFrame({ ...clause, words: denies.split(" ") });
     const ended = frame.replace(
@@ -85,7 +152,7 @@ function clauseFrame(clause: Clause): Guess {
       (_, verb) => `{subject} ${verb ? "is " : ""}no longer `,
     );
     return {
-      frame: denial === "not" ? denied(frame) : ended,
+      frame: denial === "not" ? denied(frame) : denial === "not yet" ? notYet(frame) : ended,
       doubtful: doubtful || (isParticiple(denies) && isThing(kind)),
     };
   }

@@ -1,5 +1,6 @@
 import { looksWiki } from "../../core/language/labels.js";
 import type { Facts, Skipped, Triple, Warning } from "../../core/schemas.js";
+import { spelt } from "../../core/spelling.js";
 import { asTriple, type Denial, denialOf, isBlank, refuseBlank } from "../../core/triple-input.js";
 import type { FramedFact } from "../fact.js";
 import { meaningOf, type Choice } from "./choose.js";
@@ -8,7 +9,8 @@ import { kindOfTriple, named, worded, wordsOf, type Naming } from "./fact-of.js"
 import { Glossary } from "./glossary.js";
 import type { Kind } from "./values.js";
 
-export const NAME_IT = "Give words in its place or in `glossary`, or read the graph with --labels.";
+export const nameIt = (): string =>
+  `Give words in its place or in \`glossary\`, or read the graph with ${spelt("labels")}.`;
 
 interface Kept {
   /** With its names in words, and its predicate as it was given. */
@@ -102,11 +104,11 @@ function tellable(
     return skip(denial.code, `${subject} | ${predicate} | ${object} (${denial.note})`, why);
   }
   if (meaningOf(triple).opaque && !hasEntry(triple))
-    return skip("opaque_id", `${subject} | ${triple.predicate} | ${object}`, `Its predicate is an id. ${NAME_IT}`);
+    return skip("opaque_id", `${subject} | ${triple.predicate} | ${object}`, `Its predicate is an id. ${nameIt()}`);
   const qualifiers = triple.qualifiers?.filter((qualifier) => {
     const words = wordsOf(qualifier);
     if (!isBlank(words) && !isBlank(qualifier.object)) return true;
     return skip("empty_qualifier", `${words} | ${qualifier.object}`, "The qualifier is blank. Its triple is kept.");
   });
-  return { ...triple, ...(qualifiers && { qualifiers }) };
+  return qualifiers ? { ...triple, qualifiers } : triple;
 }

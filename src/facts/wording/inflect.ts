@@ -1,4 +1,5 @@
 import { irregularBase, weightAs, wordSet } from "./dictionary.js";
+import { byWord } from "./remember.js";
 
 /** Base, past, and participle where that differs. WordNet does not tell the last two apart. */
 const STRONG = `arise arose arisen|bear bore born|beat beat beaten|become became become|begin began begun|bind bound
@@ -16,7 +17,7 @@ const STRONG = `arise arose arisen|bear bore born|beat beat beaten|become became
   undergone|undertake undertook undertaken |underwrite underwrote underwritten|uphold upheld|wear wore worn|weave
   wove woven|win won|withdraw withdrew withdrawn |write wrote written|bleed bled|feel felt|forget forgot
   forgotten|foresee foresaw foreseen|hurt hurt|shut shut|slay slew slain|stick stuck|swear swore sworn|tear tore
-  torn|think thought|understand understood|withhold withheld`
+  torn|think thought|understand understood|withhold withheld|bid bid|light lit`
   .split("|")
   .map((row) => row.trim().split(/\s+/))
   .map(([base = "", past = "", participle = past]) => ({ base, past, participle }));
@@ -49,9 +50,9 @@ export interface Past {
   passive: boolean;
 }
 
-export function pastOf(word: string): Past | undefined {
+export const pastOf = byWord((word: string): Past | undefined => {
   const bare = word.replace(
-    /^\w+-|^(?:re|un|out|over|mis|co)(?=built|sold|made|written|wrote|won|run|ran|paid|held|grown|grew|bought|drawn|taken)/,
+    /^\w+-|^(?:re|un|out|over|mis|co|ghost|hand|type)(?=built|sold|made|written|wrote|won|run|ran|paid|held|grown|grew|bought|drawn|taken|bid$|(?<=type)set$)/,
     "",
   );
   const strong = STRONG.find(({ past, participle }) => bare === past || bare === participle);
@@ -67,10 +68,10 @@ export function pastOf(word: string): Past | undefined {
     irregularBase("verb", bare) ?? guesses.find((guess) => weightAs("verb", guess) > 0) ?? guesses.find(isVerb);
   if (!base && weightAs("noun", bare) > 0) return;
   return { base: base ?? bare.slice(0, -2), active: true, passive: true };
-}
+});
 
 export const isGerund = (word: string): boolean =>
-  stems(word, [/(?<=..)ing$/, ""], [/(?<=..)ing$/, "e"], [/(.)\1ing$/, "$1"]).some(isVerb);
+  stems(word, [/(?<=..)ing$/, ""], [/(?<=..)ing$/, "e"], [/(.)\1ing$/, "$1"], [/^(.)ying$/, "$1ie"]).some(isVerb);
 
 export const withS = (word: string): string =>
   word === "have" ? "has" : word.replace(/(?<=[^aeiou])y$/, "ie").replace(/(?<=[sxz]|[cs]h|^[dg]o)$/, "e") + "s";
@@ -85,11 +86,11 @@ export function inPast(base: string, form: "past" | "participle"): string {
 }
 
 const NOT_PLURAL = wordSet(
-  "series species news means gas lens bias alias canvas atlas os overseas diabetes measles herpes rabies data media headquarters",
+  "series species news means gas lens bias alias canvas atlas os overseas diabetes measles herpes rabies data media headquarters was has does affaires",
 );
 
 /** "exon" for "exons". Undefined if the word is no plural. */
-export function singularOf(word: string): string | undefined {
+export const singularOf = byWord((word: string): string | undefined => {
   if (NOT_PLURAL.has(word) || /(?:ss|[^k]us|sis|tis|xis|ics)$/.test(word)) return;
   if (word === "people") return "person";
   const guesses = withoutS(word);
@@ -97,7 +98,7 @@ export function singularOf(word: string): string | undefined {
   const irregular = irregularBase("noun", word);
   const isIrregular = irregular !== undefined && weightAs("noun", irregular) > weightAs("noun", word);
   return regular ?? (isIrregular ? irregular : weightAs("noun", word) ? undefined : guesses[0]);
-}
+});
 
 /** True also of a plural that has no singular, such as "earnings". */
 export const isPlural = (word: string): boolean =>
@@ -118,6 +119,6 @@ export function articleFor(words: string): "a" | "an" {
   const start = words.replace(/^[^\p{L}\p{N}]+/u, "").normalize("NFD");
   if (/^\p{Lu}(?:\p{Lu}{0,2}(?!\p{L})|[^AEIOU\P{Lu}]{2})/u.test(start))
     return /^[AEFHILMNORSX]/.test(start) ? "an" : "a";
-  if (/^(?:uni(?![mnd])|u[^aeioun][aeiou]|eu|ewe|onc?e\b|ukr)/i.test(start)) return "a";
+  if (/^(?:uni(?![mn]|de|di[^r])|u[^aeioun][aeiou]|eu|ewe|onc?e\b|ukr)/i.test(start)) return "a";
   return /^(?:[aeiou]|h(?:our|onest|onou?r|eir)|8|1[18](?!\d))/i.test(start) ? "an" : "a";
 }

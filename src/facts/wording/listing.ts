@@ -68,7 +68,7 @@ export const asFrame = ({ predicate, frame, source, doubtful, count, example }: 
   example,
 });
 
-/** A file that `--glossary` takes, with a note above each entry. The given glossary's unused entries are kept. */
+/** A file that `glossary` takes, with a note above each entry. The given glossary's unused entries are kept. */
 export function glossaryFile(lines: readonly Frame[], given: Record<string, string> = {}): string {
   const entry = (key: string, value: string): string => `  ${JSON.stringify(key)}: ${JSON.stringify(value)}`;
   const listed = new Set(lines.map(({ predicate }) => predicate));

@@ -53,6 +53,7 @@ const PASSIVE_ALONE = new Map(
     valued: "is valued at",
     aged: "is aged",
     renamed: "was renamed",
+    awarded: "was awarded",
   }),
 );
 
@@ -62,7 +63,7 @@ function isBareVerb(word: string, rest: readonly string[], { kind, style }: Clau
   const endsInLink = isLink(rest.at(-1));
   if (asVerb === 0 || !(isThing(kind) || endsInLink) || pastOf(word) || isAdjective(word) || rest[0] === "of")
     return false;
-  if (asNoun === 0) return rest.length === 0 || endsInLink || style === "edge";
+  if (asNoun === 0) return rest.length === 0 || endsInLink;
   if (isLink(rest[0])) return asVerb > 2 * asNoun && endsInLink && rest.at(-1) !== "by" && !isDated(kind);
   return style === "edge" && rest.length === 0 && asVerb > 10 * asNoun;
 }
@@ -76,6 +77,7 @@ function isPluralHere(word: string, base: string, rest: readonly string[], { kin
   if (next === "of" && asNoun > asVerb) return true;
   if ((isParticiple(next) || next === "due") && (rest.length === 1 || isLink(rest[1]))) return true;
   if (finiteVerbAt([word, ...rest]) === 1 && (asNoun > asVerb || isOwnNoun)) return true;
+  if (join(rest) === "by" && isThing(kind)) return asNoun > asVerb;
   if (isLink(last)) return kind === "number" && /^(?:for|against)$/.test(join(rest));
   if (isNumeric(kind)) {
     if (isLink(next)) return next !== "up" || !MEASURING.has(word);
@@ -133,15 +135,16 @@ export function pastFrame(
     !(
       isLink(next) &&
       next !== "of" &&
-      (endsInLink || (weightAs("verb", word) > 2 * weightAs("noun", word) && word !== "cost"))
+      (endsInLink || next === "by" || (weightAs("verb", word) > 2 * weightAs("noun", word) && word !== "cost"))
     ) &&
-    !(rest.length === 0 && isThing(kind) && weightAs("verb", word) > 2 * weightAs("noun", word))
+    !(rest.length === 2 && rest[1] === "from" && weightAs("verb", word) > weightAs("noun", word)) &&
+    !(rest.length === 0 && isThing(kind) && word !== "cut" && weightAs("verb", word) > 2 * weightAs("noun", word))
   )
     return;
   if (rest.length === 0 && isNumeric(kind) && !past.passive && weightAs("noun", word) > 0) return;
   if (rest.length === 0) {
     const alone = PASSIVE_ALONE.get(word);
-    if (isNumeric(kind) && /^(?:fined|awarded|granted|sentenced)$/.test(word))
+    if (isNumeric(kind) && /^(?:fined|awarded|granted|sentenced|credited)$/.test(word))
       return sure(join("{subject} was", adverbs, word, "{object}"));
     if (alone)
       return sure(
@@ -159,15 +162,20 @@ export function pastFrame(
       : unsure(isNumeric(kind) ? `{subject} has ${join(adverbs, word)} {object}` : passive);
   }
   if (!past.passive) return sure(active);
+  if (join(rest) === "due to") return unsure(happensBySelf(past.base) ? active : passive);
   if (
     !isLink(next) &&
+    !happensBySelf(past.base) &&
     ((next === "next" && rest[1] === "to") ||
       (endsInLink && isAdjective(next) && isLink(rest[1]) && !isComparative(next) && !weightAs("noun", next)))
   )
     return unsure(passive);
   if (isLink(next)) {
     if (!past.active || rest.includes("by")) return sure(passive);
-    if (isThing(kind) && rest.length === 1 && PARTICLES.has(next) && next !== "off") return unsure(active);
+    const isPlace =
+      next === "off" && /^(?:wreck|sink|lose|moor|anchor|locate|situate|find|catch|base)$/.test(past.base);
+    const hasObject = rest.length === 1 || (!isLink(rest[1]) && rest.at(-1) === "of");
+    if (!isDated(kind) && hasObject && PARTICLES.has(next) && !isPlace) return unsure(active);
     if (
       isDated(kind) &&
       !/^(?:until|since|for)$/.test(next) &&
@@ -189,7 +197,13 @@ export function pastFrame(
       return;
     return sure(past.active && rest.at(-1) !== "by" ? active : passive);
   }
-  if (isDated(kind) && rest.length === 1 && past.active && !ATTRIBUTIVE.has(word) && !weightAs("adj", word))
+  if (
+    isDated(kind) &&
+    rest.length === 1 &&
+    past.active &&
+    !ATTRIBUTIVE.has(word) &&
+    (!weightAs("adj", word) || past.base === "turn")
+  )
     return unsure(join("{subject}", adverbs, word, withArticles(rest), "on {object}"));
   const describes =
     !isThing(kind) ||

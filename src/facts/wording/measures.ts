@@ -10,15 +10,15 @@ const SPELLINGS = `
   kg kgs kilograms kilos | g grams gram | mg milligrams | µg ug mcg μg | ng | lb lbs | oz ounces | tonnes t tonne
   tons | kt | km kilometres kilometers | m metres meters metre meter | cm centimetres centimeters
   mm millimetres millimeters | µm um μm microns | nm | miles mi | ft feet | inches inch | yards yd | nmi
-  light-years ly | au | km² km2 sqkm | m² m2 sqm | cm² cm2 | mm² mm2 | sq_ft sqft ft2 | sq_mi sqmi | ha hectares
+  light-years ly | au | km² km2 sqkm | m² m2 sqm | cm² cm2 | mm² mm2 | sq_ft sqft ft2 | sq_mi sqmi | sq_in sqin | ha hectares
   acres | m³ m3 | cm³ cm3 | cc | l litres liters litre liter | ml millilitres milliliters
   µl ul μl microlitres microliters | Å angstroms | bits | basis_points | nautical_miles | cl | dl | gallons gal
   ms millis milliseconds | ns | seconds s sec secs | minutes min mins | hours h hr hrs | days | weeks wks | months
   years yrs yr | km/h kmh kph kmph | mph | m/s mps | knots kn kts | rpm | bpm | fps | mpg | m³/s m3s | l/min lpm lmin
-  ml/min mlmin | g/m² gsm | mg/dl mgdl | °C c celsius degc °c | °F f fahrenheit degf °f | K kelvin | degrees deg | mmHg
+  ml/min mlmin | g/m² gsm | mg/dl mgdl | mg/l mgl | °C c celsius degc °c | °F f fahrenheit degf °f | K kelvin | degrees deg | mmHg
   kPa | MPa | GPa | hPa | Pa | psi | bar | W watts | kW | MW | GW | Wh | kWh | MWh | GWh | TWh | V volts | kV | mV
   kVA | MVA | amps | mA | mAh | Ah | ohms ohm | hp | kN | Hz | kHz | MHz | GHz | dB | dBA | dBm | lumens lm | lux
-  nits | kcal | kJ | MJ | keV | kDa | Da | bp | ppm | ppb | IU | mmol | mol | bytes | KB | MB | GB | TB | KiB | MiB
+  nits | kcal | kJ | MJ | keV | kDa | Da | bp | ppm | ppb | CFM | NTU | µg/m³ ugm3 | IU | mmol | mol | bytes | KB | MB | GB | TB | KiB | MiB
   GiB | kbps | Mbps | Gbps | px | dpi | ppi | MP | TEU | carats ct | cents | pence | bps
   ${CURRENCIES.replaceAll(" ", " | ")}`;
 
@@ -33,10 +33,10 @@ const TOLD = new Set(UNITS.values());
 /** These spell a unit only at the end of some predicates, which must name what it measures. */
 const ONLY_AFTER = new Map(
   Object.entries({
-    min: /time|duration|length|delay|wait|interval|prep|cook|life|pace|lap|setup|travel|walk|break|transit|commute|headway/,
+    min: /time|duration|length|delay|wait|interval|prep|cook|life|pace|lap|setup|travel|walk|break|transit|commute|headway|journey|trip|session/,
     in: /screen|display|diagonal|length|width|height|depth|size|diameter|thickness|rainfall|wheelbase/,
     k: /temp|point/,
-    c: /temp|point|heat|storage|oven/,
+    c: /temp|point|heat|storage|oven|(?:held|kept|stored?|served?) at$/,
     f: /temp|point|heat|storage|oven/,
     a: /current|amperage/,
     bp: /length|size/,
@@ -77,7 +77,7 @@ const isMoney = (unit = ""): boolean => /^\p{Sc}$/u.test(unit) || CURRENCIES.spl
 
 /** Case tells mW from MW, so a symbol that has capitals is kept as it is written. */
 const unitSpelt = (word: string): string | undefined =>
-  /^(?:m[WJ]h?|[kMG]b|Nm|[mnµ]M)$/.test(word) ? word : UNITS.get(word.toLowerCase());
+  /^(?:m[WJ]h?|[kMG]b|Nm|[mnµ]M|mg\/L)$/.test(word) ? word : UNITS.get(word.toLowerCase());
 
 export const isUnit = (word: string): boolean => unitSpelt(word) !== undefined;
 
@@ -91,7 +91,7 @@ export function measureIn(given: readonly string[]): Measure | undefined {
   const phrase = given
     .join(" ")
     .replace(
-      /\b(?:sq|square) (km|m|ft|mi|feet|miles|met(?:re|er)s)\b/,
+      /\b(?:sq|square) (km|m|ft|mi|in|feet|miles|met(?:re|er)s)\b/,
       (_, unit: string) => `sq${unit.replace(/feet/, "ft").replace(/miles/, "mi").replace(/met.*/, "m")}`,
     )
     .replace(/\b(?:deg|degrees) (c|f|celsius|fahrenheit)\b/i, "deg$1")
@@ -129,10 +129,11 @@ function unitAmong(words: string[]): Measure | undefined {
     const needs = ONLY_AFTER.get(word.toLowerCase());
     if (needs && !(needs.test(before) && (at === words.length - 1 || words[at + 1] === "per"))) return;
     if (word.toLowerCase() === "nm" && /torque/.test(before)) return "Nm";
+    if (word.toLowerCase() === "kn" && /speed|wind|gust/.test(before)) return "knots";
     return (needs && OTHERWISE.get(word.toLowerCase())) || unitSpelt(word);
   };
   const isPlaced = (at: number): boolean =>
-    words[at - 1] !== "per" &&
+    !/^(?:per|square|cubic)$/.test(words[at - 1] ?? "") &&
     (isMoney(unitAt(at)) || (words[at] ?? "").length < 3 || !/^(?:to|of|the|by)$/.test(words[at - 1] ?? "")) &&
     !(words[at + 1] === "per" && /^(?:minutes|hours|days|weeks)$/.test(words[at] ?? "")) &&
     !/^\d/.test(words[at - 1] ?? "") &&
@@ -161,7 +162,7 @@ function unitAmong(words: string[]): Measure | undefined {
       : undefined;
   }
   const [unit, next] = [unitAt(at) as string, words[at + 1] ?? ""];
-  if (unit === "m" && MONEY.test(words.join(" "))) {
+  if (unit === "m" && (MONEY.test(words.join(" ")) || isMoney(unitAt(at + 1)))) {
     const money = isMoney(unitAt(at + 1)) ? unitAt(at + 1) : undefined;
     return { words: without(words, at, money ? 2 : 1), slot: slotFor(money ?? "", "million") };
   }
@@ -183,8 +184,11 @@ const without = (words: string[], at: number, count: number): string[] => [
 
 /** The unit that these words open with, as a frame tells it. */
 export function leadingUnit(words: string): string | undefined {
+  if (!words) return;
   const [, scale = "", two = "", one = ""] =
-    /^((?: (?:thousand|million|billion)\b)?)(?: (([^\s,;.)]+)(?: (?:ft|mi|miles|points)\b)?))?/.exec(words) ?? [];
+    /^((?: (?:thousand|million|billion)\b)?)(?: (([^\s,;.)]+)(?: (?:ft|mi|miles|points|(?<=sq )in)\b)?))?/.exec(
+      words,
+    ) ?? [];
   const unit = TOLD.has(two) ? two : TOLD.has(one) || one.split("/").every(unitSpelt) || /^[AK]$/.test(one) ? one : "";
   return scale + (unit && ` ${unit}`) || undefined;
 }

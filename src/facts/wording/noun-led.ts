@@ -1,8 +1,8 @@
-import { withArticle } from "./articles.js";
+import { isCountable, withArticle } from "./articles.js";
 import { beFrame } from "./be-and-have.js";
 import { type Clause, dated, isDescribing } from "./clause.js";
-import { nounIs, weightAs } from "./dictionary.js";
-import { isPlural, pastOf, singularOf } from "./inflect.js";
+import { nounIs, weightAs, wordSet } from "./dictionary.js";
+import { articleFor, isGerund, isPlural, pastOf, singularOf } from "./inflect.js";
 import { type Guess, sure, unsure } from "./nouns.js";
 import { isOpaque } from "./spelling.js";
 import { isDated, isThing } from "./values.js";
@@ -16,8 +16,15 @@ import {
   isPerson,
   isSuperlative,
   join,
+  PARTICLES,
   PREPOSITIONS,
 } from "./words.js";
+
+/** Before any preposition, these are what the subject has, not what it is: "a degree from". */
+const POSSESSIONS = wordSet("degree doctorate diploma cameo debut byline plaque role stake");
+
+/** The dictionary has them as nouns too, but after a noun they are its verb: "flowering lasts". */
+const NEVER_PLURAL = wordSet("lasts wears closes opens weighs begins");
 
 /** A noun with a verb of its own: `certificate expires`, `payment due`, `seeds dispersed by`. */
 export function ownedVerbFrame(clause: Clause): Guess | undefined {
@@ -26,10 +33,27 @@ export function ownedVerbFrame(clause: Clause): Guess | undefined {
   const end = link < 0 ? words.length : link;
   const isClosed = link < 0 ? isDated(kind) : words.slice(link).every(isLink) && words[link] !== "of";
   const isVerbOnly = link < 0 && isThing(kind) && weightAs("noun", singularOf(words.at(-1) ?? "") ?? "") === 0;
+  if (
+    link < 0 &&
+    words.length > 1 &&
+    !isDated(kind) &&
+    NEVER_PLURAL.has(words.at(-1) ?? "") &&
+    !isDescribing(words.at(-2) ?? "")
+  )
+    return sure(join("The", words.slice(0, -1), "of {subject}", words.slice(-1), "{object}"));
   const finite = isClosed || isVerbOnly || isLink(words.at(-1)) ? finiteVerbAt(words, isDated(kind)) : -1;
   const verb = words[end - 1] ?? "";
   const start = finite > 0 ? finite : words.slice(0, end - 1).findLastIndex((word) => !isAdverb(word)) + 1;
   const [noun, rest] = [words.slice(0, start), words.slice(start)];
+  if (
+    finite < 0 &&
+    kind === "number" &&
+    isClosed &&
+    isPlural(noun.at(-1) ?? "") &&
+    isParticiple(verb) &&
+    PARTICLES.has(words.at(-1) ?? "")
+  )
+    return sure(join("The number of", words, "for {subject} is {object}"));
   if (finite > 0)
     return sure(join("The", noun, "of {subject}", rest, link < 0 && isDated(kind) ? "on" : "", "{object}"));
   if (
@@ -68,12 +92,15 @@ export function verblessFrame(clause: Clause): Guess | undefined {
     if (isThing(kind) && /^(?:part|member|subset) of ./.test(join(words))) return beFrame("is", words, clause);
     if (words.length === 1 && isDated(kind) && /^(?:due|effective|available|valid)$/.test(first))
       return beFrame("is", words, clause);
+    if (isThing(kind) && /^(?:comparable|similar|equivalent|adjacent)$/.test(join(words)))
+      return beFrame("is", words, clause);
     const link = words.findIndex(isLink);
     return link > 0 &&
       isAdjective(words[link - 1] ?? "") &&
       words[link] !== "of" &&
       words[link] !== "per" &&
-      isThing(kind)
+      (isThing(kind) ||
+        (link === 1 && (isDated(kind) ? words[link] === "for" : weightAs("noun", first) === 0 && kind === "number")))
       ? beFrame("is", words, clause)
       : undefined;
   }
@@ -83,7 +110,25 @@ export function verblessFrame(clause: Clause): Guess | undefined {
   if (last === "than" && link > 1 && !isDescribing(before))
     return sure(join("{subject} has", /^(?:more|less|fewer)$/.test(first) ? words : withArticle(words), "{object}"));
   if (first === "same") return sure(join(link > 1 ? "{subject} has the" : "{subject} is the", words, "{object}"));
-  const isNoun = link > 0 && !isDescribing(before) && !isPerson(before);
+  const isUnderWay =
+    link === 1 && isGerund(first) && !isCountable(first) && !/^(?:fund|hold|stand|train|financ|hous)ing$/.test(first);
+  const isNoun =
+    link > 0 && !isDescribing(before) && !isPerson(before) && !(isUnderWay && isThing(kind) && last !== "by");
+  // A verb that the dictionary has only as a noun: "uplinks to".
+  if (
+    words.length === 2 &&
+    singularOf(first) &&
+    /^(?:to|into)$/.test(last) &&
+    nounIs(singularOf(first) ?? "", "artifact", "communication", "act") &&
+    isThing(kind)
+  )
+    return unsure(join("{subject}", words, "{object}"));
+  if (
+    isThing(kind) &&
+    last !== "by" &&
+    (last === "of" ? /^(?:family|medical) history of$/.test(join(words)) : POSSESSIONS.has(before))
+  )
+    return unsure(join("{subject} has", isSuperlative(first) ? "the" : articleFor(first), words, "{object}"));
   if (isNoun && kind === "number" && isPlural(before)) return unsure(join("{subject} has {object}", words));
   if (isNoun && (last === "by" || !isThing(kind)))
     return unsure(
@@ -99,10 +144,10 @@ export function verblessFrame(clause: Clause): Guess | undefined {
   // "Office in" is the subject's, but "city in" is the subject.
   if (
     isNoun &&
-    /^(?:in|at|with|on)$/.test(last) &&
+    (/^(?:in|at|with|on)$/.test(last) || (last === "from" && !isCountable(before) && !isGerund(first))) &&
     (isPlural(before) ||
-      last === "with" ||
-      (isSuperlative(first) && !nounIs(before, "location")) ||
+      /^(?:with|from)$/.test(last) ||
+      (isSuperlative(first) && !nounIs(before, "location", "artifact", "object")) ||
       nounIs(before, "act", "attribute", "possession", "state") ||
       /^(?:office|branch|factory|plant|store|headquarters|presence)$/.test(before))
   )

@@ -48,6 +48,11 @@ const STATISTICS = wordSet(
   "maximum minimum average mean median total estimated expected projected planned annual typical",
 );
 
+/** A `similar dish` is not the subject's own dish. */
+const TIES = new Map(Object.entries({ similar: "similar to", related: "related to", comparable: "comparable to" }));
+const OCCASION =
+  /^(?:flight|voyage|launch|visit|login|inspection|service|donation|payment|order|purchase|match|performance|ascent|eruption|election|backup|audit|review|contact)$/;
+
 /** "owner of" as "the owner of", and "backup for" as "a backup for". */
 export function role(words: readonly string[]): string {
   const [first = "", head] = [words[0], headOf(words)];
@@ -108,13 +113,14 @@ function owned(words: readonly string[]): string {
   if (
     !isPlural(headOf(words)) &&
     !/^(?:point|day|name)$/.test(join(noun)) &&
+    join(trail) !== "in charge" &&
     /^(?:at|above|below|in|after|before|during|on|from)$/.test(trail[0] ?? "")
   )
     return join(noun, "of {subject}", withArticles(trail, true));
   const isPlain =
     trail.length === 0
       ? !/^(?:reason|reasons|deadline|justification|rationale)$/.test(headOf(words))
-      : /^(?:of|per) \S+$/.test(join(trail));
+      : /^(?:(?:of|per) \S+|in charge)$/.test(join(trail));
   return join(words, isPlain ? "of" : agent(words), "{subject}");
 }
 
@@ -128,6 +134,14 @@ export function nounFrame(given: readonly string[], kind: Kind, hasUnit: boolean
   const count = kind === "number" && !hasUnit ? countFrame(words) : undefined;
   if (count) return count;
   const isMany = isPlural(head);
+  const [first = "", ...rest] = words;
+  const tie = TIES.get(first);
+  if (isThing(kind) && !isMany && rest.length > 0 && tie)
+    return sure(`{object} is ${articleFor(rest[0] ?? "")} ${join(rest)} ${tie} {subject}`);
+  if (isThing(kind) && /^(?:variation|subgenre|subtype|subspecies)$/.test(head))
+    return sure(`{object} is ${articleFor(phrase)} ${owned(words)}`);
+  if (kind === "date" && /^(?:first|last|final|maiden)$/.test(first) && rest.length === 1 && OCCASION.test(head))
+    return sure(`The ${owned(words)} was on {object}`);
   const verb = !isMany ? "is" : isThing(kind) && !NOT_COUNTED.has(head) ? "include" : "are";
   const doubtful =
     words.some(isOpaque) ||

@@ -1,19 +1,26 @@
 import { predicateWords } from "../../core/language/labels.js";
-import { spellingsOf } from "./dictionary.js";
-import { singularOf } from "./inflect.js";
+import { isEnglishWord } from "../../core/language/nlp.js";
+import { spellingsOf, wordSet } from "./dictionary.js";
+import { pastOf, singularOf } from "./inflect.js";
 import { BE, DETERMINERS, HAVE, isFunctionWord, PREPOSITIONS } from "./words.js";
+
+/** Those that no rule of spelling tells from a word. */
+const ACRONYMS =
+  wordSet(`ABS ABV ADA AI AML API APR ASIN BIC BMI BPA CAS CE CEO CFO CO2 COO CPU CTO CVE DOI EAN EBITDA EPC ESG
+  eSIM ETA EU EV FAQ FDA FIPS GDP GDPR GMO GPS GPU GTIN HDMI HEPA HIPAA HOA HVAC IATA IBAN ICAO ICU ID IMEI iOS IP IPO
+  ISBN ISIN ISO ISOFIX ISSN IUCN JSON KPI KYC MFA MOQ MSRP NATO NDA NO2 OEM OLED ORCID OS OSHA PCI pH PII PoE PPE RAM RFID ROI
+  RoHS SaaS SAML SEO SIM SKU SLA SLO SSO UK UPC URI URL USB USDA UUID UV VAT VIN VIP VOC WiFi`);
 
 /** Only those that have one meaning in a predicate. */
 const ABBREVIATIONS = new Map(
   `qty:quantity max:maximum avg:average amt:amount dept:department addr:address desc:description mfr:manufacturer
-    mgr:manager approx:approximate num:number nbr:number cnt:count pkg:package dob:date_of_birth url:URL id:ID
-    sku:SKU isbn:ISBN ceo:CEO cfo:CFO cto:CTO coo:COO gdp:GDP cpu:CPU gpu:GPU api:API bmi:BMI doi:DOI vat:VAT
-    usb:USB gps:GPS os:OS ip:IP msrp:MSRP abv:ABV vin:VIN ean:EAN iata:IATA icao:ICAO iso:ISO iucn:IUCN sla:SLA
-    eta:ETA ph:pH isnt:is_not doesnt:does_not didnt:did_not wasnt:was_not hasnt:has_not cant:cannot wont:will_not
+    mgr:manager approx:approximate num:number nbr:number cnt:count pkg:package dob:date_of_birth sched:scheduled
+    isnt:is_not doesnt:does_not didnt:did_not wasnt:was_not hasnt:has_not cant:cannot wont:will_not
     vs:versus ref:reference org:organization yr:year pos:position loc:location lat:latitude lon:longitude
     lng:longitude wt:weight dia:diameter diam:diameter incl:included est:estimated prev:previous acct:account`
     .split(/\s+/)
-    .map((pair) => pair.split(":") as [string, string]),
+    .map((pair) => pair.split(":") as [string, string])
+    .concat([...ACRONYMS].map((acronym) => [acronym.toLowerCase(), acronym])),
 );
 
 /** A predicate, as its frame is worked out from. */
@@ -39,13 +46,13 @@ function inWords(predicate: string): string {
   if (!isSentence) return predicateWords(predicate);
   const isPlain = (word: string, at: number): boolean => {
     const lower = word.toLowerCase();
-    if (!/^\p{Lu}\p{Ll}+$/u.test(word)) return false;
+    if (!/^\p{Lu}\p{Ll}+(?:-\p{Ll}+)*$/u.test(word)) return false;
     if (isFunctionWord(lower) || ABBREVIATIONS.has(lower)) return true;
     return (
       at === 0 &&
       !/^\p{Lu}\p{Ll}/u.test(words[1] ?? "") &&
-      (/(?:ed|ing)$/.test(lower) ||
-        [lower, singularOf(lower) ?? lower].some((form) => spellingsOf(form).includes(form)))
+      (/(?:ed|ing|test)$/.test(lower) ||
+        [lower, singularOf(lower) ?? lower, lower.replace(/-.*/, "")].some((form) => spellingsOf(form).includes(form)))
     );
   };
   return words.map((word, at) => (isPlain(word, at) ? word.toLowerCase() : word)).join(" ");
@@ -55,9 +62,12 @@ export function phraseOf(predicate: string): Phrase {
   const local = localName(predicate.trim());
   const parts = local.split("-");
   const isKebab =
-    !/[\s_]/.test(local) && [parts[0], parts.at(-1)].some((part) => joinsWords(part?.toLowerCase() ?? ""));
+    !/[\s_]/.test(local) &&
+    spellingsOf(local.toLowerCase()).length === 0 &&
+    [parts[0], parts.at(-1)].some((part) => joinsWords(part?.toLowerCase() ?? ""));
   const spaced = (isKebab ? parts.join(" ") : local)
-    .replace(/[{}]|[?:]+$/g, "")
+    .replace(/[{}]|[?:]+$|(?<=\p{Ll})\(s\)/gu, "")
+    .replace(/_(?=\()|(?<=\(in)_/g, " ")
     .replace(/(?<=\p{L}{2})\.(?=\p{L}{2})|(?<=\S)(?=\()/gu, " ");
   // A unit in brackets keeps its case.
   const [, outside = spaced, bracket] = /^(.+) (\([^()]{1,8}\))$/.exec(spaced) ?? [];
@@ -77,7 +87,21 @@ export function phraseOf(predicate: string): Phrase {
       /\b(self|co(?= \S+(?:ed|er|or)\b)|non|semi|pre|anti|auto(?= (?:renew|scal|fix|updat|pay))) (?=\p{Ll}{3})/gu,
       "$1-",
     )
-    .replace(/^(?:check (?:in|out)|(?:on|off) (?:site|board)|in house)(?= )/, (compound) => compound.replace(" ", "-"))
+    .replace(
+      /^(?:(?:check (?:in|out)|follow up|spin off|walk ins?)$|runner up\b|(?:follow|top|pick|start|sign|warm) up(?= (?!on|by|to|with|for|from|at))|(?:check (?:in|out)|(?:on|off) (?:site|board)|in house)(?= ))|^(?:drop|built) in(?= (?:price|fee|rate|\S+[^s]s)$)|\bopt (?:in|out)$|^co op\b/,
+      (compound) => compound.replace(" ", "-"),
+    )
+    // These say how the deed is done, and are not what it is done to.
+    .replace(/^(guest|top|radiocarbon|hand|fine|peer|cross) (\S+ed)\b/, (whole, manner: string, verb: string) =>
+      pastOf(verb) ? `${manner}-${verb}` : whole,
+    )
+    .replace(
+      /\b(?!user|host|file|data)(\p{Ll}{4,12})(name|clubs?|teams?|date|place|year|type)\b/gu,
+      (whole, first: string, second: string) =>
+        spellingsOf(first).length > 0 && spellingsOf(singularOf(whole) ?? whole).length === 0 && !isEnglishWord(whole)
+          ? `${first} ${second}`
+          : whole,
+    )
     .split(" ")
     .map((word) => (/^\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)+$/u.test(word) ? word.toLowerCase() : word))
     .flatMap((word) => ABBREVIATIONS.get(word.toLowerCase().replace(/['’.]/g, ""))?.split("_") ?? word);

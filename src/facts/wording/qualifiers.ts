@@ -25,7 +25,8 @@ interface Slotted extends Qualifier {
 
 const START = /^(?:since|from|(?:start|begin|started|valid from|from|effective)(?: (?:time|date|year|on|at))?)$/;
 const END = /^(?:until|till|to|through|(?:end|ended|valid until|valid to|to)(?: (?:time|date|year|on|at))?)$/;
-const MOMENT = /^(?:point in time|date|year|time|when|on|in|at|month|timestamp|as of)$/;
+const MOMENT =
+  /^(?:point in time|date|(?:fiscal |financial |tax )?year|period|time|when|on|in|at|month|timestamp|as of)$/;
 const PAID =
   /\b(?:acquir|b[ou]+(?:y|ght)|purchas|s[eo]l[ld]|leas|rent|licens|hir|insur|su[ei]|order|transfer|sign|charter|settl)/;
 
@@ -115,7 +116,8 @@ function withAmount(frame: string, slot: string): string | undefined {
 function linkFor(qualifier: Slotted, frame: string): string | undefined {
   const { words, name, slot, kind, value, hasUnit } = qualifier;
   if (kind === "flag" || kind === "text") return;
-  if (words.length === 1 && PREPOSITIONS.has(name)) return `${name} ${slot}`;
+  if (name === "because") return `because of ${slot}`;
+  if (words.every(isLink) && PREPOSITIONS.has(words.at(-1) ?? "")) return `${name} ${slot}`;
   if (name === "time" && /^\d\d?:\d\d$/.test(value)) return `at ${slot}`;
   if (name === "frequency" && /^(?:once|twice|every|\S+ times) |^\S+ly$/.test(value)) return slot;
   if (!isNumeric(kind)) {
@@ -155,9 +157,14 @@ function nounFor({ words, name, slot, kind, value, hasUnit }: Slotted): string |
   if (kind === "number" && !hasUnit && /^number of /.test(name)) return join(slot, words.slice(2));
   if (kind === "number" && !hasUnit && isPlural(head)) return `${slot} ${name}`;
   if (weightAs("noun", head) === 0 || head !== words.at(-1)) return;
-  if (/^(?:version|code|number|ID|grade|level|tier|reference|room|floor|seat|gate|page|port|round|rank)$/.test(head))
-    return isNumeric(kind) ? `${name} ${slot}` : /^\p{Ll}/u.test(value) ? undefined : `the ${name} ${slot}`;
-  if (isNumeric(kind) || isDated(kind)) return `${withArticle(words)} of ${slot}`;
+  if (
+    !/^\p{Ll}/u.test(value) &&
+    /^(?:version|code|number|ID|grade|level|tier|reference|room|floor|seat|gate|page|port|round|rank|stage|ordinal|season|episode|phase)$/.test(
+      head,
+    )
+  )
+    return isNumeric(kind) ? `${name} ${slot}` : `the ${name} ${slot}`;
+  if (isDated(kind) || (isNumeric(kind) && !/\p{L} \p{Ll}+s$/u.test(value))) return `${withArticle(words)} of ${slot}`;
   const last = value.split(/[ -]/).at(-1) ?? "";
   return weightAs("adj", last) > 0 ||
     isParticiple(last) ||

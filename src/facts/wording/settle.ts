@@ -2,7 +2,7 @@ import { isProse } from "../text/prose.js";
 import { weightAs } from "./dictionary.js";
 import { articleFor, singularOf } from "./inflect.js";
 import { forOne, leadingUnit } from "./measures.js";
-import { isDated, isNumeric, YEAR, type Kind } from "./values.js";
+import { isDated, isNumeric, type Kind } from "./values.js";
 import { isAdjective, isFunctionWord, isPerson, PREPOSITIONS } from "./words.js";
 
 /** Their "on" or "in" is not one of time. */
@@ -29,10 +29,12 @@ export function settle(frame: string, slot: string, given: string, kind: Kind): 
     if (isOne && !unit) after = singularAfterOne(after);
   }
   if (isDated(kind) && !FIXED.test(before)) {
-    const isDay = !YEAR.test(value) && !/^\d+$/.test(value) && !/^\p{L}+\.?,? \d{4}$|^\d{4}-\d\d$/u.test(value);
-    before = before.replace(/(?<= )(?:on|in) $/, isDay ? "on " : "in ");
+    before = before.replace(/(?<= )(?:on|in) $/, linkToTime(value));
   }
-  if (/^\d\d?:\d\d\b/.test(value) && /\b(?:open|close|start|end|begin|depart|arrive|leave)s $/.test(before))
+  if (
+    /^\d\d?:\d\d\b/.test(value) &&
+    /\b(?:(?:open|clos|start|end|begin|depart|arriv|leav|finish)(?:e?s|ed)|began) $/.test(before)
+  )
     before += "at ";
   if (kind === "text" && !isProse(value) && !/["“]$/.test(before)) [before, after] = [`${before}"`, `"${after}`];
   if (kind === "thing" || kind === "several") {
@@ -46,6 +48,13 @@ export function settle(frame: string, slot: string, given: string, kind: Kind): 
     before = before.replace(/an? $/, takesArticle(value, after) ? `${articleFor(value)} ` : "");
   if (/^the /i.test(value)) before = before.replace(/(?<= )the $/, "");
   return { frame: before + slot + after, value };
+}
+
+/** "on May 4, 1520", "in 1520", "in the 1520s", and nothing before "c. 1520". */
+function linkToTime(time: string): string {
+  if (/^(?:ca?\.? ?\d|circa |about |around |before |after )/i.test(time)) return "";
+  if (/\d0s\b|century/i.test(time)) return "in the ";
+  return /\p{L}{3}.* \d\d?(?!\d)|^\d\d?(?!\d)(?! (?:BC|AD|CE)).*\d{4}|^\d{4}-\d\d-/u.test(time) ? "on " : "in ";
 }
 
 /** "works as a nurse", but "serves as president". */

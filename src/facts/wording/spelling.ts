@@ -1,10 +1,15 @@
 import { isEnglishWord } from "../../core/language/nlp.js";
-import { spellingsOf } from "./dictionary.js";
+import { spellingsOf, wordSet } from "./dictionary.js";
 import { pastOf, presentBase, singularOf } from "./inflect.js";
 import { isComparative, isFunctionWord } from "./words.js";
 
 /** No English word is longer, and wink's tokenizer is slow on what is. */
 const LONGEST_WORD = 30;
+
+/** Words that the dictionary lacks. Any other so short is an acronym. */
+const SHORT_WORDS = wordSet(
+  "you our him my me nor app bio eco geo pre non sub dev vs de du des der del di la le von etc ads",
+);
 
 const isLower = (spelling: string): boolean => spelling === spelling.toLowerCase();
 
@@ -18,7 +23,7 @@ export function respelt(word: string): string {
   const spellings = spellingsOf(word);
   const [commonest] = spellings;
   if (!commonest) {
-    const isAcronym = word.length <= 5 && (!/[aeiouy]/.test(word) || (word.length <= 3 && !isEnglishWord(word)));
+    const isAcronym = word.length <= 5 && (!/[aeiouy]/.test(word) || (word.length <= 3 && !SHORT_WORDS.has(word)));
     return isAcronym ? word.toUpperCase() : word;
   }
   if (commonest === word.toUpperCase()) return commonest;

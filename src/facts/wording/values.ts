@@ -2,7 +2,9 @@ import { DATE, dateInWords, momentInWords } from "../../core/language/dates.js";
 import { isProse } from "../text/prose.js";
 import { nounIs, spellingsOf, wordSet, weightAs } from "./dictionary.js";
 import { pastOf, presentBase, singularOf } from "./inflect.js";
-import { CURRENCY_SIGNS, measureIn } from "./measures.js";
+import { CURRENCY_SIGNS, isUnit, measureIn } from "./measures.js";
+import { byPredicate } from "./remember.js";
+import { isDoneBySubject } from "./verbs.js";
 import { BE, HAVE, headOf, isAdjective, isCompound, isLink, isParticiple, MODALS, PREPOSITIONS } from "./words.js";
 
 /**
@@ -27,6 +29,9 @@ const AMOUNT =
   /^(?:[~<>≤≥] ?|about )?[-+−]?\p{Sc}?\d[\d,.]*(?: ?[-–] ?\d[\d,.]*)?(?: ?[%°]\p{L}?|(?: ?(?!st\b|nd\b|rd\b|th\b)[\p{Ll}µ][\p{L}/²³\d]*| [A-Z]{1,3}[a-z]{0,2}){0,3})$/u;
 const WHOLE_DATE = new RegExp(`^${DATE}(?: at .*)?$|^\\d{1,2}[./-]\\d{1,2}[./-]\\d{4}$`, "iu");
 export const YEAR = /^(?:1\d|2[01])\d\d$|^\d{1,4} (?:BCE?|AD|CE)$/;
+/** Less exact than a year: "c. 1520", "1520s", "late 16th century", "1902–1908". */
+const ERA =
+  /^(?:(?:ca?\.? ?|circa |about |around |before |after |AD )\d{3,4}(?: ?[-–] ?\d{2,4})?|(?:the )?(?:(?:early|mid|late)[ -])?(?:\d{3}0s|\d\d?(?:st|nd|rd|th) century)|(?:1\d|20)\d\d ?[-–] ?(?:1\d|20)\d\d)(?: BCE?| AD| CE)?$/i;
 
 const CODES =
   wordSet(`id ids identifier code version sku ref reference isbn issn ean upc gtin mpn zip postcode zipcode pin
@@ -52,7 +57,7 @@ const isSentence = (value: string): boolean =>
 
 const isCode = (words: readonly string[]): boolean => CODES.has((words.at(-1) ?? "").toLowerCase());
 
-function isQuantity(words: readonly string[]): boolean {
+const isQuantity = byPredicate((words: readonly string[]): boolean => {
   if (measureIn(words) || (words[0] === "number" && words.length > 1) || words.includes("per")) return true;
   if (isCode(words) || TIMES.has(words.at(-1) ?? "") || words[0] === "year") return false;
   const head = headOf(words);
@@ -61,21 +66,54 @@ function isQuantity(words: readonly string[]): boolean {
     Boolean(singularOf(head) ?? singularOf(words[0] ?? "")) ||
     nounIs(head, "possession", "quantity")
   );
-}
+});
 
 const TAKES_A_LETTER =
   /^(?:type|class|grade|group|category|size|band|zone|block|row|series|letter|initial|symbol|element|axis|chromosome|direction|hemisphere|orientation|aspect|facing|bearing|side|rating|status|suffix|prefix|unit|line|gate|wing)$/;
 
-/** `fragrance free` and `vegan` hold or do not, so their 1 counts nothing. `goals scored` does count. */
-function isQuality(words: readonly string[]): boolean {
-  const last = words.at(-1) ?? "";
-  return isCompound(words)
-    ? !words.some((word) => singularOf(word))
-    : isAdjective(last) &&
-        weightAs("noun", last) === 0 &&
-        !isParticiple(last) &&
-        !words.some((word) => singularOf(word));
-}
+/** With a plural or alone, these have a count as their value, however small. */
+const TALLIES =
+  /^(?:lose|draw|tie|sell|rank|rate|seed|age|place|order|ship|return|start|miss|kill|injure|wound|seat|log|spend|cap|book|reserve|remain)$/;
+/** What follows these verbs is there or is not: `contains nuts`, `requires login`. */
+const ASKING = /^(?:contains|requires|needs|includes|supports|allows|accepts|offers|uses|provides|permits)$/;
+
+/** Whether its 1 and 0 mean yes and no, as under `vegan`, `in stock` and `contains nuts`, but not `goals scored`. */
+const isYesOrNo = byPredicate((words): boolean => {
+  const [first = "", last = ""] = [words[0], words.at(-1)];
+  if (last === "flag") return true;
+  if (isLink(last) || words.includes("per")) return false;
+  if (words.length > 1 && (HAVE.has(first) || ASKING.test(first))) return !isMeasured(words);
+  if (words.length > 1 && (BE.has(first) || MODALS.has(first))) return true;
+  if (words.length === 2 && /^(?:in|on)$/.test(first))
+    return !/^(?:hand|order|base|target|degree)$/.test(last) && !isMeasured(words);
+  if (words.length > 1 && /^(?:included|enabled|allowed|permitted)$/.test(last)) return !isUnit(first);
+  if (words.some((word) => singularOf(word))) return false;
+  if (isCompound(words)) return true;
+  const verb = isParticiple(last) ? pastOf(last)?.base : undefined;
+  if (verb) return !TALLIES.test(verb) && !isDoneBySubject(verb) && !isQuantity(words);
+  return isAdjective(last) && weightAs("noun", last) === 0;
+});
+
+/** Whether a number such as 1963 is a year under it. */
+const takesYear = byPredicate((words): boolean => {
+  const [first = "", last = ""] = [words[0], words.at(-1)];
+  if (last === "years") return /^(?:model|production|active|school|tax)$/.test(words.at(-2) ?? "");
+  const isTurningPoint =
+    /^(?:in|on|since|until|from|ends|expires|matures)$/.test(last) ||
+    /^(?:ceased|began|commenced|maiden)$/.test(first) ||
+    (/^(?:cancell?ed|expired|ended|began|started|renewed)$/.test(last) && !singularOf(headOf(words)));
+  return (
+    isTurningPoint ||
+    (!isQuantity(words) &&
+      words.some(
+        (word) =>
+          TIMES.has(word) ||
+          PREPOSITIONS.has(word) ||
+          pastOf(word) ||
+          /^(?:open|close|expire|start|end|begin|mature)s$|^due$/.test(word),
+      ))
+  );
+});
 
 const DURATION =
   /^P(?=\d|T\d)(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)W)?(?:(\d+)D)?T?(?:(?<=T)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?)?$/;
@@ -95,29 +133,19 @@ function durationInWords(value: string, words: readonly string[]): string {
 export function kindOf(value: string, words: readonly string[]): Kind {
   const [first = "", last = ""] = [words[0], words.at(-1)];
   if (/^(?:true|false|yes|no|[✓✔☑✅✗✘☒❌]\uFE0F?)$/iu.test(value)) return "flag";
-  const asks = (BE.has(first) || MODALS.has(first) || HAVE.has(first)) && words.length > 1 && !PREPOSITIONS.has(last);
+  if (/^[01]$/.test(value) && isYesOrNo(words)) return "flag";
   if (
-    /^[01YN]$/.test(value) &&
-    (last === "flag" ||
-      (last === "indicator" && /[YN]/.test(value)) ||
-      (asks && !(HAVE.has(first) && /\d/.test(value) && isMeasured(words))))
+    /^[YN]$/.test(value) &&
+    (isYesOrNo(words) || PREPOSITIONS.has(first) || !(TAKES_A_LETTER.test(last) || isCode(words)))
   )
     return "flag";
-  if (/^[YN]$/.test(value) && (PREPOSITIONS.has(first) || (!TAKES_A_LETTER.test(last) && !isCode(words))))
-    return "flag";
-  if (/^[01]$/.test(value) && isQuality(words)) return "flag";
   if (isProse(value) || isSentence(value)) return "text";
   if (value.length > LONGEST_FIGURE) return "thing";
   const isYear =
-    (YEAR.test(value) || (/^\d{3}$/.test(value) && /^(?:in|born|died|founded|built|established)$/.test(last))) &&
-    (!isQuantity(words) || /^(?:in|on|since|until|from|ends|expires|matures)$/.test(last)) &&
-    words.some(
-      (word) =>
-        TIMES.has(word) ||
-        PREPOSITIONS.has(word) ||
-        pastOf(word) ||
-        /^(?:open|close|expire|start|end|begin|mature)s$|^due$/.test(word),
-    );
+    (YEAR.test(value) ||
+      (ERA.test(value) && !/^(?:to|of|for|with|by|as)$/.test(last)) ||
+      (/^\d{3}$/.test(value) && /^(?:in|born|died|founded|built|established)$/.test(last))) &&
+    takesYear(words);
   const date = isCode(words) ? value : toldDate(value, words);
   if (!isCode(words) && (isYear || WHOLE_DATE.test(date)))
     return Number(/\d{4}(?! BC)/.exec(date)?.[0] ?? 0) > LAST_PAST_YEAR ? "late date" : "date";
@@ -154,8 +182,7 @@ function grouped(number: string): string {
 function toldAmount(value: string): string {
   const [, sign = "", number = "", unit = ""] =
     /^(\p{Sc}?)(-?[\d.]+)(?: (?:in (?=[A-Z]{3}$))?(.+))?$/u.exec(value) ?? [];
-  if (!number || (YEAR.test(number) && !sign && !measureIn(["amount", unit.split(" ")[0] ?? ""]) && !singularOf(unit)))
-    return value;
+  if (!number || (YEAR.test(number) && !sign && !isUnit(unit.split(" ")[0] ?? ""))) return value;
   const [, scale = "", code = ""] = /^((?:million|billion) )?([A-Z]{3})$/.exec(unit) ?? [];
   const currency = sign ? undefined : CURRENCY_SIGNS.get(code);
   const told = currency ? `${currency}${grouped(number)} ${scale}` : `${sign}${grouped(number)} ${unit}`;
@@ -168,24 +195,27 @@ const isCommon = (word: string): boolean =>
   (word.length > 2 &&
     [word, singularOf(word), pastOf(word)?.base].some((form) => form && spellingsOf(form)[0] === form));
 
-/** "sage green" for `Sage Green`, and "out of stock" for `OUT_OF_STOCK`. */
-function withoutCapitals(value: string, words: readonly string[]): string {
-  if (value.length > LONGEST_FIGURE) return value;
-  if (words.at(-1) === "method" && !/\p{Ll}|_/u.test(value)) return value;
-  const isEnum = /^[A-Z]+(?:_[A-Z]+)+$/.test(value);
-  const head = headOf(words);
+/** Whether its values are common words: `always`, or where they are an `adjective`. */
+const describes = byPredicate((words): "always" | "adjective" | undefined => {
+  const [phrase, head] = [words.join(" "), headOf(words)];
   const noun = singularOf(head) ?? head;
-  const isQuality =
-    (nounIs(noun, "substance") && !presentBase(head)) ||
-    (isAdjective(value.toLowerCase()) && nounIs(noun, "attribute", "act", "state"));
+  if (/^(?:instance of|is an?|made (?:of|from))$/.test(phrase)) return "always";
   // What follows a verb or a preposition is no kind of the noun before it.
   const namesIt =
     !words.some((word) => isLink(word) && word !== "of") &&
     words.at(-1) !== "of" &&
     (words.length === 1 || words[0] === "has" || !presentBase(words[0] ?? ""));
-  const isCategory =
-    (namesIt && (CATEGORIES.has(noun) || isQuality) && words.join(" ") !== "state") ||
-    /^(?:instance of|is an?|made (?:of|from))$/.test(words.join(" "));
+  if (!namesIt || /^(?:state|position held)$/.test(phrase)) return;
+  if (CATEGORIES.has(noun) || (nounIs(noun, "substance") && !presentBase(head))) return "always";
+  return nounIs(noun, "attribute", "act", "state") ? "adjective" : undefined;
+});
+
+/** "sage green" for `Sage Green`, and "out of stock" for `OUT_OF_STOCK`. */
+function withoutCapitals(value: string, words: readonly string[]): string {
+  if (value.length > LONGEST_FIGURE) return value;
+  if (words.at(-1) === "method" && !/\p{Ll}|_/u.test(value)) return value;
+  const isEnum = /^[A-Z]+(?:_[A-Z]+)+$/.test(value);
+  const isCategory = describes(words) === "always" || (describes(words) && isAdjective(value.toLowerCase()));
   const isPlain = /^(?:\p{Lu}?a|[& ,/-])+$|^[A-Z]{4,}(?: [A-Z]+)*$/u;
   if (!(isEnum || (isCategory && isPlain.test(value.replace(/\p{Ll}+/gu, "a"))))) return value;
   const lower = value.toLowerCase().replaceAll("_", " ");

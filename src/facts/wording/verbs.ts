@@ -9,19 +9,21 @@ const ACTIVE_BEFORE = new Map(
       evolve fail fight flee graduate invest lecture live lobby lose migrate originate participate play qualify race
       report resign respond retire run sail speak star stay study testify travel visit volunteer vote win work
       campaign intern tour bid crash land premiere defect withdraw occur happen collide spy chart emigrate immigrate
-      talk listen consist rely depend enlist practise practice`,
-    in: "trade deal engage serve perform result specialize specialise train settle succeed begin end start finish enlist",
-    at: "speak present dine shop serve perform train teach stop call begin end start finish peak",
+      talk listen consist rely depend enlist practise practice plead explode resurface collapse vanish dissipate`,
+    in: "trade deal engage serve perform result specialize specialise train settle succeed begin end start finish enlist rupture circulate homestead",
+    at: "speak present dine shop serve perform train teach stop call begin end start finish peak meet",
     on: "sign default present write serve perform comment agree advise operate focus rule sing",
-    as: "serve start begin",
+    as: "serve start begin trade train",
     of: "drop pull opt back bow complain dispose approve",
     under: "serve train",
-    for: "wait interview audition file write serve drive ride sign pay vouch cover search call sing",
+    for: "wait interview audition file write serve drive ride sign pay vouch cover search call sing settle model pose",
     to: "move lead return relocate switch donate object agree belong learn try want decide refuse promise pledge apologize apologise decline offer attempt threaten start begin manage help continue seek choose concede confess convert lend write subscribe react appeal reply surrender expand",
-    from: "move return recover benefit suffer borrow buy order purchase learn result split separate hear",
+    from: "join move return recover benefit suffer borrow buy order purchase learn result split separate hear",
     with: "settle present consult correspond deal break merge partner meet sign train perform agree trade negotiate clash side tie draw communicate share sing",
-    against: "rule protest appeal draw defend score rebel",
-    into: "merge move expand grow turn",
+    against: "rule protest appeal draw defend score rebel plot conspire depreciate appreciate",
+    into: "merge move expand grow turn weaken strengthen decay",
+    behind: "finish fall lag come",
+    ahead: "finish pull come",
     about: "write complain ask talk",
   }).map(([preposition, verbs]) => [preposition, wordSet(verbs)]),
 );
@@ -35,7 +37,7 @@ const STATES =
 
 /** With a date, the subject does these itself. */
 const HAPPENINGS = wordSet(`arrive begin close commence debut depart die end expire fail finish graduate join leave
-  occur open premiere resign retire start stop sink erupt air move enrol enroll lapse hatch happen land return`);
+  occur open premiere resign retire start stop sink erupt air move enrol enroll lapse hatch happen land return surrender drown`);
 
 /** Things that are done once, so that their passive is past: "was founded by", but "is owned by". */
 const EVENTS = wordSet(`abolish absorb accept acquire adapt add admit adopt annex announce appoint approve arrest
@@ -55,13 +57,16 @@ const EVENTS = wordSet(`abolish absorb accept acquire adapt add admit adopt anne
   loan refund notify grant give obtain sack dismantle recall relocate rebrand rewrite decommission deploy announce
   unearth ordain crown knight select isolate trigger delist divest suppress loot decipher expose betray cede charter
   mix master abandon alter climb retire waive vaccinate ring tag name hand merge migrate scan survey catalogue
-  digitize digitise copy photograph sketch redesign reopen close score`);
+  digitize digitise copy photograph sketch redesign reopen close score canonize canonise beatify besiege inaugurate
+  sink drill prove excommunicate exonerate rediscover convene decline deny bequeath transcribe refurbish port cut cast lay
+  postpone seize poach strip disqualify upgrade downgrade requisition rout wreck dismast escalate start light censor
+  reassign intercept declare strike abridge extradite analyse analyze post revoke implant bore typeset christen consecrate dub curate evacuate liberate overrule veto farm`);
 
 /** After a noun, the subject is their doer: "patents held", "languages spoken". */
 const DEEDS = wordSet(`hold play win speak own score write publish lead climb serve offer receive earn officiate use
   produce make treat teach visit attend complete print describe cover support accept carry donate raise employ
   affect impact pass fail finish take undergo need achieve reach meet sign join keep direct supervise handle process
-  operate translate shoot give add remove purchase buy save collect resolve close`);
+  operate translate shoot give add remove purchase buy save collect resolve close attain hear owe study`);
 
 /** "Will host" has one, and "will contested" has not. */
 export const isModal = (word: string, next = ""): boolean =>
@@ -148,6 +153,8 @@ const baseOf = (verb: string): string | undefined => presentBase(verb) ?? (verb 
 
 /** "does not float" for "floats". What already holds a denial is denied as a whole. */
 export function denied(frame: string): string {
+  const undone = frame.replace(/\bnot yet\b/, "already");
+  if (undone !== frame && /\b(?:is|are|has) already/.test(undone)) return undone;
   const plainly = atVerb(frame, (verb, adverbs, rest) => {
     if (/\b(?:not|never|no|cannot)\b|n['’]t/.test(frame)) return;
     if (verb === "can") return [adverbs, "cannot", ...rest];
@@ -164,6 +171,13 @@ export function denied(frame: string): string {
     `It is not true that ${frame.replace(/^(?:The|One) /, (word) => word.toLowerCase())}`
   );
 }
+
+/** "has not yet been merged" for "was merged", and "does not yet ship" for "ships". */
+export const notYet = (frame: string): string =>
+  denied(frame)
+    .replace(/\bdid not (\p{Ll}+)(?= |$)/u, (_, verb: string) => `has not ${inPast(verb, "participle")}`)
+    .replace(/\b(was|were) not\b/, (_, be) => `${be === "was" ? "has" : "have"} not been`)
+    .replace(/\bnot\b/, "not yet");
 
 /** A present frame as "worked" or as "has worked". Any other stays. */
 export function inTense(frame: string, tense: "past" | "perfect"): string {

@@ -1,8 +1,8 @@
-import { canBeArtifact, nounIs, weightAs, wordSet } from "./dictionary.js";
+import { nounCanBe, nounIs, weightAs, wordSet } from "./dictionary.js";
 import { pastOf, singularOf } from "./inflect.js";
 
 export const PREPOSITIONS = wordSet(`aboard about above across after against along alongside among around as at atop
-  before behind below beneath beside between beyond by despite during for from in inside into near of off on onto
+  because before behind below beneath beside between beyond by despite during for from if in inside into near of off on onto
   opposite out outside over per since than through throughout to toward towards under until up upon via versus while
   with within without`);
 export const PARTICLES = wordSet("up down out off away back ahead");
@@ -15,7 +15,7 @@ export const MODALS = wordSet("does do did can cannot could may might must shall
 
 const ADVERBS =
   wordSet(`also often always never ever not sometimes still once already first last best most only just now
-  later seldom`);
+  later seldom yet`);
 const OTHERS = wordSet("and or but if when where who what which how why be been it us we he she them others");
 
 export const isFunctionWord = (word: string): boolean =>
@@ -43,7 +43,7 @@ export function isAdjective(word: string): boolean {
   if (/^\d/.test(word)) return false;
   const [adjective, noun] = [weightAs("adj", word), weightAs("noun", word)];
   if (adjective || noun) return adjective > noun;
-  return /^(?:non|anti)-|(?:[ai]ble|ous|ive|less|ful|proof|ic|al|[ae]nt|stream|-free|-safe|-friendly|-ready|-only)$/.test(
+  return /^(?:non|anti)-|^self-\w+ile$|(?:[ai]ble|ous|ive|less|ful|proof|ic|al|[ae]nt|stream|-free|-safe|-friendly|-ready|-only)$/.test(
     word,
   );
 }
@@ -59,12 +59,13 @@ export const isComparative = (word: string): boolean =>
 /** It picks out one thing, so its noun takes "the". */
 export const isSuperlative = (word: string): boolean =>
   /^(?:first|last|next|past|previous|best|worst|most|only|sole|main|primary|principal|default)$/.test(word) ||
+  /.(?:ern|er|top)most$/.test(word) ||
   isGraded(word, /est$/);
 
 /** "Hood" is a person only in slang. */
 export function isPerson(word: string): boolean {
   const noun = singularOf(word) ?? word;
-  return nounIs(noun, "person") && (/(?:er|or|nt|ist)$/.test(noun) || noun.length > 4 || !canBeArtifact(noun));
+  return nounIs(noun, "person") && (/(?:er|or|nt|ist)$/.test(noun) || noun.length > 4 || !nounCanBe(noun, "artifact"));
 }
 
 export const isDirection = (word: string): boolean =>
@@ -97,7 +98,7 @@ const CLOSERS = wordSet(`free safe proof friendly ready only resistant tolerant 
   vegetarian organic kosher halal public private remote online offline live premium waterproof flammable facing
   bearing forming winning coding approved certified sealed treated validated powered operated based made tested
   rated owned funded backed listed reviewed controlled coated cooled grown crafted painted woven trained chipped
-  assisted linked miscible soluble washable qualified retardant conditioned heated`);
+  assisted linked miscible soluble washable qualified retardant conditioned heated filtered boxed wrapped born bred lined fired dried cleared filled`);
 const COMPOUND =
   /(?:^| )(?:(?:hand |machine |factory |home |self-)\S+(?:ed|en|wn|able)|(?:full|part|real) time|open source|all star|free range)$/;
 

@@ -3,6 +3,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Engine } from "../../core/engine.js";
 import { GraphtellError } from "../../core/errors.js";
+import { spelt } from "../../core/spelling.js";
 import { readHypotheses } from "../../input/formats/score-files.js";
 import { nameOf } from "../../input/formats/text.js";
 import { formWarning } from "../scoring/tokenised.js";
@@ -77,6 +78,6 @@ async function readTexts(file: string | undefined, benchmark: Benchmark, encodin
   throw new GraphtellError(
     "invalid_file",
     `${nameOf(file)} has ${texts.length} lines, but the data is ${describeBenchmark(benchmark, benchmark.entries.length)}. ` +
-      "Give one line for each entry, in the order that --export writes with the same --split and --limit.",
+      `Give one line for each entry, in the order that ${spelt("export")} writes with the same ${spelt("split")} and ${spelt("limit")}.`,
   );
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { GraphtellError } from "../../core/errors.js";
 import { KgToTextResult } from "../../core/schemas.js";
+import { spelt } from "../../core/spelling.js";
 import { openSaved, parseLine, requireSameRun, type RunIdentity, savedLines } from "./saved-lines.js";
 
 export const JOURNAL_NAME = "outputs.jsonl";
@@ -29,7 +30,7 @@ export function openJournal(path: string, run: RunIdentity): Promise<Journal> {
   return openSaved(path, async (file, [first, ...rest]) => {
     const header = first && parseLine(Header, first.text);
     if (first && !header) {
-      const message = `${path} is not a file of outputs in format ${FORMAT}. Move it away, or choose another --out.`;
+      const message = `${path} is not a file of outputs in format ${FORMAT}. Move it away, or choose another ${spelt("out")}.`;
       throw new GraphtellError("invalid_file", message);
     }
     if (header && rest.some(({ isTorn }) => !isTorn)) requireSameRun(path, "outputs", header.run, run);

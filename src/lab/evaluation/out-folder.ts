@@ -3,6 +3,7 @@ import { realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { GraphtellError } from "../../core/errors.js";
+import { spelt } from "../../core/spelling.js";
 import { readHypotheses } from "../../input/formats/score-files.js";
 import { oneLine } from "./files.js";
 import { JOURNAL_NAME } from "./journal.js";
@@ -10,7 +11,8 @@ import { JOURNAL_NAME } from "./journal.js";
 export const HYPOTHESES_NAME = "hypotheses.txt";
 const WRITTEN = [HYPOTHESES_NAME, "report.json", "report.html"];
 
-const refusal = (why: string): GraphtellError => new GraphtellError("invalid_request", `${why}. Choose another --out.`);
+const refusal = (why: string): GraphtellError =>
+  new GraphtellError("invalid_request", `${why}. Choose another ${spelt("out")}.`);
 
 /** A run may replace only what stands beside its own journal, and never the file that it is compared with. */
 export async function checkOutForRun(out: string, against: string | undefined): Promise<void> {
@@ -18,7 +20,7 @@ export async function checkOutForRun(out: string, against: string | undefined): 
   const [ours, theirs] = await Promise.all(
     [join(out, HYPOTHESES_NAME), against].map((path) => path && realpath(path).catch(() => null)),
   );
-  if (ours && ours === theirs) throw refusal(`This run would replace ${against}, which --against names`);
+  if (ours && ours === theirs) throw refusal(`This run would replace ${against}, which ${spelt("against")} names`);
 }
 
 /** Another system's report may replace only one on the same texts. */

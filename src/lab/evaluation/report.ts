@@ -1,5 +1,6 @@
 import type { Warning } from "../../core/schemas.js";
 import type { Scores } from "../../core/scores.js";
+import { spelt } from "../../core/spelling.js";
 import type { Entry } from "../corpora/webnlg.js";
 import { measure, type Measurement, score } from "../scoring/index.js";
 import type { Benchmark } from "./benchmark.js";
@@ -30,7 +31,7 @@ export interface WorstText extends Pick<Entry, "key" | "triples" | "references">
   verified: boolean | null;
 }
 
-/** What `--json` prints and `report.json` holds. */
+/** What is printed as JSON, and what `report.json` holds. */
 export interface Report extends Omit<Benchmark, "entries" | "names"> {
   format: 1;
   entries: number;
@@ -138,7 +139,7 @@ function notesOn(benchmark: Benchmark, hasPublished: boolean, { run, paraphrases
     isWebnlg && !hasPublished && "Published rows are shown only for the whole test split of the constrained release.",
     isWebnlg && !benchmark.release && "These entries are not exactly those of any release that graphtell knows.",
     !paraphrases &&
-      "METEOR ran without its paraphrase table, which published figures use and which adds about 0.5. See --paraphrases.",
+      `METEOR ran without its paraphrase table, which published figures use and which adds about 0.5. See ${spelt("paraphrases")}.`,
     isWebnlg &&
       involvesFlan &&
       "Flan-T5 met WebNLG in its own training, so any score built on it is probably inflated.",

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
 import { GraphtellError, messageOf } from "../../core/errors.js";
+import { spelt } from "../../core/spelling.js";
 import { Journal, type JournalLine } from "../../system/journal.js";
 
 /** Everything that decides the outputs, each part under a name that a message can use. */
@@ -16,7 +17,7 @@ export function requireSameRun(path: string, held: string, earlier: RunIdentity,
   if (changes.length === 0) return;
   throw new GraphtellError(
     "invalid_request",
-    `${path} holds the ${held} of another run (${changes.join("; ")}). Repeat that run, or choose another --out.`,
+    `${path} holds the ${held} of another run (${changes.join("; ")}). Repeat that run, or choose another ${spelt("out")}.`,
   );
 }
 
@@ -34,7 +35,7 @@ export async function openSaved<Resumed>(
   resume: (file: Journal, lines: JournalLine[]) => Promise<Resumed>,
 ): Promise<Resumed> {
   await mkdir(dirname(path), { recursive: true }).catch((cause: unknown) => {
-    const message = `Cannot save outputs in ${path}: ${messageOf(cause)}. Give --out a folder that can be written to.`;
+    const message = `Cannot save outputs in ${path}: ${messageOf(cause)}. Give ${spelt("out")} a folder that can be written to.`;
     throw new GraphtellError("output_failed", message, { cause });
   });
   const file = await Journal.open(path);

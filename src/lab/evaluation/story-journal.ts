@@ -2,7 +2,8 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { GraphtellError } from "../../core/errors.js";
-import { StoryResult } from "../../core/story.js";
+import { spelt } from "../../core/spelling.js";
+import { StoredStoryResult } from "../../core/story.js";
 import { writeFiles } from "./files.js";
 import { openSaved, parseLine, requireSameRun, type RunIdentity, savedLines } from "./saved-lines.js";
 
@@ -12,11 +13,11 @@ const RUN_NAME = "stories-run.json";
 const FORMAT = 1;
 
 const RunFile = z.object({ format: z.literal(FORMAT), run: z.record(z.string(), z.unknown()) });
-const Line = z.object({ index: z.int(), source: z.string(), target: z.array(z.string()), result: StoryResult });
+const Line = z.object({ index: z.int(), source: z.string(), target: z.array(z.string()), result: StoredStoryResult });
 
 export interface StoryJournal {
   /** What earlier attempts wrote, by the story's position among those evaluated. */
-  kept: Map<number, StoryResult>;
+  kept: Map<number, StoredStoryResult>;
   add(line: z.infer<typeof Line>): Promise<void>;
   close(): Promise<void>;
 }
@@ -35,7 +36,7 @@ async function checkSameRun(folder: string, run: RunIdentity): Promise<void> {
   const path = join(folder, STORIES_NAME);
   const earlier = parseLine(RunFile, await readFile(join(folder, RUN_NAME), "utf8").catch(() => ""))?.run;
   if (!earlier) {
-    const message = `${path} has no ${RUN_NAME} in format ${FORMAT} beside it. Move it away, or choose another --out.`;
+    const message = `${path} has no ${RUN_NAME} in format ${FORMAT} beside it. Move it away, or choose another ${spelt("out")}.`;
     throw new GraphtellError("invalid_file", message);
   }
   requireSameRun(path, "stories", earlier, run);

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import type { Storyteller } from "../../core/engine.js";
 import { GraphtellError } from "../../core/errors.js";
 import { packagePath } from "../../core/package.js";
-import type { Story, StoryAblation, StoryRequest, StoryResult } from "../../core/story.js";
+import type { Story, StoryAblation, StoryRequest, StoredStoryResult } from "../../core/story.js";
 import type { RunOptions } from "./run.js";
 import { openStoryJournal, type StoryJournal } from "./story-journal.js";
 
@@ -21,7 +21,7 @@ export interface StoryRunOptions extends Pick<RunOptions, "startProgress" | "onN
 
 export interface StoryRun {
   /** By story; undefined where it failed. */
-  results: (StoryResult | undefined)[];
+  results: (StoredStoryResult | undefined)[];
   failures: { index: number; code: string; message: string }[];
 }
 

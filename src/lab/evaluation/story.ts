@@ -3,6 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import type { Storyteller } from "../../core/engine.js";
 import { GraphtellError } from "../../core/errors.js";
 import type { ModelInfo } from "../../core/schemas.js";
+import { spelt } from "../../core/spelling.js";
 import type { Story } from "../../core/story.js";
 import { spread } from "../corpora/spread.js";
 import { readStories } from "../corpora/stories.js";
@@ -49,7 +50,8 @@ export async function evaluateStories(options: StoryEvaluation): Promise<StoryRe
   const all = await readStories(data);
   const stories = spread(all, options.limit);
   const training = train === undefined ? undefined : await readStories(train);
-  if (!training) options.onNotice("Novelty is left out, as there is no train.jsonl beside the data. Give --train.");
+  if (!training)
+    options.onNotice(`Novelty is left out, as there is no train.jsonl beside the data. Give ${spelt("train")}.`);
 
   const run = hypotheses === undefined ? await runOnce(stories, options) : undefined;
   const continuations = run

@@ -1,5 +1,6 @@
 import type { AdapterManifest } from "../../core/adapter.js";
 import { barsCommerce } from "../../core/license.js";
+import { spelt } from "../../core/spelling.js";
 import { type HeldOutScores, scoreRows } from "./held-out.js";
 import { LOSS_PLOT } from "./loss-plot.js";
 
@@ -27,7 +28,7 @@ export function adapterCard(
   const lines = [
     `# ${name}`,
     "",
-    `A LoRA adapter with which graphtell writes texts for knowledge graphs. Give this folder to \`--adapter\`.`,
+    `A LoRA adapter with which graphtell writes texts for knowledge graphs. Give this folder to \`${spelt("adapter")}\`.`,
     "",
     `- **Base:** ${base.name}${base.revision ? ` at \`${base.revision}\`` : ""}`,
     ...(parent

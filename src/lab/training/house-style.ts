@@ -95,7 +95,9 @@ function usualWords(texts: readonly Additions[]): [string, string[]][] {
 function additionsOf(passage: Passage): { whole: Additions; near: Map<string, Additions> } {
   const backing = new Backing(passage);
   const unsupported = backing.unsupported();
-  const foreign = new Set(backing.foreignWords({ start: 0, end: passage.text.length }).map(({ start }) => start));
+  const foreign = new Set(
+    passage.sentences.flatMap((_, sentence) => backing.foreignWords(sentence)).map(({ start }) => start),
+  );
   const linked = passage.link();
   const sentences = new Set(linked.flatMap(({ text, facts }) => (facts.length ? [] : frameOf(text, passage.facts))));
   const none = (): Additions => ({ units: new Set(), words: new Map(), jargon: new Set(), sentences });

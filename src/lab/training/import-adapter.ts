@@ -8,6 +8,7 @@ import { hashFile, readJson, systemCodeOf } from "../../models/store/files.js";
 import { convertAdapter, fetchSource, progressOnStderr, resolveModel } from "../../models/store/index.js";
 import { Templates } from "../../facts/bdmg/prompts.js";
 import { readPrompts } from "../../core/prompts.js";
+import { spelt } from "../../core/spelling.js";
 import { consult, type ModelFile } from "./base-model.js";
 import { adapterCard } from "./card.js";
 import { WEIGHTS } from "./package-adapter.js";
@@ -29,13 +30,13 @@ export interface ImportSettings {
 
 const USUAL_FACT = "{subject} | {predicate} | {object}";
 
-/** What each template must hold, and the flag that gives it. */
+/** What each template must hold, and the setting that gives it. */
 const SLOTS = [
-  ["source", "--prompt", ["facts"]],
-  ["fact", "--fact", ["subject", "predicate", "object"]],
+  ["source", "prompt", ["facts"]],
+  ["fact", "fact", ["subject", "predicate", "object"]],
 ] as const;
 
-/** Makes a folder for `--adapter` from a PEFT LoRA for Flan-T5 or a Llama. It needs no Python. */
+/** Makes an adapter's folder from a PEFT LoRA for Flan-T5 or a Llama. It needs no Python. */
 export async function importAdapter(peft: string, settings: ImportSettings): Promise<AdapterManifest> {
   const { out, model = "base", license = null } = settings;
   const templates = await templatesOf(settings);
@@ -94,7 +95,7 @@ async function templatesOf({
   templates: file,
 }: ImportSettings): Promise<Record<string, string>> {
   if (prompt === undefined && file === undefined) {
-    const message = `Give the prompt that the adapter was trained with, as in --prompt "Describe: {facts}", or --templates.`;
+    const message = `Give the prompt that the adapter was trained with, as in ${spelt("prompt")} "Describe: {facts}", or ${spelt("templates")}.`;
     throw new GraphtellError("invalid_request", message);
   }
   const advice = "Give a JSON object of strings, like prompts/bdmg.json.";
@@ -109,12 +110,12 @@ async function templatesOf({
     ...stored,
     ...Object.fromEntries(given),
   };
-  for (const [name, flag, slots] of SLOTS) {
+  for (const [name, setting, slots] of SLOTS) {
     const lacking = slots.map((slot) => `{${slot}}`).filter((slot) => !templates[name]?.includes(slot));
     if (lacking.length > 0)
       throw new GraphtellError(
         "invalid_request",
-        `The template "${name}" (${flag}) lacks ${lacking.join(" and ")}. Put each where its value goes.`,
+        `The template "${name}" (${spelt(setting)}) lacks ${lacking.join(" and ")}. Put each where its value goes.`,
       );
   }
   return templates;
@@ -123,10 +124,13 @@ async function templatesOf({
 async function requireEmpty(out: string): Promise<void> {
   const names = await readdir(out).catch((cause) => {
     if (systemCodeOf(cause) === "ENOENT") return [];
-    throw new GraphtellError("invalid_request", `Cannot use ${out} (${messageOf(cause)}). Give --out a new folder.`);
+    throw new GraphtellError(
+      "invalid_request",
+      `Cannot use ${out} (${messageOf(cause)}). Give ${spelt("out")} a new folder.`,
+    );
   });
   if (names.length > 0)
-    throw new GraphtellError("invalid_request", `${out} holds files. Give --out a new or empty folder.`);
+    throw new GraphtellError("invalid_request", `${out} holds files. Give ${spelt("out")} a new or empty folder.`);
 }
 
 /** PEFT's files do not give the base's sizes, so the model is asked to load the result. */
@@ -134,7 +138,7 @@ async function requireFit(base: ModelFile, weights: string, misfit: string): Pro
   try {
     await consult(base, (model) => model.inspect(""), weights);
   } catch (cause) {
-    const message = `${misfit}. Give --model the one that it was trained on. (${messageOf(cause)})`;
+    const message = `${misfit}. Give ${spelt("model")} the one that it was trained on. (${messageOf(cause)})`;
     throw new GraphtellError("invalid_adapter", message, { cause });
   }
 }

@@ -4,6 +4,7 @@ import { type Fact, type HouseStyle, valuesOf } from "../../facts/fact.js";
 import type { LanguageModel } from "../../core/model.js";
 import { Random } from "../../core/random.js";
 import type { Facts, Skipped } from "../../core/schemas.js";
+import { spelt } from "../../core/spelling.js";
 import { asTriple } from "../../core/triple-input.js";
 import { graphKey } from "../corpora/graph-key.js";
 import { type LineNote, readPairs } from "../corpora/pairs.js";
@@ -137,7 +138,7 @@ export function holdOut(pairs: readonly Usable[], wanted?: number): Usable[][] {
   const graphs = new Random("held out").shuffled([...byGraph(pairs).values()]);
   const count = wanted ?? Math.min(Math.ceil(graphs.length * HELD_OUT.share), HELD_OUT.most);
   if (count >= graphs.length) {
-    const message = `--held-out is ${count}, and there are only ${graphs.length} usable graphs. Give a smaller number.`;
+    const message = `${spelt("heldOut")} is ${count}, and there are only ${graphs.length} usable graphs. Give a smaller number.`;
     throw new GraphtellError("invalid_request", message);
   }
   const predicatesOf = ([pair]: Usable[]): string[] => [...new Set(pair?.facts.map(({ predicate }) => predicate))];

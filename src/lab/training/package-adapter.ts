@@ -52,7 +52,7 @@ export async function readParent({ folder, manifest }: ResolvedAdapter): Promise
   return { manifest, graphKeys: keys.match(/\S+/g) ?? [] };
 }
 
-/** Turns the trainer's output into a folder for `--adapter`: weights, manifest, graph keys and card. */
+/** Turns the trainer's output into an adapter's folder: weights, manifest, graph keys and card. */
 export async function packageAdapter(packaging: Packaging): Promise<AdapterManifest> {
   const { run, out, name = basename(resolve(out)), base, templates, data, parent, style, strength = 1 } = packaging;
   const hasStyle = style && Object.keys(style).length > 0;

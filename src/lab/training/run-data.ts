@@ -1,6 +1,7 @@
 import { GraphtellError } from "../../core/errors.js";
 import type { HouseStyle } from "../../facts/fact.js";
 import type { Facts } from "../../core/schemas.js";
+import { spelt } from "../../core/spelling.js";
 import { isPairFile, type LineNote } from "../corpora/pairs.js";
 import type { Templates } from "../../facts/bdmg/prompts.js";
 import { consult, type ModelFile } from "./base-model.js";
@@ -49,8 +50,9 @@ export async function readSources(settings: DataSettings, prepare: Prepare): Pro
     throw refusal(`${data} is not named as pairs or WebNLG are. Give a .jsonl with one {triples, text} object a line.`);
   const [pairs, webnlg] = data && isPairFile(data) ? [data, undefined] : [undefined, data];
   if (settings.drafts && !webnlg)
-    throw refusal("--drafts is for WebNLG's graphs. Leave it out, or give --data a release.");
-  if (settings.heldOut && !pairs) throw refusal("--held-out is for pairs, as a corpus has a dev split. Leave it out.");
+    throw refusal(`${spelt("drafts")} is for WebNLG's graphs. Leave it out, or give ${spelt("data")} a release.`);
+  if (settings.heldOut && !pairs)
+    throw refusal(`${spelt("heldOut")} is for pairs, as a corpus has a dev split. Leave it out.`);
   const own = pairs ? await readOwnPairs(pairs, { names, glossary }, prepare) : undefined;
   return { corpora: await readTrainingData(webnlg, rel2text), own };
 }

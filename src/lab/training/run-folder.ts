@@ -4,6 +4,7 @@ import { cp, mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { GraphtellError, messageOf } from "../../core/errors.js";
+import { spelt } from "../../core/spelling.js";
 import { readJson, systemCodeOf } from "../../models/store/files.js";
 import { writeWhole } from "../../system/whole-file.js";
 import { Tuning } from "./tuning.js";
@@ -39,7 +40,7 @@ export const runFolder = (out: string): string => `${resolve(out)}.run`;
 
 const remove = (path: string) => rm(path, { recursive: true, force: true, maxRetries: 3 });
 const readRecord = (run: string) => {
-  const advice = "It is not a run that this version of graphtell can resume. Give --out a new folder.";
+  const advice = `It is not a run that this version of graphtell can resume. Give ${spelt("out")} a new folder.`;
   return readJson(join(run, RECORD), RunRecord, "invalid_request", advice);
 };
 
@@ -50,10 +51,13 @@ export async function findRun(out: string): Promise<RunRecord | null> {
   if (earlier && existsSync(join(out, CARD))) return earlier;
   const names = await readdir(out).catch((cause) => {
     if (systemCodeOf(cause) === "ENOENT") return [];
-    throw new GraphtellError("invalid_request", `Cannot use ${out} (${messageOf(cause)}). Give --out a new folder.`);
+    throw new GraphtellError(
+      "invalid_request",
+      `Cannot use ${out} (${messageOf(cause)}). Give ${spelt("out")} a new folder.`,
+    );
   });
   if (names.every((name) => name === ".DS_Store")) return null;
-  const message = `${out} holds files, and there is no run to resume in ${runFolder(out)}. Give --out a new or empty folder.`;
+  const message = `${out} holds files, and there is no run to resume in ${runFolder(out)}. Give ${spelt("out")} a new or empty folder.`;
   throw new GraphtellError("invalid_request", message);
 }
 
@@ -71,11 +75,11 @@ export function requireSameRun(out: string, earlier: RunRecord, { fixed }: RunRe
   const changed = Object.keys({ ...earlier.fixed, ...fixed })
     .map((flag) => [flag, earlier.fixed[flag] ?? null] as const)
     .filter(([flag, value]) => (fixed[flag] ?? null) !== value)
-    .map(([flag, value]) => (typeof value === "number" ? `--${flag} (it was ${value})` : `--${flag}`));
+    .map(([flag, value]) => (typeof value === "number" ? `${spelt(flag)} (it was ${value})` : spelt(flag)));
   if (changed.length === 0) return;
   throw new GraphtellError(
     "invalid_request",
-    `${out} holds a run with a different ${changed.join(", ")}. Resume it as it was begun, or give --out a new folder.`,
+    `${out} holds a run with a different ${changed.join(", ")}. Resume it as it was begun, or give ${spelt("out")} a new folder.`,
   );
 }
 
@@ -87,7 +91,7 @@ export function createRun(out: string, record: RunRecord, fill: (draft: string) 
     if (!existsSync(join(out, CARD))) return;
     throw new GraphtellError(
       "output_failed",
-      `Another run is writing to ${out}. Wait for it, or give --out another folder.`,
+      `Another run is writing to ${out}. Wait for it, or give ${spelt("out")} another folder.`,
     );
   });
 }
@@ -98,7 +102,7 @@ async function publish(out: string, fill: (draft: string) => Promise<void>): Pro
   const drafts = `${run}-draft-`;
   const draft = drafts + randomUUID();
   await mkdir(draft, { recursive: true }).catch((cause) => {
-    const message = `Cannot keep the run in ${run} (${messageOf(cause)}). Give --out a folder inside one that you can write to.`;
+    const message = `Cannot keep the run in ${run} (${messageOf(cause)}). Give ${spelt("out")} a folder inside one that you can write to.`;
     throw new GraphtellError("output_failed", message, { cause });
   });
   try {

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { GraphtellError } from "../../core/errors.js";
+import { spelt } from "../../core/spelling.js";
 
 /** The processes that train together. */
 export interface Team {
@@ -19,12 +20,18 @@ const ADDRESS = /^\[?(.+?)\]?:(\d{1,5})$/;
 export function checkTeam({ machines = 1, machineRank, mainAddress }: Team): void {
   const refusal = (message: string) => new GraphtellError("invalid_request", message);
   if (machines > 1 && (machineRank === undefined || mainAddress === undefined))
-    throw refusal("--machines needs --machine-rank and --main-address. Give each machine its rank, from 0.");
+    throw refusal(
+      `${spelt("machines")} needs ${spelt("machineRank")} and ${spelt("mainAddress")}. Give each machine its rank, from 0.`,
+    );
   if ((machineRank ?? 0) >= machines)
-    throw refusal(`--machine-rank counts from 0, so it must be below --machines, which is ${machines}.`);
+    throw refusal(
+      `${spelt("machineRank")} counts from 0, so it must be below ${spelt("machines")}, which is ${machines}.`,
+    );
   const port = Number(ADDRESS.exec(mainAddress ?? "")?.[2]);
   if (mainAddress !== undefined && !(port > 0 && port < 2 ** 16))
-    throw refusal("--main-address is not HOST:PORT. Give machine 0's name and a free port, such as node0:29500.");
+    throw refusal(
+      `${spelt("mainAddress")} is not HOST:PORT. Give machine 0's name and a free port, such as node0:29500.`,
+    );
 }
 
 /**

@@ -11,6 +11,7 @@ import { releasedAdapterName } from "../../models/store/released.js";
 import { unpackAdapter } from "../../models/convert/unpack-adapter.js";
 import { Templates } from "../../facts/bdmg/prompts.js";
 import { readPrompts } from "../../core/prompts.js";
+import { spelt } from "../../core/spelling.js";
 import { cpuQuota, usableCores } from "../../system/cores.js";
 import { ablated, type Ablation } from "./ablations.js";
 import { fetchTrainable, type Trainable } from "./base-model.js";
@@ -88,7 +89,7 @@ function promptsFor({ architecture }: Trainable): Record<string, string> {
 async function requireSuited({ drafts, verifier }: TrainingSettings, { name, architecture }: Trainable): Promise<void> {
   const refusal = (message: string) => new GraphtellError("invalid_request", message);
   if (architecture !== "t5" && drafts)
-    throw refusal(`--drafts is for Flan-T5, and ${name} is a decoder. Leave it out.`);
+    throw refusal(`${spelt("drafts")} is for Flan-T5, and ${name} is a decoder. Leave it out.`);
   if (verifier !== undefined) await resolveAdapter(verifier, null);
 }
 
@@ -137,7 +138,9 @@ export async function trainAdapter(settings: TrainingSettings, options: Training
   const from = (isReleased ? earlier?.fixed.from : start?.manifest.weights.sha256) ?? null;
   options.onNotice(`Training ${start ? `on from ${start.manifest.name}` : "a new adapter"} for ${base.name}.`);
   if (start && barsCommerce(start.manifest.license))
-    options.onNotice(`It inherits ${start.manifest.license}, which bars commercial use. --from open does not.`);
+    options.onNotice(
+      `It inherits ${start.manifest.license}, which bars commercial use. ${spelt({ from: "open" })} does not.`,
+    );
 
   const minutes = settings.minutes ?? earlier?.minutes ?? (tuning.epochs || tuning.steps ? null : DEFAULT_MINUTES);
   const examples = settings.examples ?? fixedNumber(earlier, "examples") ?? examplesFor(minutes, tuning, data);

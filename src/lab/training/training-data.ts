@@ -10,6 +10,7 @@ import { asTriple } from "../../core/triple-input.js";
 import { factOf } from "../../facts/wording/fact-of.js";
 import type { Corpora, Described } from "./examples.js";
 import { Random } from "../../core/random.js";
+import { spelt } from "../../core/spelling.js";
 import { byAgreement, isFaithful, sampleOf, type Sample } from "./samples.js";
 import { disguised } from "./vary.js";
 
@@ -91,7 +92,7 @@ async function readSplit(split: Split, webnlg: string | undefined, rel2text: str
 async function readSingles(folder: string, split: Split): Promise<RawEntry[]> {
   const file = [`${split}.json`, `${split}.json.gz`].map((name) => join(folder, name)).find(existsSync);
   if (!file) {
-    const message = `${folder} has no ${split}.json or ${split}.json.gz. Give --rel2text the folder of Rel2Text's parts.`;
+    const message = `${folder} has no ${split}.json or ${split}.json.gz. Give ${spelt("rel2text")} the folder of Rel2Text's parts.`;
     throw new GraphtellError("invalid_file", message);
   }
   return (await readRel2Text(file)).map(({ triple, text }) => ({ triples: [triple], references: [text] }));
@@ -114,8 +115,8 @@ export function requireUsable(data: Pick<TrainingData, Split | "hashes">, unspel
           `no other name or number, and only characters that the model can write. ${advice}`,
       );
     if (data.hashes.data && !pairs && !graphs.some((graph) => canShow(typical(graph))))
-      throw refusal("--data", "Give a whole WebNLG release.");
+      throw refusal(spelt("data"), "Give a whole WebNLG release.");
     if (data.hashes.rel2text && !(pairs && split === "dev") && !singles.some((single) => canShow(typical(single))))
-      throw refusal("--rel2text", "Give the released parts.");
+      throw refusal(spelt("rel2text"), "Give the released parts.");
   }
 }

@@ -4,13 +4,15 @@ import { readingOf } from "../../../src/facts/fact.js";
 import { prepare } from "../../../src/facts/prepare.js";
 import { qualified, readings } from "./support.js";
 
-const reads = (rows: string) =>
+const reads = (rows: string, fields = {}) =>
   test.each(
     rows
       .trim()
       .split("\n")
       .map((row) => row.split("|").map((cell) => cell.trim())),
-  )("%s | %s", (predicate, object, reading) => expect(readings([["Ash", predicate, object]])).toEqual([reading]));
+  )("%s | %s", (predicate, object, reading) =>
+    expect(readings([["Ash", predicate, object]], fields)).toEqual([reading]),
+  );
 
 describe("a catalogue's shorthand is spelt out", () =>
   reads(`
@@ -98,6 +100,135 @@ describe("a vocabulary's term is known by its id or its words", () =>
     owner of | Birch | Ash owns Birch.
     rdf:type | engineer | Ash is an engineer.
     http://www.w3.org/2004/02/skos/core#broader | Birch | Birch is a broader concept than Ash.`));
+
+describe("1 and 0 are yes and no, unless the predicate counts", () =>
+  reads(`
+    contains_nuts | 1 | Ash contains nuts.
+    contains_gluten | 0 | Ash does not contain gluten.
+    requires_reboot | 1 | Ash requires a reboot.
+    has_pockets | 1 | Ash has pockets.
+    in_stock | 0 | Ash is not in stock.
+    flights_included | 0 | Ash does not include flights.
+    discontinued | 1 | Ash is discontinued.
+    has_rank | 1 | The rank of Ash is 1.
+    goals_scored | 1 | The number of goals scored by Ash is 1.
+    won | 1 | Ash won 1.`));
+
+describe("a denial keeps its yet, and a degree its place", () =>
+  reads(`
+    not_yet_shipped | true | Ash has not yet been shipped.
+    notYetApprovedBy | Birch | Ash has not yet been approved by Birch.
+    not_yet_compatible_with | Birch | Ash is not yet compatible with Birch.
+    digitised | not yet | Ash has not yet been digitised.
+    furnished | partly | Ash is partly furnished.`));
+
+describe("an acronym has its capitals, and words that ran together part", () =>
+  reads(`
+    rohs_compliant | true | Ash is RoHS compliant.
+    contains_pii | false | Ash does not contain PII.
+    nda_date | 2021-03-04 | The NDA date of Ash is March 4, 2021.
+    ram_gb | 16 | The RAM of Ash is 16 GB.
+    youthclub | Birch | The youth club of Ash is Birch.
+    username | ash7 | The username of Ash is ash7.`));
+
+describe("a time that is no day takes its own preposition", () =>
+  reads(`
+    created | c. 1520 | Ash was created c. 1520.
+    built_in | circa 1520 | Ash was built circa 1520.
+    founded | 1520s | Ash was founded in the 1520s.
+    built | 14th century | Ash was built in the 14th century.
+    was selected by NASA | 1963 | Ash was selected by NASA in 1963.
+    ceased operations | 2001 | Ash ceased operations in 2001.
+    maiden_voyage | 1987-05-04 | The maiden voyage of Ash was on May 4, 1987.
+    closed_on | Mondays | Ash is closed on Mondays.
+    births_2024 | 3120 | Ash has 3,120 births in 2024.
+    breakdowns_this_year | 6 | Ash has 6 breakdowns this year.
+    restated | 2022 accounts | Ash restated 2022 accounts.`));
+
+describe("a feature follows the value that describes it", () =>
+  reads(`
+    top_wood | Cedar | Ash has a cedar top.
+    brakes | hydraulic disc | Ash has hydraulic disc brakes.
+    finish | matte | Ash has a matte finish.
+    transmission | Manual | Ash has a manual transmission.
+    frame_material | aluminium | Ash has an aluminium frame.
+    upholstery | velvet | Ash has velvet upholstery.
+    switches | tactile | Ash has tactile switches.
+    battery_kwh | 64 | Ash has a 64 kWh battery.`));
+
+describe("other values leave a feature's frame literal", () =>
+  reads(`
+    engine | Birch Motors | The engine of Ash is Birch Motors.
+    hood | not included | The hood of Ash is not included.
+    lining | none | The lining of Ash is none.
+    case_type | civil | The case type of Ash is civil.
+    handles | hazardous waste | Ash handles hazardous waste.
+    mudguards | fitted | The mudguards of Ash are fitted.`));
+
+test("a glossary's frame is not changed to suit a value", () => {
+  const glossary = { finish: "The finish of {subject} is {object}" };
+  expect(readings([["Ash", "finish", "matte"]], { glossary })).toEqual(["The finish of Ash is matte."]);
+});
+
+describe("a phrase is not taken for another of the same shape", () =>
+  reads(`
+    lying_at | Birch | Ash is lying at Birch.
+    awaiting_approval_from | Birch | Ash is awaiting approval from Birch.
+    managing_agent_for | Birch | Ash is a managing agent for Birch.
+    being_migrated_to | Birch | Ash is being migrated to Birch.
+    guest_starred_in | Birch | Ash guest-starred in Birch.
+    ALTER_EGO | Birch | The alter ego of Ash is Birch.
+    runner-up | Birch | The runner-up of Ash is Birch.
+    honorary degree from | Birch | Ash has an honorary degree from Birch.
+    keeps_in_check | Birch | Ash keeps Birch in check.
+    replaced_as_host | Birch | Ash replaced Birch as host.
+    set_off | Birch | Ash set off Birch.
+    postponed_because_of | Birch | Ash was postponed because of Birch.
+    similar_dish | Birch | Birch is a dish similar to Ash.
+    connecting line | Amber Line | Ash is served by the Amber Line.
+    do_not_store_with | Birch | Ash must not be stored with Birch.
+    redeem_by | 2031-03-04 | Ash is to be redeemed by March 4, 2031.
+    chill_filtered | no | Ash is not chill filtered.
+    oven_safe_to | 260°C | Ash is oven safe to 260°C.
+    recalled_due_to | Birch | Ash was recalled due to Birch.
+    children_signed_up | 48 | The number of children signed up for Ash is 48.
+    vet_in_charge | Birch | The vet in charge of Ash is Birch.
+    paywall | false | Ash does not have a paywall.
+    Rent-free period | 6 months | The rent-free period of Ash is 6 months.
+    avoid_during | pregnancy | Ash is to be avoided during pregnancy.
+    challenging | Ida Roe | Ash is challenging Ida Roe.
+    drying | kiln | The drying of Ash is kiln.
+    apples_from | Birch | Ash has apples from Birch.
+    approval_from | Birch | Ash has approval from Birch.
+    flowering_lasts | 10 weeks | The flowering of Ash lasts 10 weeks.
+    privately_run | no | Ash is not privately run.
+    top_speed_kn | 25 | The top speed of Ash is 25 knots.
+    replica | false | Ash is not a replica.
+    engine_hours | 6210 | Ash has 6,210 engine hours.
+    remaining_ml | 400 | The remaining volume of Ash is 400 ml.
+    net_debt_m_usd | 84 | The net debt of Ash is $84 million.`));
+
+describe("a term that covers several cases is worded to suit each", () =>
+  reads(`
+    alumniOf | Birch | Ash studied at Birch.
+    datePublished | 2021-03-04 | Ash was released on March 4, 2021.
+    P61 | Birch | Ash is credited to Birch.
+    P575 | 1781 | Ash has been known since 1781.
+    P629 | Birch | Ash is a version of Birch.`));
+
+describe("with Wikipedia's names, a predicate is DBpedia's or an infobox's", () =>
+  reads(
+    `
+    battles | Amber_War | Ash took part in Amber War.
+    higher | Birch_Medal | Birch Medal ranks higher than Ash.
+    dishVariation | Birch_Pie | Birch Pie is a dish variation of Ash.
+    shipLaidDown | 1911-05-04 | Ash was laid down on May 4, 1911.
+    associatedBand/associatedMusicalArtist | Birch | Ash is associated with Birch.
+    inOfficeWhilePresident | Ida_Roe | Ash was in office while Ida Roe was president.
+    escapeVelocity | 0.5 (kilometrePerSeconds) | The escape velocity of Ash is 0.5 kilometres per second.
+    mentors | Ida_Roe | Ash mentors Ida Roe.`,
+    { names: "wiki" },
+  ));
 
 test("a label that the file gives outranks the id", () => {
   const triple = {

@@ -12,7 +12,7 @@ test("a choice of licences offers no way round the parent domain's terms", async
   for (const folder of ["labeller", "realiser", "out"]) mkdirSync(join(run, folder));
   for (const pupil of ["labeller", "realiser"]) writeFileSync(join(run, pupil, "summary.json"), summary);
   writeFileSync(join(run, "labeller/labeller.onnx"), "");
-  writeFileSync(join(run, "scores.json"), '{"f1": {}, "ranking": {}}');
+  writeFileSync(join(run, "scores.json"), '{"f1": {}}');
   const { manifest } = await resolveDomain("story");
 
   const { license } = await packageDomain({

@@ -7,7 +7,6 @@ import { SoFar } from "../../../src/story/so-far.js";
 import { readPrompts } from "../../../src/core/prompts.js";
 import { StoryTemplates } from "../../../src/story/realise/prompts.js";
 import { splitTexts } from "../../../src/lab/training/story/corpus.js";
-import { falseSentences } from "../../../src/lab/training/story/false-sentences.js";
 import { labellerExample, pseudoLabels } from "../../../src/lab/training/story/labeller-examples.js";
 import { realiserExamples } from "../../../src/lab/training/story/realiser-examples.js";
 import { ringGraph, trustingLabeller } from "../../support/storyteller.js";
@@ -65,7 +64,7 @@ test("a path's end in the next sentence is a target, the concepts before it inte
       neighbours: ends.map((end) => ({ concept: end, relation: "r" })),
     })),
   );
-  const hops = pseudoLabels(graph, new SoFar("A dog came."), new Set(["duck", "bread"]));
+  const hops = pseudoLabels(graph, SoFar.of("A dog came."), new Set(["duck", "bread"]));
   // Bread is a fourth hop away.
   expect(hops.map((hop) => hop.map(({ concept, label }) => `${concept} ${label}`))).toEqual([
     ["bone other", "park intermediate"],
@@ -74,37 +73,28 @@ test("a path's end in the next sentence is a target, the concepts before it inte
   ]);
 });
 
-test("false sentences differ from the true one in one way each", () => {
-  const story = { source: "Sarah lost a key.", target: ["Sarah checked her coat.", "She found it."] };
-  const other = { source: "Tom went fishing.", target: ["He broke his rod."] };
-  const { pronoun, ...rest } = Object.fromEntries(falseSentences(story, 0, [other], new Random("1")));
-  expect(pronoun).toMatch(/^Sarah checked (his|my|their) coat\.$/);
-  expect(rest).toEqual({
-    repeated: "Sarah lost a key.",
-    shuffled: "She found it.",
-    foreign: "She broke her rod.",
-    name: "Tom checked her coat.",
-  });
-});
-
-test("an ending is at times ranked against the sentence before it, which the context then lacks", async () => {
+test("the labeller meets each sentence in turn, after text and then steps of a plan", async () => {
   const graph = await ringGraph();
   const story = { source: "A dog ran.", target: ["It had a ball.", "It saw a park.", "It fell in a river."] };
-  const layout = { context: (context) => context, concept: () => null, sentence: (_context, text) => text };
-  const examples = Array.from({ length: 60 }, (_, seed) =>
-    labellerExample({ story, graph }, [story], layout, new Random(`${seed}`)),
-  ).flatMap((example) => (example ? { ...example.context, sentences: example.items.filter(Boolean) } : []));
-  const endings = examples.filter(({ ending }) => ending);
-  expect(new Set(endings.map(({ text }) => text))).toEqual(
-    new Set(["A dog ran. It had a ball.", "A dog ran. It had a ball. It saw a park."]),
+  const layout = { context: (context) => context, concept: () => ({ ids: [], features: [] }) };
+  const contextsAt = (turn) => {
+    const contexts = Array.from({ length: 30 }, (_, seed) => {
+      const random = Object.assign(new Random(`${seed}`), { chance: () => false });
+      return labellerExample({ story, graph, turn }, layout, random).context;
+    });
+    return new Set(contexts.map(({ text, ending }) => `${text} ${ending}`));
+  };
+  expect(contextsAt(3)).toEqual(new Set(["A dog ran. false"]));
+  expect(contextsAt(2)).toEqual(
+    new Set([
+      "A dog ran. ball. park. true",
+      "A dog ran. It had a ball. park. true",
+      "A dog ran. It had a ball. It saw a park. true",
+    ]),
   );
-  for (const { text, sentences } of endings) {
-    expect(sentences[0]).toBe("It fell in a river.");
-    if (!text.includes("park")) expect(sentences[1]).toBe("It saw a park.");
-  }
 });
 
-test("the realiser learns each sentence after a cue that has its concept among strays", async () => {
+test("the realiser learns each sentence after a cue that leads to its concept", async () => {
   const story = { source: "Dog tales", target: ["They swam in the river.", "A boat came."] };
   const teaching = {
     labeller: trustingLabeller(),
@@ -114,21 +104,15 @@ test("the realiser learns each sentence after a cue that has its concept among s
   };
   const [{ pieces }] = await realiserExamples({ story, graph: await ringGraph() }, teaching);
   expect(pieces).toEqual([
-    expect.stringMatching(/^Story: Dog tales\n\[2: .*river \(dog\).*\]$/),
+    "Story: Dog tales\n[2: river (dog)]",
     " They swam in the river.\n",
-    expect.stringMatching(/^\[1: .*boat \(river\).*\]$/),
+    "[1: boat (river)]",
     " A boat came.\n",
   ]);
-  expect(pieces[0].split(", ")).toHaveLength(3);
 });
 
 describe("long texts", () => {
   const long = (words) => `${"It rained and ".repeat(words / 3)}stopped.`;
-
-  test("a source too long to rank is not made a false sentence", () => {
-    const story = { source: long(135), target: ["She left."] };
-    expect(falseSentences(story, 0, [story], new Random("1")).map(([kind]) => kind)).not.toContain("repeated");
-  });
 
   test("sentences are not joined into a longer topic than a user may give", async () => {
     const story = { source: long(75), target: [long(75), "She left."] };

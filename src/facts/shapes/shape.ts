@@ -1,0 +1,130 @@
+import { capital } from "../../core/language/fold.js";
+import { remember } from "../../core/remember.js";
+import { isFlag, isKind, relationWords, type Fact } from "../fact.js";
+import { surnameOf } from "../plan/refer.js";
+import { isProse } from "../text/prose.js";
+import { stem, tokenise } from "../text/tokens.js";
+import { articleFor } from "../wording/inflect.js";
+import { type Blank, blankOf, EXAMPLES, nameBlank } from "./sorts.js";
+
+/** A few facts with stand-ins for their values. All records that differ only in those values have the same `facts`. */
+export interface Shape {
+  facts: Fact[];
+  /** From each stand-in to the record's own value. */
+  values: Map<string, string>;
+  /** A value that stayed holds one of the stand-ins, and would be overwritten with it. */
+  isAmbiguous: boolean;
+}
+
+/** `people` says which subjects are persons and which are not, where that is known. The word for a thing's kind stays. */
+export function shapeOf(
+  given: readonly Fact[],
+  people: ReadonlyMap<string, boolean | undefined>,
+  keepsWords = false,
+): Shape {
+  const values = new Map<string, string>();
+  const frames = given.map(({ frame }) => frame).join(" ");
+  const stayed: string[] = [];
+  const standIn = (blank: Blank | undefined, whole: string): string => {
+    const free = blank && EXAMPLES[blank.sort].find((example) => !values.has(example) && !frames.includes(example));
+    stayed.push(blank && free ? `${blank.before ?? ""} ${blank.after ?? ""}` : whole);
+    if (!blank || !free) return whole;
+    values.set(free, blank.value);
+    return (blank.before ?? "") + free + (blank.after ?? "");
+  };
+  const names = new Map<string, string>();
+  for (const { subject } of given)
+    remember(names, subject, () => standIn(nameBlank(subject, people.get(subject)), subject));
+
+  const facts = given.map((fact): Fact => {
+    let { frame } = fact;
+    const shown = (value: string, slot: string): string => {
+      const isWord = (keepsWords || isKind(fact)) && /^\p{Ll}\D{0,30}$/u.test(value);
+      const blursList = /, | and /.test(value) && given.some((other) => other !== fact && other.frame === fact.frame);
+      const stays = (isWord || blursList) && !isProse(value);
+      const make = (): string => standIn(stays ? undefined : blankOf(value, fact, slot), value);
+      // Two equal figures are a coincidence, but two equal names are one thing.
+      const example = names.get(value) ?? (/^\p{Lu}\D*$/u.test(value) ? remember(names, value, make) : make());
+      frame = frame?.replace(new RegExp(`\\ban?(?= \\${slot.slice(0, -1)}\\})`), articleFor(example));
+      return example;
+    };
+    const object = isFlag(fact) ? flagOf(fact) : shown(fact.object, "{object}");
+    const qualifiers = fact.qualifiers?.map((each, index) => ({ ...each, object: shown(each.object, `{${index}}`) }));
+    const subject = names.get(fact.subject) as string;
+    return { ...fact, subject, object, qualifiers, frame, wording: fact.wording && frame };
+  });
+  const kept = stayed.join(" ").toLowerCase();
+  const isAmbiguous = [...values.keys()].some((example) =>
+    kept.includes((surnameIn(example) ?? example).toLowerCase()),
+  );
+  return { facts, values, isAmbiguous };
+}
+
+const flagOf = ({ object }: Fact): string => String(/^(?:true|yes)$/i.test(object));
+
+const TAKES_THE =
+  /^(?:United (?:States(?: of America)?|Kingdom|Arab Emirates|Nations)|\w+ (?:Republic|Islands)|UK|USA?|UAE|EU|Netherlands|Philippines|Bahamas|Maldives|Gambia)(?:[.,;]| (?:and|but|in|on|with|by|for|at)\b)/;
+
+/** A sentence on a shape, cut at its stand-ins. */
+export class Pattern {
+  private readonly pieces: string[];
+
+  constructor(
+    text: string,
+    private readonly shape: Shape,
+  ) {
+    const forms = [...shape.values.keys()].flatMap((example) =>
+      [example, capital(example), surnameIn(example) ?? []].flat(),
+    );
+    const any = forms.sort((a, b) => b.length - a.length).join("|") || "$^";
+    this.pieces = text.split(new RegExp(`(?<![\\p{L}\\d]|\\d[.,])(${any})(?![\\p{L}\\d]|[.,]\\d)`, "u"));
+  }
+
+  /** Whether no trace of a stand-in, such as its plural or its year, would be left in a record's sentence. */
+  get isClean(): boolean {
+    const rootsIn = (text: string): string[] =>
+      tokenise(text).map(({ kind, key }) => (kind === "word" ? stem(key) : key));
+    const examples = [...this.shape.values.keys()].filter((example) => !EXAMPLES.prose.includes(example));
+    const framed = rootsIn(this.shape.facts.map(relationWords).join(" ; "));
+    const traces = examples.flatMap((example) => example.split(/[ ,-]+/)).flatMap(rootsIn);
+    const left = rootsIn(this.pieces.filter((_, index) => index % 2 === 0).join(" ; "));
+    return left.every((root) => framed.includes(root) || !traces.includes(root));
+  }
+
+  has(example: string): boolean {
+    return this.pieces.some((piece, index) => index % 2 === 1 && [example, capital(example)].includes(piece));
+  }
+
+  /** With a record's values, and the articles, capitals and stops that they call for. */
+  filled(values: Shape["values"]): string {
+    let text = "";
+    for (const [index, piece] of this.pieces.entries()) {
+      if (index % 2 === 0) {
+        const isStopped = text.endsWith(".") || (/[!?]$/.test(text) && piece.startsWith('"'));
+        text += isStopped ? piece.replace(/^("?)\.$|^\.(")$/, "$1$2") : piece;
+        continue;
+      }
+      const lower = values.get(piece.toLowerCase());
+      const value = values.get(piece) ?? (lower === undefined ? surnameFor(piece, values) : capital(lower));
+      const [before = "", after = ""] = [this.pieces[index - 1], this.pieces[index + 1]];
+      if (TAKES_THE.test(value + after) && /\b(?:in|from|of|to|by|is|and) $/.test(before)) text += "the ";
+      if (/ an? $/.test(before) || (index === 1 && /^An? $/.test(before)))
+        text = text.replace(/n? $/, `${articleFor(value).slice(1)} `);
+      text += value;
+    }
+    return text;
+  }
+}
+
+/** Whether the patterns can be filled in: each stand-in is there as it was given, and nowhere in another form. */
+export const canFill = (patterns: readonly Pattern[], { values }: Shape): boolean =>
+  patterns.every(({ isClean }) => isClean) &&
+  [...values.keys()].every((example) => patterns.some((pattern) => pattern.has(example)));
+
+const surnameIn = (example: string): string | undefined =>
+  EXAMPLES.person.includes(example) ? surnameOf(example) : undefined;
+
+function surnameFor(short: string, values: Shape["values"]): string {
+  const [, name = short] = [...values].find(([example]) => surnameIn(example) === short) ?? [];
+  return surnameOf(name) ?? name;
+}

@@ -1,0 +1,159 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { readingOf } from "../../src/facts/fact.js";
+import { prepare } from "../../src/facts/prepare.js";
+import { canFill, Pattern, shapeOf } from "../../src/facts/shapes/shape.js";
+import { fakeEngine, plainSentence, type Script } from "../support/engine.js";
+
+const rowOf = (name, cells) => ({ triples: Object.entries(cells).map(([column, value]) => [name, column, value]) });
+const shaped = (name, cells, person?) => shapeOf(prepare(rowOf(name, cells)).facts, new Map([[name, person]]));
+const ORLA = rowOf("Orla", { maker: "Acme", colour: "red", width_cm: 40 });
+const BRIX = rowOf("Brix", { maker: "Holm", colour: "olive", width_cm: 81.5 });
+
+async function engineWith(script: Script = {}) {
+  const read: string[] = [];
+  const onRead = (source, signal) => (read.push(source), script.onRead?.(source, signal));
+  return { read, engine: await fakeEngine({ factsPerSentence: 3, ...script, shapes: true, onRead }) };
+}
+
+test("a second record of a shape is filled in without the model, which never sees a record's values", async () => {
+  const { engine, read } = await engineWith();
+  await engine.kgToText(ORLA);
+  const before = read.length;
+  const result = await engine.kgToText(BRIX);
+  expect(result.text).toBe("Brix has maker Holm and Brix has colour olive and Brix has width cm 81.5 cm.");
+  expect(result).toMatchObject({ verified: true, sentences: [{ reused: true, writer: "model", triples: [0, 1, 2] }] });
+  expect([read.length, result.usage.generatedTokens]).toEqual([before, 0]);
+  expect(read.join()).not.toMatch(/Orla|Acme|red|40/);
+});
+
+test("records get different wordings, and each the same whatever came before it", async () => {
+  const sentence = (facts) => ["", "Now ", "Here "].map((opening) => opening + plainSentence(facts));
+  const rows = "Orla Brix Calo Dune Eska Fjor Gant Hurl".split(" ").map((name) => rowOf(name, { width_cm: 40 }));
+  const textsOf = async (requests) => {
+    const { engine } = await engineWith({ sentence });
+    return (await Promise.all(requests.map((request) => engine.kgToText(request)))).map(({ text }) => text);
+  };
+  const texts = await textsOf(rows);
+  expect(new Set(texts.map((text) => /^(Now|Here)?/.exec(text)[0])).size).toBeGreaterThan(1);
+  expect((await textsOf(rows.toReversed())).toReversed()).toEqual(texts);
+});
+
+test("a record whose filled sentence fails the exact checks goes to the model", async () => {
+  const sentence = (facts) => `${facts[0][0]} is a red thing of the colour ${facts[0][2]} and width ${facts[1][2]}.`;
+  const { engine, read } = await engineWith({
+    sentence: (facts) => (facts.length > 1 ? sentence(facts) : plainSentence(facts)),
+  });
+  const reused = async (colour) => (await engine.kgToText(rowOf("Orla", { colour, width_cm: 40 }))).sentences[0].reused;
+  expect([await reused("olive"), await reused("red")]).toEqual([true, undefined]);
+  expect(read.join()).toContain("Orla");
+});
+
+test.each([
+  ["colour", ["red", "black", "white", "green"]],
+  ["serves", ["Austin, Texas", "Paris, France", "Trinidad and Tobago"]],
+])("many values of %s are each told, and can be told apart", async (predicate, values) => {
+  const { engine } = await engineWith({
+    factsPerSentence: 1,
+    sentence: (facts) => facts.map(([s, , o]) => `${s} offers ${o}.`).join(" "),
+  });
+  const { text } = await engine.kgToText({ triples: values.map((value) => ["Orla", predicate, value]) });
+  for (const value of values) expect(text.split(value)).toHaveLength(2);
+  expect(text).not.toContain("Texas, Paris");
+});
+
+test("a shape whose wording borrows from its subject's stand-in is written again without that name", async () => {
+  const sentence = ([[subject, , width]]) =>
+    `${subject} has a width of ${width}${subject.includes("Unit") ? " as a unit" : ""}.`;
+  const { engine } = await engineWith({ sentence, entails: (_, claim) => (claim.endsWith("person.") ? 0 : 1) });
+  expect((await engine.kgToText(rowOf("Oslin Desk", { width_cm: 40 }))).sentences).toMatchObject([
+    { text: "Oslin Desk has a width of 40 cm.", reused: true },
+  ]);
+});
+
+test("a chain, and a graph of Wikipedia's titles, are no records", async () => {
+  const { engine } = await engineWith();
+  const chain = ["Ada tutor Morgan", "Morgan home London", "London river Thames"].map((line) => line.split(" "));
+  for (const request of [{ triples: chain }, { ...ORLA, names: "wiki" }])
+    expect((await engine.kgToText(request)).sentences.filter(({ reused }) => reused)).toEqual([]);
+});
+
+test("cancelling the request that began a shape does not fail another that waits for it", async () => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  const { engine, read } = await engineWith({ onRead: () => held });
+  const controller = new AbortController();
+  const [first, second] = [engine.kgToText(ORLA, { signal: controller.signal }), engine.kgToText(BRIX)];
+  await expect.poll(() => read.length).toBeGreaterThan(0);
+  controller.abort(new Error("left"));
+  await expect(first).rejects.toThrow("left");
+  release();
+  expect((await second).text).toContain("Holm");
+});
+
+test.each([
+  [{ doors: 1 }, { doors: 4 }],
+  [{ in_stock: true }, { in_stock: false }],
+  [{ due: "2031-01-05" }, { due: "2011-01-05" }],
+  [{ weight: "5 kg" }, { weight: "5 g" }],
+  [{ type: "sofa" }, { type: "desk" }],
+  [{ status: "on hold" }, { status: "in transit" }],
+])("%j and %j need different grammar or words, so they have different shapes", (one, other) => {
+  expect(shaped("Orla", one).facts).not.toEqual(shaped("Orla", other).facts);
+});
+
+test.each([
+  ["Orla", { colour: "olive" }, "Norvex is a green one.", "Orla is an olive one."],
+  ["Orla", { colour: "olive" }, "Green is Norvex's colour.", "Olive is Orla's colour."],
+  ["Orla", { wheel_in: 18 }, "Norvex has a 24-inch wheel.", "Orla has an 18-inch wheel."],
+  ["Orla", { maker: "Acme Inc." }, "Norvex is made by Tolmark.", "Orla is made by Acme Inc."],
+  ["Orla", { maker: "Tolmark", owner: "Norvex" }, "Tolmark and Baltor.", "Tolmark and Norvex."],
+  ["Orla", { maker: "A$& (x)" }, "Norvex is made by Zd.", "Orla is made by A$& (x)."],
+  ["Orla", { origin: "United States" }, "Norvex is from Tolmark.", "Orla is from the United States."],
+  ["Orla", { origin: "Czech Republic" }, "Norvex is from Tolmark Republic.", "Orla is from the Czech Republic."],
+  ["Orla", { maker: "United States Steel" }, "Norvex is made by Tolmark.", "Orla is made by United States Steel."],
+  ["Ida Roe", { age: 40 }, "Quell is 24.", "Roe is 40."],
+])("for %s with %j, %j is filled in as %j", (name, cells, text, filled) => {
+  const shape = shaped(name, cells, name.includes(" "));
+  expect(new Pattern(text.replace("Zd", shape.facts[0].object), shape).filled(shape.values)).toBe(filled);
+});
+
+test.each([
+  [{ rank: 40 }, "Norvex ranks 24th."],
+  [{ material: "oak" }, "Norvex is made of steel, one of many steels."],
+  [{ sold: "2020-05-04" }, "Norvex was sold on March 14, 2016, a day in March."],
+])("for %j, %j is no wording: a trace of its stand-in would stay", (cells, text) => {
+  const shape = shaped("Orla", cells);
+  expect(canFill([new Pattern(text, shape)], shape)).toBe(false);
+});
+
+test("a shape's readings, filled in, are the record's own", () => {
+  const value = fc.oneof(
+    fc.integer({ min: 0, max: 99999 }),
+    fc.constantFrom(
+      "oak",
+      "Olive",
+      "Ida Roe",
+      "€18.50",
+      "2020-05-04",
+      "AB-12",
+      "yes",
+      "Bank of Orm",
+      "almonds",
+      "8 kg",
+    ),
+  );
+  const cells = fc.dictionary(fc.constantFrom("type", "colour", "maker", "width_cm", "contains", "sold"), value, {
+    minKeys: 1,
+    maxKeys: 4,
+  });
+  fc.assert(
+    fc.property(fc.constantFrom("Orla", "Oslin Desk", "The Tin Queen", "edge-01"), cells, (name, row) => {
+      const { facts } = prepare(rowOf(name, row));
+      const shape = shapeOf(facts, new Map());
+      const filled = shape.facts.map((fact) => new Pattern(readingOf(fact), shape).filled(shape.values));
+      expect(filled).toEqual(facts.map(readingOf));
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+});
