@@ -6,6 +6,12 @@ export {
   forLlamaIndex,
   writeDocuments,
 } from "./batch/documents.js";
+export {
+  type PerEntityOptions,
+  type PerEntityRequest,
+  type PerEntitySummary,
+  writePerEntity,
+} from "./batch/per-entity.js";
 export type { CallOptions, Engine, EngineOptions, FetchProgress } from "./core/engine.js";
 export { GraphtellError, type ErrorCode } from "./core/errors.js";
 export type {

@@ -3,7 +3,8 @@ import PQueue from "p-queue";
 import type { Engine } from "../core/engine.js";
 import { type ErrorCode, GraphtellError, messageOf } from "../core/errors.js";
 import type { JobResultLine, TaskName } from "../core/jobs.js";
-import type { KgToTextRequest } from "../core/schemas.js";
+import type { KgToTextRequest, KgToTextResult, Verdict } from "../core/schemas.js";
+import type { StoredStoryResult } from "../core/story.js";
 import { recheck } from "./recheck.js";
 import { type BatchRecord, type Digests, type Entry, recordOf } from "./records.js";
 import { TASKS } from "./tasks.js";
@@ -18,11 +19,17 @@ export async function answer(
   engine: Engine,
   signal: AbortSignal,
 ): Promise<JobResultLine> {
-  const { id, fingerprint, request, earlier } = record;
+  const { request, earlier } = record;
   if (request instanceof GraphtellError) return errorLine(record, request);
   const kept = earlier && (await recheck(earlier, request as KgToTextRequest, engine, signal));
-  const result = kept ?? (await TASKS[task].run(engine, request, signal));
-  return { id, fingerprint, ...result, warnings: [...record.warnings, ...result.warnings] };
+  return resultLine(record, kept ?? (await TASKS[task].run(engine, request, signal)));
+}
+
+export function resultLine(record: BatchRecord, given: Verdict | StoredStoryResult): JobResultLine {
+  const result = record.annotate?.(given as KgToTextResult) ?? given;
+  // They lead the line, and replace those of an old one.
+  const head = { id: record.id, fingerprint: record.fingerprint };
+  return { ...head, ...result, ...head, warnings: [...record.warnings, ...result.warnings] };
 }
 
 export function errorLine({ id, fingerprint }: BatchRecord, error: unknown): JobResultLine {

@@ -6,7 +6,8 @@ import { GraphtellError } from "../core/errors.js";
 import { parseRequest } from "../core/parse.js";
 import { KgToTextRequest, type KgToTextResult, LIMITS, type Skipped, Triple, TripleInput } from "../core/schemas.js";
 import { asTriple, unknownKeys } from "../core/triple-input.js";
-import { groupBy } from "../input/formats/keys.js";
+import { chunksOf } from "../input/entities/chunks.js";
+import { type Entity, entitiesOf } from "../input/entities/graph.js";
 
 /** A chunk of prose for a retriever. Its metadata is flat, since many vector stores take nothing else. */
 export interface CitedDocument {
@@ -34,34 +35,38 @@ const Request = KgToTextRequest.omit({ stream: true }).extend({
 /** As for one text, with any number of triples. `triplesPerDocument` is 12 by default. */
 export type DocumentsRequest = z.infer<typeof Request>;
 
+type Chunk = Entity & { part: number };
+
 const TRIPLES_PER_DOCUMENT = 12;
 /** Enough to fill the model's batches. */
 const AT_ONCE = 8;
 
-const subjectOf = (triple: Triple): string => triple.subjectId ?? triple.subject;
-
-/** Writes each subject's facts as documents. The facts are split before writing, so that each text stands alone. */
+/** Writes each entity's facts, and those that point at it, as documents. They are split before writing, so each stands alone. */
 export async function writeDocuments(
   engine: Pick<Engine, "kgToText">,
   request: DocumentsRequest,
   { signal }: CallOptions = {},
 ): Promise<{ documents: CitedDocument[]; skipped: Skipped[] }> {
   const { triples: given, triplesPerDocument = TRIPLES_PER_DOCUMENT, ...fields } = parseRequest(Request, request);
-  const chunks = [...groupBy(given.map(asTriple), subjectOf).values()].flatMap((own) =>
-    evenParts(own, triplesPerDocument).map((triples, index) => ({ triples, part: index + 1 })),
+  const chunks = entitiesOf(given.map(asTriple)).flatMap((entity) =>
+    chunksOf(entity.triples, triplesPerDocument).map((triples, index) => ({ ...entity, triples, part: index + 1 })),
   );
   const stop = new AbortController();
   const options = { signal: signal ? AbortSignal.any([signal, stop.signal]) : stop.signal };
   const queue = new PQueue({ concurrency: AT_ONCE });
 
-  async function write({ triples, part }: (typeof chunks)[number]) {
+  async function write(chunk: Chunk) {
+    const { id, name, triples } = chunk;
     try {
-      const result = await engine.kgToText({ ...fields, triples }, options);
-      return { documents: [documentOf(triples, part, result)], skipped: result.skipped };
+      const result = await engine.kgToText(
+        { ...fields, triples, about: KgToTextRequest.shape.about.safeParse(id).data },
+        options,
+      );
+      return { documents: [documentOf(chunk, result)], skipped: result.skipped };
     } catch (error) {
       // One entity with nothing to say must not cost the others their documents.
       if (!(error instanceof GraphtellError && error.code === "invalid_graph")) throw error;
-      return { documents: [], skipped: [{ code: error.code, what: triples[0]!.subject, why: error.message }] };
+      return { documents: [], skipped: [{ code: error.code, what: name, why: error.message }] };
     }
   }
   try {
@@ -76,22 +81,14 @@ export async function writeDocuments(
   }
 }
 
-/** The fewest parts of at most `most`, of nearly one size, so that no document is a stray fact. */
-function evenParts<Item>(items: Item[], most: number): Item[][] {
-  const count = Math.ceil(items.length / most);
-  const edge = (index: number) => Math.ceil((index * items.length) / count);
-  return Array.from({ length: count }, (_, index) => items.slice(edge(index), edge(index + 1)));
-}
-
-function documentOf(given: Triple[], part: number, result: KgToTextResult): CitedDocument {
-  const entityId = subjectOf(given[0]!);
+function documentOf({ id: entityId, name, triples: given, part }: Chunk, result: KgToTextResult): CitedDocument {
   const digits = hash("sha256", `${part} ${entityId}`);
   return {
     // Version 8 is for UUIDs that are made in one's own way.
     id: digits.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, "$1-$2-8$3-8$4-$5"),
     text: result.text,
     metadata: {
-      ...{ entity: given[0]!.subject, entityId, part, verified: result.verified === true },
+      ...{ entity: name, entityId, part, verified: result.verified === true },
       triples: JSON.stringify(result.triples.map(({ inputIndex }) => given[inputIndex])),
       sentences: JSON.stringify(result.sentences.map(({ start, end, triples }) => ({ start, end, triples }))),
     },

@@ -3,7 +3,9 @@ import { Readable } from "node:stream";
 import { GraphtellError } from "../core/errors.js";
 import type { JobResultLine } from "../core/jobs.js";
 import { type Journal, serialise } from "../system/journal.js";
+import { resultLine } from "./answer.js";
 import { type Answerer, IN_FLIGHT } from "./answerer.js";
+import type { ChangeCounts } from "./changes.js";
 import { isOutdated } from "./fingerprint.js";
 import type { BatchRecord } from "./records.js";
 import { isPassingFailure, resume } from "./resume.js";
@@ -12,7 +14,9 @@ import type { OldResults, Result } from "./reuse.js";
 /** More failures in a row than one crash of the model explains. */
 const MAX_FAILURES_IN_A_ROW = IN_FLIGHT + 16;
 /** How much of the input one stretch may hold. */
-const STRETCH_CHARACTERS = 2 ** 17;
+const STRETCH_CHARACTERS = 2 ** 14;
+/** Stretches that may be done and wait for an earlier one, so that quick records go on while the model writes a slow one. */
+const AHEAD = 1024;
 
 /** Counts all of the input's records, those of earlier runs included. */
 export interface BatchSummary {
@@ -31,6 +35,7 @@ export interface BatchSummary {
   /** Results with a warning or a skipped triple. */
   warned: number;
   firstFailure?: { id: BatchRecord["id"]; message: string };
+  changes?: ChangeCounts;
 }
 
 /** `total` is unknown for a pipe. */
@@ -42,6 +47,9 @@ interface Settings {
   total?: number;
   startProgress?: StartProgress;
   onStale?(why: string): void;
+  /** Called before such lines are dropped. */
+  salvage?(): Promise<void>;
+  signal?: AbortSignal;
 }
 
 type Records = AsyncIterable<BatchRecord> | BatchRecord[];
@@ -50,7 +58,7 @@ type Records = AsyncIterable<BatchRecord> | BatchRecord[];
 export async function fillOutput(
   output: Journal,
   records: AsyncGenerator<BatchRecord, void>,
-  { answerer, olds, total, startProgress, onStale }: Settings,
+  { answerer, olds, total, startProgress, onStale, salvage, signal }: Settings,
 ): Promise<BatchSummary> {
   const summary: BatchSummary = {
     records: 0,
@@ -63,29 +71,35 @@ export async function fillOutput(
     unverified: 0,
     warned: 0,
   };
-  const { gaps, tail, end } = await resume(output, records, (line) => count(summary, line), onStale);
+  const { gaps, tail, end, isStale } = await resume(output, records, (line) => count(summary, line), onStale);
+  if (isStale) await salvage?.();
   summary.kept = summary.records;
 
   const progress = startProgress?.(total, summary.kept);
   const stop = new AbortController();
   setMaxListeners(0, stop.signal);
+  const abort = () => stop.abort();
+  signal?.addEventListener("abort", abort);
   const counted = (line: JobResultLine) => {
+    signal?.throwIfAborted();
     count(summary, line);
     progress?.update(summary.records);
     return line;
   };
   async function lineFor(record: BatchRecord): Promise<JobResultLine> {
-    const old = await oldResultFor(record, olds);
-    if (!old) return answerer.answer(record, stop.signal);
-    const { id, fingerprint, ...result } = old;
+    const old = oldResultFor(record, olds);
+    if (!old) {
+      record.failedBefore ||= olds.some((it) => it.failedOn(record));
+      return answerer.answer(record, stop.signal);
+    }
     if (!isOutdated(old)) {
       summary.reused++;
-      return { id: record.id, fingerprint, ...result, warnings: [...record.warnings, ...result.warnings] };
+      return resultLine(record, old);
     }
-    const earlier = "verified" in result && "text" in result ? result : undefined;
+    const earlier = "verified" in old && "text" in old ? old : undefined;
     const line = await answerer.answer({ ...record, earlier }, stop.signal);
     if ("error" in line && isPassingFailure(line)) {
-      const message = `Stopped, so as not to lose the text of ${JSON.stringify(id)}; run the same command to resume. ${line.error.message}`;
+      const message = `Stopped, so as not to lose the text of ${JSON.stringify(old.id)}; run the same command to resume. ${line.error.message}`;
       throw new GraphtellError("model_unavailable", message);
     }
     summary.rechecked++;
@@ -94,7 +108,8 @@ export async function fillOutput(
   }
   async function* answers(source: Records): AsyncGenerator<JobResultLine> {
     const work = async ({ copied, fresh }: Stretch) => ({ copied, line: fresh && (await lineFor(fresh)) });
-    const stretches = Readable.from(stretchesOf(source, olds)).map(work, { concurrency: answerer.inFlight });
+    const window = { concurrency: answerer.inFlight, highWaterMark: AHEAD };
+    const stretches = Readable.from(stretchesOf(source, olds)).map(work, window);
     for await (const { copied, line } of stretches) {
       for (const record of copied) yield counted(await lineFor(record));
       if (line) yield counted(line);
@@ -111,19 +126,21 @@ export async function fillOutput(
   }
 
   try {
+    signal?.throwIfAborted();
     await output.truncate(end);
     if (gaps.size > 0) await output.rewrite(withGapsFilled());
-    await appendAll(output, answers(remaining()));
+    await output.appendAll(untilModelIsDown(answers(remaining())));
   } finally {
-    stop.abort();
+    signal?.removeEventListener("abort", abort);
+    abort();
     progress?.stop();
   }
   return summary;
 }
 
-async function oldResultFor(record: BatchRecord, olds: OldResults[]): Promise<Result | undefined> {
+function oldResultFor(record: BatchRecord, olds: OldResults[]): Result | undefined {
   for (const old of olds) {
-    const result = await old.resultFor(record);
+    const result = old.resultFor(record);
     if (result) return result;
   }
 }
@@ -148,10 +165,10 @@ async function* stretchesOf(records: Records, olds: OldResults[]): AsyncGenerato
   yield { copied };
 }
 
-async function appendAll(output: Journal, lines: AsyncIterable<JobResultLine>): Promise<void> {
+async function* untilModelIsDown(lines: AsyncIterable<JobResultLine>): AsyncGenerator<JobResultLine, void> {
   let failuresInARow = 0;
   for await (const line of lines) {
-    await output.append(line);
+    yield line;
     failuresInARow = isPassingFailure(line) ? failuresInARow + 1 : 0;
     if (failuresInARow >= MAX_FAILURES_IN_A_ROW && "error" in line) {
       const message = `Stopped after ${failuresInARow} failures in a row; run the same command to resume. The last: ${line.error.message}`;

@@ -1,19 +1,21 @@
 import { stat } from "node:fs/promises";
 import { GraphtellError } from "../core/errors.js";
 import { isRecord } from "../core/parse.js";
+import { spelt } from "../core/spelling.js";
 import { readLines } from "../input/formats/lines.js";
 import { nameOf } from "../input/formats/text.js";
 import { tryJson } from "./output.js";
+import { type BatchRecord, readRecords, type RecordSettings } from "./records.js";
 
 /** An input with no request this early is something else. */
 const LEADING_LINES = 1000;
 
 export interface BatchInput {
-  /** What messages call it. */
-  name: string;
-  lines: AsyncGenerator<string, void>;
+  records(settings: Omit<RecordSettings, "name">): AsyncGenerator<BatchRecord, void>;
   /** Unknown for a pipe. */
   total: number | undefined;
+  /** False if records may be missing, as from a pipe whose writer failed. */
+  isWhole: boolean;
   close(): Promise<void>;
 }
 
@@ -34,7 +36,8 @@ export async function openInput(input: string, encoding?: string): Promise<Batch
       yield* leading;
       yield* source;
     })();
-    return { name: nameOf(input), lines, total: isFile ? total : undefined, close };
+    const records: BatchInput["records"] = (settings) => readRecords(lines, { ...settings, name: nameOf(input) });
+    return { records, total: isFile ? total : undefined, isWhole: isFile, close };
   } catch (error) {
     await close();
     throw error;
@@ -55,7 +58,7 @@ async function readToFirstRequest(source: AsyncIterator<string, void>, name: str
   const message =
     filled === 0
       ? `${name} holds no requests. Give one JSON object on each line.`
-      : `${name} is not a file of requests. Each line needs "triples" or "topic". For a graph file, run: graphtell triples FILE --per-entity | graphtell batch - --out OUT`;
+      : `${name} is not a file of requests. Each line needs "triples" or "topic". For a graph file, run graphtell text with ${spelt("perEntity")} and ${spelt("out")}.`;
   throw new GraphtellError("invalid_file", message);
 }
 

@@ -1,10 +1,14 @@
 import { GraphtellError } from "../core/errors.js";
 import type { JobResultLine } from "../core/jobs.js";
-import type { Journal, JournalLine } from "../system/journal.js";
+import { spelt } from "../core/spelling.js";
+import { type Journal, type JournalLine, readLineBytes } from "../system/journal.js";
 import { formatOfLine, isOutdated, OUTPUT_FORMAT } from "./fingerprint.js";
 
 export const leftAlone = (name: string, why: string): GraphtellError =>
-  new GraphtellError("invalid_file", `${name} was left as it is: ${why}. Choose another --out, or delete it.`);
+  new GraphtellError(
+    "invalid_file",
+    `${name} was left as it is: ${why}. Choose another ${spelt("out")}, or delete it.`,
+  );
 
 /** The whole lines of earlier runs. Refuses a file that is anything else. */
 export async function* earlierLines(output: Journal): AsyncGenerator<JournalLine & { line: JobResultLine }, void> {
@@ -24,6 +28,18 @@ export async function hasOutdatedLines(output: Journal): Promise<boolean> {
   let found = false;
   for await (const { line } of earlierLines(output)) found ||= isOutdated(line);
   return found;
+}
+
+/** A line's first fields. One without a text is an error. */
+export type Head = Pick<JobResultLine, "id" | "fingerprint"> & { text?: string };
+
+/** Most of a line comes after its text, and takes most of the time to parse. Damaged lines are left out. */
+export async function* headsOf(output: Journal): AsyncGenerator<Head, void> {
+  for await (const bytes of readLineBytes(output.path)) {
+    const start = tryJson<Head>(`${bytes.toString("utf8", 0, Math.max(0, bytes.indexOf(',"sentences":[')))}}`);
+    const head = start?.text === undefined ? tryJson<Head>(bytes.toString()) : start;
+    if (typeof head?.fingerprint === "string") yield head;
+  }
 }
 
 /** Whether the text could be the start of one of our lines. */

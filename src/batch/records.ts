@@ -26,7 +26,7 @@ export interface BatchRecord extends Entry {
   id: Id;
   /** Equal fingerprints mean equal requests, options, model and checks. */
   fingerprint: string;
-  /** What the fingerprint of any version's result for it starts with. */
+  /** The `workOf` any version's result for it. */
   works: string[];
   /** Its id is only its line's number. */
   isNumbered: boolean;
@@ -36,6 +36,8 @@ export interface BatchRecord extends Entry {
   warnings: Warning[];
   /** An earlier run's try ended in a passing failure. */
   failedBefore?: boolean;
+  /** Adds what its text does not depend on, whether that is new or an old one. */
+  annotate?(result: KgToTextResult): KgToTextResult;
 }
 
 /** All that a fingerprint needs of an engine. */

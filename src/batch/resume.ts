@@ -1,5 +1,6 @@
 import { GraphtellError } from "../core/errors.js";
 import type { JobResultLine } from "../core/jobs.js";
+import { spelt } from "../core/spelling.js";
 import type { Journal } from "../system/journal.js";
 import { workOf } from "./fingerprint.js";
 import { earlierLines } from "./output.js";
@@ -13,6 +14,8 @@ export interface Resumption {
   tail: BatchRecord[];
   /** The offset at which the last line kept ends. */
   end: number;
+  /** Whether lines of another input follow. */
+  isStale: boolean;
 }
 
 /** A failure that says nothing about its record, so that another try may succeed. */
@@ -30,7 +33,8 @@ export async function resume(
   onKept: (line: JobResultLine) => void,
   onStale?: (why: string) => void,
 ): Promise<Resumption> {
-  const stale = onStale ?? ((why) => refuse(output, why));
+  let isStale = false;
+  const stale = (why: string) => (onStale ? ((isStale = true), onStale(why)) : refuse(output, why));
   const gaps = new Map<number, BatchRecord>();
   let tail: BatchRecord[] = [];
   let keptEnd = 0;
@@ -56,7 +60,7 @@ export async function resume(
       break;
     }
   }
-  return { gaps, tail, end: keptEnd };
+  return { gaps, tail, end: keptEnd, isStale };
 }
 
 /** Refuses what `resume` would, for an output whose results are not kept as they are but checked again. */
@@ -79,6 +83,6 @@ const differs = ({ line }: BatchRecord) =>
   `the input's line ${line}, the settings or the model differ from when it was written`;
 
 function refuse({ name }: Journal, why: string): never {
-  const message = `Cannot resume ${name}: ${why}. Choose another --out, or delete it. To bring it up to date, add --reuse ${name}.`;
+  const message = `Cannot resume ${name}: ${why}. Choose another ${spelt("out")}, or delete it. To bring it up to date, add ${spelt("reuse")} ${name}.`;
   throw new GraphtellError("invalid_request", message);
 }

@@ -1,33 +1,43 @@
+import { readSync } from "node:fs";
 import { type FileHandle, open, stat } from "node:fs/promises";
 import { GraphtellError, messageOf } from "../core/errors.js";
 import type { JobResultLine } from "../core/jobs.js";
+import { spelt } from "../core/spelling.js";
 import { readJournal } from "../system/journal.js";
+import { KeyIndex } from "../system/key-index.js";
 import { formatOfLine, isOutdated, OUTPUT_FORMAT, workOf } from "./fingerprint.js";
 import { startsOurLine, tryJson } from "./output.js";
 import { type BatchRecord, IGNORED_FIELD } from "./records.js";
+import { isPassingFailure } from "./resume.js";
 
 export type Result = Exclude<JobResultLine, { error: unknown }>;
 
 /** 52 bits of a fingerprint, which a number holds exactly. A clash only costs a record its reuse. */
-const keyOf = (fingerprint: string) => parseInt(workOf(fingerprint).slice(-13), 16);
+const keyOf = (work: string) => parseInt(work.slice(-13), 16);
 
 const isResult = (line: JobResultLine | null): line is Result =>
   formatOfLine(line) === OUTPUT_FORMAT && !("error" in line!) && Array.isArray(line!.warnings);
+
+const cannotReuse = (name: string) => (why: string, cause?: unknown) =>
+  new GraphtellError("invalid_file", `Cannot reuse ${name}: ${why}. Check ${spelt("reuse")}, or leave it out.`, {
+    cause,
+  });
 
 /** An earlier output's results, by fingerprint. Only their places are held in memory. */
 export class OldResults {
   /** Lines that are cut short or are not JSON. */
   damaged = 0;
-  private readonly lineNumbers = new Map<number, number>();
+  size = 0;
+  private lineNumbers = new KeyIndex([]);
   private readonly outdated = new Set<number>();
+  /** The keys of the records whose try ended in a passing failure. */
+  private readonly failures = new Set<number>();
   /** Line `n` lies between offsets `n` and `n + 1`. */
   private readonly offsets = [0];
 
   private constructor(private readonly handle: FileHandle) {}
 
-  static async open(name: string): Promise<OldResults> {
-    const refusal = (why: string, cause?: unknown) =>
-      new GraphtellError("invalid_file", `Cannot reuse ${name}: ${why}. Check --reuse, or leave it out.`, { cause });
+  static async open(name: string, refusal = cannotReuse(name)): Promise<OldResults> {
     const unreadable = (cause: NodeJS.ErrnoException) =>
       Promise.reject(refusal(cause.code === "ENOENT" ? "there is no such file" : messageOf(cause), cause));
     if (name === "-" || !(await stat(name).catch(unreadable)).isFile()) throw refusal("it must be a plain file");
@@ -41,8 +51,8 @@ export class OldResults {
     }
   }
 
-  get size(): number {
-    return this.lineNumbers.size;
+  failedOn({ fingerprint }: BatchRecord): boolean {
+    return this.failures.has(keyOf(workOf(fingerprint)));
   }
 
   /** Whether it seems to have a result that needs no new check. */
@@ -52,13 +62,12 @@ export class OldResults {
   }
 
   /** The old result, less the warnings of its record's ignored fields, which are no part of the fingerprint. */
-  async resultFor(record: BatchRecord): Promise<Result | undefined> {
+  resultFor(record: BatchRecord): Result | undefined {
     const number = this.numberOf(record);
     if (number === undefined) return undefined;
     const start = this.offsets[number]!;
-    const bytes = Buffer.alloc(this.offsets[number + 1]! - start);
-    await this.handle.read(bytes, 0, bytes.length, start);
-    const line = tryJson(bytes.toString());
+    const bytes = Buffer.allocUnsafe(this.offsets[number + 1]! - start);
+    const line = tryJson(bytes.toString("utf8", 0, readSync(this.handle.fd, bytes, 0, bytes.length, start)));
     if (!isResult(line) || !record.works.includes(workOf(line.fingerprint))) return undefined;
     return { ...line, warnings: line.warnings.filter(({ code }) => code !== IGNORED_FIELD) };
   }
@@ -68,20 +77,25 @@ export class OldResults {
   }
 
   private numberOf({ works }: BatchRecord): number | undefined {
-    return works.map((work) => this.lineNumbers.get(keyOf(work))).find((number) => number !== undefined);
+    return works.map((work) => this.lineNumbers.lastPlaceOf(keyOf(work))).find((number) => number !== undefined);
   }
 
   /** Gives whether the file is a batch's output. */
   private async index(name: string): Promise<boolean> {
     let isOurs = false;
+    const keys: number[] = [];
     for await (const { text, number, end } of readJournal(name)) {
       const line = tryJson(text);
-      if (isResult(line)) this.lineNumbers.set(keyOf(line.fingerprint), number - 1);
+      const key = formatOfLine(line) ? keyOf(workOf(line!.fingerprint)) : -1;
+      keys.push(isResult(line) && key >= 0 ? key : -1);
+      if (isResult(line)) this.size++;
+      else if (key >= 0 && isPassingFailure(line!)) this.failures.add(key);
       if (isResult(line) && isOutdated(line)) this.outdated.add(number - 1);
       if (formatOfLine(line) === undefined) this.damaged++;
       isOurs ||= formatOfLine(line) !== undefined || startsOurLine(text);
       this.offsets.push(end);
     }
+    this.lineNumbers = new KeyIndex(keys);
     return isOurs || this.offsets.length === 1;
   }
 }

@@ -9,7 +9,7 @@ import {
   addRequestOptions,
   addStoryOptions,
   encodingOption,
-  engineOptions,
+  bulkOptions,
   type ModelFlags,
   type RequestFlags,
   requestOptions,
@@ -55,7 +55,7 @@ async function batch(input: string, flags: Flags, createEngine: CreateStorytelle
   const defaults = await defaultsOf(flags);
   if (flags.redis && flags.conceptnet)
     tell("warning: --conceptnet has no effect with --redis. The workers use their own.");
-  const model = flags.redis && (await (await import("../jobs/model-key.js")).modelKeyOf(engineOptions(flags)));
+  const model = flags.redis && (await (await import("../jobs/model-key.js")).modelKeyOf(bulkOptions(flags)));
   // A file-size limit then fails the write, as a full disk does, instead of the lock library ending the process.
   process.on("SIGXFSZ", () => {});
   const summary = await runBatch({
@@ -68,12 +68,16 @@ async function batch(input: string, flags: Flags, createEngine: CreateStorytelle
     redis: flags.redis,
     model,
     tell,
-    loadEngine: () => createEngine(engineOptions(flags)),
+    loadEngine: () => createEngine(bulkOptions(flags)),
     startProgress: (total, kept) => startProgress("Records", total, kept),
   });
 
   if (flags.json) printJson(summary);
   else print(`${flags.out}: ${inWords(summary)}`);
+  tellFailures(summary);
+}
+
+export function tellFailures(summary: Pick<BatchSummary, "retained" | "firstFailure">): void {
   if (summary.retained > 0) {
     const why = "as the input is a pipe or has a line that cannot be read. To drop them, give a whole file";
     tell(`warning: ${summary.retained} old result(s) that the input lacks were kept, ${why}.`);
@@ -85,7 +89,16 @@ async function batch(input: string, flags: Flags, createEngine: CreateStorytelle
   }
 }
 
-function inWords({ records, verified, unverified, failed, warned, kept, reused, rechecked }: BatchSummary): string {
+export function inWords({
+  records,
+  verified,
+  unverified,
+  failed,
+  warned,
+  kept,
+  reused,
+  rechecked,
+}: BatchSummary): string {
   const counts = [
     [verified, "verified"],
     [unverified, "not verified"],

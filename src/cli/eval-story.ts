@@ -4,11 +4,11 @@ import { parseRequest } from "../core/parse.js";
 import { CONCEPT_GRAPHS, STORY_ABLATIONS, type StoryAblation, StoryRequest } from "../core/story.js";
 import type { StorySettings } from "../lab/evaluation/story-run.js";
 import { EXIT } from "./exit.js";
-import { addDeviceOptions, setting, wholeNumber } from "./options.js";
+import { addDeviceOptions, realiserOption, setting, wholeNumber } from "./options.js";
 import { inline, print, printJson, tell } from "./print.js";
 import { parseTemperature } from "./story-options.js";
 
-interface Flags extends StorySettings, Pick<EngineOptions, "threads" | "gpu"> {
+interface Flags extends StorySettings, Pick<EngineOptions, "threads" | "gpu" | "realiser"> {
   data: string;
   limit?: number;
   train?: string;
@@ -37,6 +37,7 @@ export function evalStoryCommand(openStoryteller = openLazily): Command {
     setting("--seed <number>", "of the first story; each has the next").argParser(wholeNumber(0)).default(1),
     setting("--temperature <number>", "from 0 to 2").argParser(parseTemperature),
     new Option("--domain <name>", "a shipped domain (story, the default, or product), or a domain's folder"),
+    realiserOption(),
     setting("--concept-graph <name>", "pmi, the domain's own, by default").choices(CONCEPT_GRAPHS),
     setting("--conceptnet <file>", "ConceptNet's assertions, or a head-relation-tail list"),
   ];
@@ -46,7 +47,8 @@ export function evalStoryCommand(openStoryteller = openLazily): Command {
 }
 
 async function evalStory(flags: Flags, openStoryteller: OpenStoryteller): Promise<void> {
-  const { seed, temperature, domain, conceptGraph, without, threads, gpu, conceptnet, json, ...files } = flags;
+  const { seed, temperature, domain, conceptGraph, without, threads, gpu, realiser, conceptnet, json, ...files } =
+    flags;
   parseRequest(StoryRequest.omit({ topic: true }), { seed, temperature });
   const [{ evaluateStories }, { storyReportText }, { startProgress }] = await Promise.all([
     import("../lab/evaluation/story.js"),
@@ -57,7 +59,7 @@ async function evalStory(flags: Flags, openStoryteller: OpenStoryteller): Promis
   const report = await evaluateStories({
     ...files,
     settings: { seed, temperature, domain, conceptGraph, without },
-    openStoryteller: () => openStoryteller({ domains, conceptNet: conceptnet, threads, gpu }, without),
+    openStoryteller: () => openStoryteller({ domains, realiser, conceptNet: conceptnet, threads, gpu }, without),
     startProgress: (total, kept) => startProgress("Writing", total, kept),
     onNotice: tell,
   });

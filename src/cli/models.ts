@@ -2,7 +2,15 @@ import { Command } from "commander";
 import type { StoryDiagnosis } from "../story/domain/index.js";
 import type { Diagnosis } from "../engine/index.js";
 import { EXIT } from "./exit.js";
-import { addModelOptions, addStoryOptions, collect, engineOptions, type ModelFlags, setting } from "./options.js";
+import {
+  addModelOptions,
+  addStoryOptions,
+  collect,
+  engineOptions,
+  type ModelFlags,
+  realiserOption,
+  setting,
+} from "./options.js";
 import { print, printJson } from "./print.js";
 
 type Flags = ModelFlags & { json?: boolean };
@@ -25,12 +33,13 @@ export function doctorCommand(): Command {
   const command = new Command("doctor")
     .description("report the device, models and problems")
     .option("--json", "print JSON")
-    .addOption(setting("--domain <name>", "a story domain to check; may be repeated").argParser(collect));
+    .addOption(setting("--domain <name>", "a story domain to check; may be repeated").argParser(collect))
+    .addOption(realiserOption());
   return addModelOptions(command).action(async (flags: Flags) => {
     const { diagnose } = await import("../engine/index.js");
     const { diagnoseStories } = await import("../story/domain/index.js");
     const facts = await diagnose(engineOptions(flags));
-    const { problems, ...stories } = await diagnoseStories(flags.domain);
+    const { problems, ...stories } = await diagnoseStories(flags.domain, flags.realiser);
     const report = { ...facts, stories, problems: [...facts.problems, ...problems] };
     if (flags.json) printJson(report);
     else print(inWords(report));

@@ -4,10 +4,11 @@ import type { EngineOptions } from "../core/engine.js";
 import { GraphtellError } from "../core/errors.js";
 import { GPU_SETTINGS } from "../core/model.js";
 import type { KgToTextRequest } from "../core/schemas.js";
+import { REALISERS } from "../core/story.js";
 
 export type ModelFlags = Pick<
   EngineOptions,
-  "model" | "verifier" | "modelTimeout" | "modelConcurrency" | "threads" | "gpu"
+  "model" | "verifier" | "shapes" | "modelTimeout" | "modelConcurrency" | "threads" | "gpu" | "realiser"
 > & {
   /** The first is the default. */
   adapter?: string[];
@@ -50,7 +51,9 @@ function addWriterOptions(command: Command): Command {
       "base (the default), large, a GGUF file, a model folder, hf:owner/name or a server's URL",
     ),
     setting("--adapter <name>", adapter).argParser(collectAdapters),
-    setting("--model-timeout <seconds>", "for one call to a server (default: 120)").argParser(wholeNumber(1, 300)),
+    setting("--model-timeout <seconds>", "for one call to a server, up to 300 (default: 120)").argParser(
+      wholeNumber(1, 300),
+    ),
     setting("--model-concurrency <count>", "calls to a server at once (default: 4)").argParser(wholeNumber(1, 1024)),
   ];
   for (const option of options) command.addOption(option.helpGroup("Model:"));
@@ -62,7 +65,13 @@ export function addModelOptions(command: Command): Command {
     "--verifier <name>",
     "none for the exact checks alone, or an adapter whose house style counts as supported",
   );
-  return addDeviceOptions(addWriterOptions(command).addOption(verifier.helpGroup("Model:")));
+  const shapes = [
+    new Option("--shapes", "fill records in from shared wordings (the default for many texts; env: GRAPHTELL_SHAPES)"),
+    new Option("--no-shapes", "write each record afresh, better and far more slowly"),
+  ];
+  addWriterOptions(command);
+  for (const option of [verifier, ...shapes]) command.addOption(option.helpGroup("Model:"));
+  return addDeviceOptions(command);
 }
 
 export function addDeviceOptions(command: Command): Command {
@@ -83,23 +92,31 @@ const collectAdapters = (value: string, earlier: string[] = []): string[] => [
   ...(existsSync(value) ? [value] : value.split(",").map((name) => name.trim())),
 ];
 
+export const realiserOption = (): Option =>
+  setting("--realiser <size>", "the model that writes the story domain").choices(REALISERS);
+
 /** The files that stories may use, and the model that may write them. */
 export function addStoryOptions(command: Command): Command {
   const domain = setting("--domain <name>", "a story domain: story, product or a folder; may be repeated").argParser(
     collect,
   );
   const conceptNet = setting("--conceptnet <file>", "ConceptNet's assertions, or a list of them; it is kept for later");
-  return addWriterOptions(command.addOption(domain.helpGroup("Story:")).addOption(conceptNet.helpGroup("Story:")));
+  for (const option of [domain, realiserOption(), conceptNet]) command.addOption(option.helpGroup("Story:"));
+  return addWriterOptions(command);
 }
 
 export function engineOptions(flags: ModelFlags): EngineOptions {
-  const { model, verifier, modelTimeout, modelConcurrency, threads, gpu, domain, conceptnet } = flags;
+  const { model, verifier, modelTimeout, modelConcurrency, threads, gpu, domain, realiser, conceptnet } = flags;
   const [adapter, ...others] = flags.adapter ?? [];
   return withoutUnset({
     ...{ model, adapter, adapters: others.length > 0 ? others : undefined, verifier, modelTimeout, modelConcurrency },
-    ...{ threads, gpu, domains: domain, conceptNet: conceptnet },
+    shapes: flags.shapes ?? switchVariable("shapes"),
+    ...{ threads, gpu, domains: domain, realiser, conceptNet: conceptnet },
   });
 }
+
+/** For a command that answers many requests. There, shapes save more time than they cost in style. */
+export const bulkOptions = (flags: ModelFlags): EngineOptions => ({ shapes: true, ...engineOptions(flags) });
 
 /** How a graph is worded: all that `verify` shares with `text`. */
 export function addWordingOptions(command: Command): Command {

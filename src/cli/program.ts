@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { packagePath } from "../core/package.js";
+import { useSpellings } from "../core/spelling.js";
 import { batchCommand } from "./batch.js";
 import { type CreateEngine, createEngineApart, createEngineLazily, createStorytellerLazily } from "./engine.js";
 import { evalCommand } from "./eval.js";
@@ -12,6 +13,7 @@ import { doctorCommand, pullCommand } from "./models.js";
 import { printable, tell } from "./print.js";
 import { scoreCommand } from "./score.js";
 import { serveCommand } from "./serve.js";
+import { AS_FLAGS } from "./spelling.js";
 import { storyCommand } from "./story.js";
 import { textCommand } from "./text.js";
 import { trainCommand } from "./train.js";
@@ -21,6 +23,7 @@ import { workerCommand } from "./worker.js";
 
 /** Runs one command line, and leaves its status in `process.exitCode`. */
 export async function run(args: string[], createEngine?: CreateEngine): Promise<void> {
+  useSpellings([AS_FLAGS]);
   // Compose files and CI systems pass an unset variable on as an empty one.
   for (const [name, value] of Object.entries(process.env)) {
     if (name.startsWith("GRAPHTELL_") && value === "") delete process.env[name];
@@ -44,7 +47,7 @@ export function handleClosedPipes(): void {
   });
 }
 
-function program(given?: CreateEngine): Command {
+export function program(given?: CreateEngine): Command {
   const [createEngine, createStoryteller] = [given ?? createEngineLazily, given ?? createStorytellerLazily];
   const { version, description } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
   const root = new Command("graphtell").description(description).version(version);

@@ -9,7 +9,7 @@ import { addJobOptions, type JobFlags, jobOptions } from "./job-options.js";
 import {
   addModelOptions,
   addStoryOptions,
-  engineOptions,
+  bulkOptions,
   type ModelFlags,
   paraphrasesOption,
   setting,
@@ -65,7 +65,7 @@ async function serve(flags: Flags, createEngine: CreateEngine): Promise<void> {
   const log = (line: string) => void process.stderr.write(line);
   const logger = createLogger(log);
   const progressLog = { write: (line: string) => logger.info(line.trim()) } as unknown as NodeJS.WriteStream;
-  const options: EngineOptions = { ...engineOptions(flags), onProgress: progressOnStderr(progressLog) };
+  const options: EngineOptions = { ...bulkOptions(flags), onProgress: progressOnStderr(progressLog) };
 
   // Jobs left from the last run may ask for the engine before the service exists.
   let loaded: (engine: Engine) => void;

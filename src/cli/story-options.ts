@@ -8,11 +8,16 @@ export type StoryFlags = Omit<StoryOptions, "domain"> & Pick<ModelFlags, "domain
 
 const words = (text: string, earlier: string[] = []) => [...earlier, ...text.split(",").filter((word) => word.trim())];
 
+const steps = (text: string) => text.split(";").map((step) => words(step));
+
 /** The fields of a story's request, but for `--domain`, which `addStoryOptions` gives. */
 export function addStoryRequestOptions(command: Command): Command {
   const options = [
-    setting("--sentences <count>", "how many to write after the topic (default: 4)").argParser(wholeNumber(1)),
+    setting("--sentences <count>", "how many to write after the topic (default: the plan's, or 4)").argParser(
+      wholeNumber(1),
+    ),
     setting("--concept-graph <name>", "the graph to walk; pmi by default").choices(CONCEPT_GRAPHS),
+    new Option("--plan <steps>", 'concepts for each sentence, as "oven; ; party, guest"').argParser(steps),
     new Option("--include <words>", "concepts to walk towards, with commas between").argParser(words),
     setting("--avoid <words>", "concepts never to reach, with commas between").argParser(words),
     setting("--temperature <number>", "from 0 to 2; higher is more varied (default: 0.6)").argParser(parseTemperature),
@@ -29,7 +34,7 @@ export function parseTemperature(text: string): number {
 
 /** The request fields that flags and variables set, checked. Of several domains, the first is the default. */
 export function storyRequestOptions(flags: StoryFlags): StoryOptions {
-  const { sentences, conceptGraph, include, avoid, temperature, seed } = flags;
-  const fields = { sentences, domain: flags.domain?.[0], conceptGraph, include, avoid, temperature, seed };
+  const { sentences, conceptGraph, plan, include, avoid, temperature, seed } = flags;
+  const fields = { sentences, domain: flags.domain?.[0], conceptGraph, plan, include, avoid, temperature, seed };
   return parseRequest(StoryRequest.omit({ topic: true }), withoutUnset(fields));
 }

@@ -34,6 +34,7 @@ async function write(given: string, flags: Flags, createStoryteller: CreateStory
       if (!byLine && flags.json) printJson(event.data);
       else if (!byLine) print(event.data.text);
       for (const { message } of event.data.warnings) tell(inline(`warning: ${message}`));
+      if (flags.paths) tell(inline(`plan: ${event.data.plan.map((step) => step.join(", ")).join("; ")}`));
       if (!flags.json && flags.seed === undefined) tell(`seed: ${event.data.seed}`);
     }
   } finally {

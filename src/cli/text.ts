@@ -1,4 +1,5 @@
 import { Command, Option } from "commander";
+import { GraphtellError } from "../core/errors.js";
 import type { KgToTextEvent, KgToTextResult } from "../core/schemas.js";
 import type { ReadOptions } from "../input/index.js";
 import { eventsWithSkipped, withSkipped } from "../input/with-skipped.js";
@@ -12,6 +13,7 @@ import {
   type RequestFlags,
   requestOptions,
   switchVariable,
+  wholeNumber,
 } from "./options.js";
 import { inline, print, printJson } from "./print.js";
 import { tellCaveats, tripleLine } from "./verdict.js";
@@ -19,17 +21,41 @@ import { tellCaveats, tripleLine } from "./verdict.js";
 type Flags = ModelFlags &
   RequestFlags &
   ReadOptions &
-  SourceFlags & { json?: boolean; stream?: boolean; cite?: boolean };
+  SourceFlags & {
+    json?: boolean;
+    stream?: boolean;
+    cite?: boolean;
+    perEntity?: boolean;
+    out?: string;
+    chunkSize?: number;
+  };
 
 export function textCommand(createEngine: CreateEngine): Command {
   const command = new Command("text")
     .description("describe a graph in checked prose")
-    .option("--json", "print the whole result as JSON")
+    .option("--json", "print the whole result as JSON, or with --per-entity the summary")
     .addOption(new Option("--cite", "show each sentence with its triples").conflicts(["json", "stream"]))
     .option("--stream", "print each sentence, on its own line, once it is final (env: GRAPHTELL_STREAM)")
     .addOption(new Option("--no-stream").hideHelp());
+  const perEntity = [
+    new Option("--per-entity", "write a text for each entity or row to --out; run it again to resume or update"),
+    new Option("--out <file>", "JSON Lines, or CSV if it ends in .csv: a table comes back with a text column"),
+    new Option("--chunk-size <facts>", "cut a text of more facts into chunks that stand alone").argParser(
+      wholeNumber(1),
+    ),
+  ];
+  for (const option of perEntity) command.addOption(option.conflicts(["cite", "stream"]).helpGroup("Many texts:"));
   return addModelOptions(addRequestOptions(addGraphOptions(addGraphSources(command)))).action(
-    (files: string[], flags: Flags) => describe(files, flags, createEngine),
+    async (files: string[], flags: Flags) => {
+      const { perEntity, out, chunkSize } = flags;
+      if (perEntity && out)
+        return (await import("./per-entity.js")).describeEach(files, { ...flags, out }, createEngine);
+      if (!perEntity && out === undefined && chunkSize === undefined) return describe(files, flags, createEngine);
+      const message = perEntity
+        ? "--per-entity writes to a file. Add --out texts.jsonl, or --out texts.csv."
+        : "--out and --chunk-size are for a text for each entity. Add --per-entity, or drop them.";
+      throw new GraphtellError("invalid_request", message);
+    },
   );
 }
 

@@ -24,6 +24,7 @@ const domainOptions = (): Option[] => [
     "the encoder: minilm (the default), multilingual (the default for Chinese), bert, a folder or hf:owner/name",
   ),
   setting("--labeller-minutes <count>", "its part of --minutes (default: a third)").argParser(positiveNumber),
+  new Option("--labeller-epochs <count>", "on a GPU, passes over every sentence").argParser(positiveNumber),
   new Option("--examples <count>", "texts for the realiser (default: by --minutes)").argParser(
     wholeNumber(1, MOST_EXAMPLES),
   ),

@@ -3,7 +3,7 @@ import { GraphtellError } from "../core/errors.js";
 import { traceOf } from "../system/faults.js";
 import type { CreateEngine } from "./engine.js";
 import { redisOption } from "./job-options.js";
-import { addModelOptions, addStoryOptions, engineOptions, type ModelFlags, setting, wholeNumber } from "./options.js";
+import { addModelOptions, addStoryOptions, bulkOptions, type ModelFlags, setting, wholeNumber } from "./options.js";
 import { tell } from "./print.js";
 import { stopSignal } from "./stop-signal.js";
 
@@ -23,9 +23,9 @@ async function work(flags: Flags, createEngine: CreateEngine): Promise<void> {
   const { modelKeyOf } = await import("../jobs/model-key.js");
   const worker = await startWorker({
     redis: flags.redis,
-    model: await modelKeyOf(engineOptions(flags)),
+    model: await modelKeyOf(bulkOptions(flags)),
     concurrency: flags.concurrency,
-    loadEngine: () => createEngine(engineOptions(flags)),
+    loadEngine: () => createEngine(bulkOptions(flags)),
     onFault: (error) =>
       tell(error instanceof GraphtellError ? `warning: ${error.message}` : `error: ${JSON.stringify(traceOf(error))}`),
   });

@@ -9,7 +9,7 @@ import type {
   Verdict,
   VerifyRequest,
 } from "./schemas.js";
-import type { StoryEvent, StoryRequest, StoryResult } from "./story.js";
+import type { REALISERS, StoryEvent, StoryRequest, StoryResult } from "./story.js";
 
 export interface EngineOptions {
   /**
@@ -23,12 +23,16 @@ export interface EngineOptions {
   adapters?: string[];
   /** `none` for the exact checks alone, or an adapter whose house style the checks let pass, as they do the writer's own. */
   verifier?: string;
+  /** Fill records in from wordings that all of their shape share: far faster in bulk, and stiffer. Default false. */
+  shapes?: boolean;
   /** The seconds that a server has for one call, up to 300. Default 120. */
   modelTimeout?: number;
   /** The most calls to a server at once. Default 4. */
   modelConcurrency?: number;
   /** Folders that `graphtell train story` wrote. A story request may name these, besides the shipped domains. */
   domains?: string[];
+  /** What writes the shipped `story` domain: a large model with a few examples, or the domain's own small one. */
+  realiser?: (typeof REALISERS)[number];
   /** ConceptNet's assertions file, or a head-relation-tail list. Default: the one that was last named. */
   conceptNet?: string;
   /** Default: all cores, or as many as a container's CPU quota covers. */

@@ -1,5 +1,5 @@
 export type ErrorCode =
-  /** The request, a flag or a setting is malformed. */
+  /** The request or a setting is malformed. */
   | "invalid_request"
   /** A file cannot be read, decoded or parsed. */
   | "invalid_file"

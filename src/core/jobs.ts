@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { KgToTextResult, Verdict } from "./schemas.js";
-import { StoryResult } from "./story.js";
+import { StoredStoryResult } from "./story.js";
 
 export const TASK_NAMES = ["text", "verify", "story"] as const;
 export type TaskName = (typeof TASK_NAMES)[number];
@@ -46,7 +46,12 @@ const line = {
 const error = z.object({ code: z.string(), message: z.string(), details: z.unknown().optional() });
 
 export const JobResultLine = z
-  .union([KgToTextResult.extend(line), Verdict.extend(line), StoryResult.extend(line), z.object({ ...line, error })])
+  .union([
+    KgToTextResult.extend(line),
+    Verdict.extend(line),
+    StoredStoryResult.extend(line),
+    z.object({ ...line, error }),
+  ])
   .describe("One request's result or error, as `graphtell batch` writes it.");
 export type JobResultLine = z.infer<typeof JobResultLine>;
 

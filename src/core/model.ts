@@ -63,6 +63,8 @@ export interface Choice {
   index: number;
   /** Of the chosen one, among the choices alone. */
   probability?: number;
+  /** Of every choice, among all that could follow. Only a local decoder gives them. */
+  logProbabilities?: number[];
 }
 
 export interface Usage {

@@ -3,3 +3,16 @@ export function remember<Key, Value>(known: Map<Key, Value>, key: Key, compute: 
   if (!known.has(key)) known.set(key, compute());
   return known.get(key) as Value;
 }
+
+/** Past these, remembering costs more memory than it saves time. */
+const LIMITS = { most: 4096, longest: 300 };
+
+/** The same function, which keeps its latest answers for short texts. Callers must not change them. */
+export function memoised<Value>(compute: (text: string) => Value, { most, longest } = LIMITS): (text: string) => Value {
+  const known = new Map<string, Value>();
+  return (text) => {
+    if (text.length > longest) return compute(text);
+    if (known.size >= most) known.clear();
+    return remember(known, text, () => compute(text));
+  };
+}

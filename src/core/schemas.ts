@@ -174,6 +174,7 @@ export const Sentence = CheckedSentence.extend({
   writer: z
     .enum(["model", "repair", "template"])
     .describe("The first draft, a rewrite after a failed check, or the fact's reading after the model failed."),
+  reused: z.literal(true).optional().describe("It was filled in from a wording that all records of its shape share."),
 });
 export type Sentence = z.infer<typeof Sentence>;
 

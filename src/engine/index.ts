@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Engine, EngineOptions, Storyteller } from "../core/engine.js";
 import { GPU_SETTINGS } from "../core/model.js";
 import { parseRequest } from "../core/parse.js";
-import type { StoryAblation } from "../core/story.js";
+import { REALISERS, type StoryAblation } from "../core/story.js";
 import { ChosenModel } from "../models/chosen.js";
 import { StoredDomains } from "../story/domain/index.js";
 import { load, type Pulled, pullModel } from "./load.js";
@@ -17,10 +17,12 @@ const Options = z.strictObject({
   adapter: z.string().min(1).optional(),
   adapters: z.array(z.string().min(1)).optional(),
   verifier: z.string().optional(),
+  shapes: z.boolean().optional(),
   // Node's `fetch` waits no longer for an answer to begin.
   modelTimeout: z.number().positive().max(300).optional(),
   modelConcurrency: z.int().min(1).optional(),
   domains: z.array(z.string()).optional(),
+  realiser: z.enum(REALISERS).optional(),
   conceptNet: z.string().optional(),
   threads: z.int().min(1).optional(),
   gpu: z.enum(GPU_SETTINGS).optional(),

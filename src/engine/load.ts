@@ -87,9 +87,10 @@ export async function load(options: EngineOptions, chosen: ChosenModel): Promise
     );
     const [first, ...others] = voices as [Voice, ...Voice[]];
     // A request may pick any of them, so work is resumed only under them all.
-    const digest = others.length > 0 ? digestOf(voices.map(({ info }) => info.digest)) : first.info.digest;
+    const { shapes = false } = options;
+    const digest = digestOf([...voices.map(({ info }) => info.digest), shapes]);
     const info = { ...first.info, digest, releasedDigest: releasedDigest(base, tunings, options) };
-    return { ...first, info, others, checker: entailment, style: checker?.style, close };
+    return { ...first, info, others, checker: entailment, style: checker?.style, shapes, close };
   } catch (error) {
     await close();
     throw error;

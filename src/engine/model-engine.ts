@@ -4,9 +4,9 @@ import { Describer } from "../facts/repair.js";
 import type { AdapterManifest } from "../core/adapter.js";
 import type { CallOptions, Engine, Storyteller } from "../core/engine.js";
 import { GraphtellError } from "../core/errors.js";
-import { type Fact, type HouseStyle, relationWords, valuesOf } from "../facts/fact.js";
+import type { Fact, HouseStyle } from "../facts/fact.js";
 import { Metered } from "../models/metered.js";
-import type { EntailmentModel, LanguageModel } from "../core/model.js";
+import type { EntailmentModel, LanguageModel, Usage } from "../core/model.js";
 import { parseRequest, quote } from "../core/parse.js";
 import {
   Facts,
@@ -21,14 +21,14 @@ import {
 import { FewShotPrompts } from "../facts/bdmg/few-shot.js";
 import { Templates, type WritingPrompts } from "../facts/bdmg/prompts.js";
 import { readPrompts } from "../core/prompts.js";
-import { fold } from "../core/language/fold.js";
+import { isRecord, Shapes, type Shared } from "../facts/shapes/index.js";
 import { Judge, Verifier } from "../facts/verify/index.js";
 import { Calls, resultOf } from "../core/calls.js";
 import { narrate } from "../facts/narrate.js";
 import { verdictOnOwn, verdictOnReview } from "../facts/verdict.js";
 import { Glossary } from "../facts/wording/glossary.js";
 import { asFrame, listFrames } from "../facts/wording/listing.js";
-import { prepare, type Prepared } from "../facts/prepare.js";
+import { prepare } from "../facts/prepare.js";
 
 /** The default mode is for the best text, and `direct` for speed. A few-shot model has 1, since it is large or paid for. */
 const DEFAULT_BEAMS = { bdmg: 4, direct: 1 };
@@ -45,6 +45,8 @@ export interface Voice {
   unchecked?: Engine["model"];
 }
 
+type Ready = Voice & { prompts: WritingPrompts; shapes?: Shapes };
+
 /** The default voice, and those that a request may name. */
 export interface Loaded extends Voice {
   others?: Voice[];
@@ -52,6 +54,8 @@ export interface Loaded extends Voice {
   checker?: EntailmentModel;
   /** The house style of the adapter that was named as the verifier. */
   style?: HouseStyle;
+  /** Whether records are filled in from shapes. */
+  shapes?: boolean;
   close(): Promise<void>;
 }
 
@@ -85,7 +89,7 @@ function parseWriting(request: KgToTextRequest): KgToTextRequest {
 export class ModelEngine implements Engine {
   readonly model: Engine["model"];
   readonly adapters: readonly string[];
-  private readonly voices: Map<string, Voice & { prompts: WritingPrompts }>;
+  private readonly voices: Map<string, Ready>;
   private readonly calls = new Calls();
   private closing?: Promise<void>;
 
@@ -94,7 +98,12 @@ export class ModelEngine implements Engine {
     private readonly stories: Storyteller,
   ) {
     this.model = loaded.info;
-    const voices = [loaded, ...(loaded.others ?? [])].map((voice) => ({ ...voice, prompts: promptsOf(voice) }));
+    const voices = [loaded, ...(loaded.others ?? [])].map((voice): Ready => {
+      // A house style depends on the values, and a model without an adapter never learnt to copy stand-ins.
+      const isSound =
+        voice.manifest && Object.keys({ ...loaded.style, ...voice.manifest.verifier?.style }).length === 0;
+      return { ...voice, prompts: promptsOf(voice), ...(loaded.shapes && isSound && { shapes: new Shapes() }) };
+    });
     this.voices = new Map(voices.map((voice) => [voice.info.adapter ?? "none", voice]));
     this.adapters = [...this.voices.keys()];
   }
@@ -123,17 +132,24 @@ export class ModelEngine implements Engine {
 
     const { signal, end } = this.calls.begin(options);
     try {
-      const writing = new Metered(voice.model, signal);
-      const { judge, checks } = this.checksFor(voice, signal);
-      const describer = new Describer(
-        new Writer(writing, prompts, await unspellableIn(graph, writing)),
-        check ? checks : undefined,
-      );
+      const spent: (() => Usage)[] = [];
+      const describerFor = (until: AbortSignal): Describer => {
+        const writing = new Metered(voice.model, until);
+        const { judge, checks } = this.checksFor(voice, until);
+        spent.push(() => ({ ...writing.usage, promptTokens: writing.usage.promptTokens + (judge?.tokens ?? 0) }));
+        return new Describer(new Writer(writing, prompts), check ? checks : undefined);
+      };
+      const shared: Shared = async (work) => {
+        const call = this.calls.begin();
+        return work(describerFor(call.signal)).finally(call.end);
+      };
+      const own = describerFor(signal);
+      const teller = voice.shapes && isRecord(graph) ? voice.shapes.tellerOf(graph, own, shared, signal) : own;
       const running = canRun ? mode : "direct";
       const beams = request.beams ?? (voice.fewShot ? 1 : DEFAULT_BEAMS[running]);
       const sentences = narrate(
         graph,
-        describer,
+        teller,
         { mode: running, beams, strict, about: request.about },
         () => this.calls.count,
       );
@@ -144,8 +160,8 @@ export class ModelEngine implements Engine {
       }
 
       const usage = {
-        promptTokens: writing.usage.promptTokens + (judge?.tokens ?? 0),
-        generatedTokens: writing.usage.generatedTokens,
+        promptTokens: spent.reduce((sum, each) => sum + each().promptTokens, 0),
+        generatedTokens: spent.reduce((sum, each) => sum + each().generatedTokens, 0),
         milliseconds: Math.round(performance.now() - started),
       };
       const verdict = verdictOnOwn(graph, next.value.confidence, warnings);
@@ -203,7 +219,7 @@ export class ModelEngine implements Engine {
     return this.loaded.checker ? [] : [PLAIN_CHECKS_ONLY];
   }
 
-  private voice(name = this.model.adapter ?? "none"): Voice & { prompts: WritingPrompts } {
+  private voice(name = this.model.adapter ?? "none"): Ready {
     const voice = this.voices.get(name);
     if (voice) return voice;
     const names = this.adapters.map(quote).join(", ");
@@ -214,10 +230,3 @@ export class ModelEngine implements Engine {
 
 const promptsOf = ({ fewShot, manifest }: Voice): WritingPrompts =>
   fewShot ? new FewShotPrompts(fewShot) : new Templates(manifest?.templates ?? readPrompts("plain"));
-
-async function unspellableIn({ facts }: Prepared, model: Metered): Promise<string[]> {
-  const characters = new Set<string>();
-  for (const fact of facts)
-    for (const character of fold([relationWords(fact), ...valuesOf(fact)].join(" "))) characters.add(character);
-  return (await model.inspect([...characters].join(" "))).unspellable;
-}

@@ -3,6 +3,7 @@ import { isIP } from "node:net";
 import { hostname as machineName } from "node:os";
 import type { Context, MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
+import { spelt } from "../core/spelling.js";
 import { Refusal } from "./errors.js";
 import { REQUEST_ID } from "./log.js";
 
@@ -57,12 +58,12 @@ function sameSiteOnly(origins: string[], hosts: string[], loopback: boolean): Mi
   return (c, next) => {
     const { host, hostname } = new URL(c.req.url);
     if (!isOurs(hostname)) {
-      const advice = "Call the service by its address, or start it with --allow-host NAME or a key.";
+      const advice = `Call the service by its address, or start it with ${spelt("allowHost")} NAME or a key.`;
       throw new Refusal("forbidden", `The Host header is not this machine's. ${advice}`);
     }
     const origin = c.req.header("origin");
     if (origin !== undefined && ![`http://${host}`, `https://${host}`, ...origins].includes(origin)) {
-      const advice = "Call it from their server, or start it with --cors ORIGIN.";
+      const advice = `Call it from their server, or start it with ${spelt("cors")} ORIGIN.`;
       throw new Refusal("forbidden", `Pages of another origin may not call this service. ${advice}`);
     }
     return next();

@@ -3,7 +3,6 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { z } from "zod";
 import { type ErrorCode, GraphtellError } from "../core/errors.js";
 import { type Env, logFault, REQUEST_ID } from "./log.js";
-import { inQueryTerms } from "./query.js";
 
 export type RefusalCode =
   | "unauthorized"
@@ -73,9 +72,8 @@ export function shownError(c: Context<Env>, error: unknown): GraphtellError | Re
 
 export function failureOf(c: Context<Env>, thrown: unknown): { status: ContentfulStatusCode; body: Failure } {
   const error = shownError(c, thrown);
-  const { code } = error;
+  const { code, message } = error;
   const status = STATUSES[code];
   c.set("code", code);
-  const message = status < 500 ? inQueryTerms(error.message) : error.message;
   return { status, body: { error: { code, message, details: "details" in error ? error.details : undefined } } };
 }

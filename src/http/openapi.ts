@@ -1,3 +1,5 @@
+// Not @hono/zod-openapi, whose routes parse a body in this process and by JSON.parse: a large one would hold up every
+// request, and 1.50 would lose its zero.
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { packagePath } from "../core/package.js";

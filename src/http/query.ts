@@ -2,6 +2,7 @@ import { z } from "zod";
 import { GraphtellError } from "../core/errors.js";
 import { parseRequest, quote } from "../core/parse.js";
 import { KgToTextRequest } from "../core/schemas.js";
+import type { Spelling } from "../core/spelling.js";
 import { parseJson } from "../input/formats/json.js";
 import { ReadOptions } from "../input/options.js";
 
@@ -25,20 +26,11 @@ const keyOf = (name: string) => name.replace(/[-_]([a-z])/g, (_, letter: string)
 export const hasOptions = (query: Record<string, string[]>): boolean =>
   Object.keys(query).some((name) => KEYS.includes(keyOf(name)));
 
-/** Something quoted, or a flag with its value. */
-const ADVICE =
-  /"(?:[^"\\]|\\.)*"|(^|\s)--([a-z-]+)( table\b| edges\b| a JSON file|(?<=-columns?) (?:"[^"]*"|\w+(?=\.| --)))?/g;
-
-/** The readers' advice names flags, which here are the query's options. What it quotes is left alone. */
-export function inQueryTerms(advice: string): string {
-  let lastEnd = -2;
-  return advice.replace(ADVICE, (match, space: string, name: string | undefined, rest = "", start: number) => {
-    if (name === undefined || !KEYS.includes(keyOf(name))) return match;
-    const opening = start === lastEnd ? "&" : `${space}?`;
-    lastEnd = start + match.length;
-    return opening + name + (rest === " a JSON file" ? " a JSON object" : rest.replace(/^ "?(.*?)"?$/, "=$1"));
-  });
-}
+/** The options for reading a graph are the client's to give. Every other setting is the operator's. */
+export const AS_QUERY: Spelling = {
+  ...{ opening: "?", joint: "&", equals: "=", values: "percent-encoded" },
+  only: Object.keys(Reading.shape),
+};
 
 export function queryOptions(query: Record<string, string[]>): QueryOptions {
   const entries = Object.entries(query).map(([name, values]) => {

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { GraphtellError } from "../core/errors.js";
 import { checkTripleCount, parseRequest } from "../core/parse.js";
-import { Facts, KgToTextRequest, type Skipped, VerifyRequest } from "../core/schemas.js";
+import { Facts, KgToTextRequest, VerifyRequest } from "../core/schemas.js";
 import { StoryRequest } from "../core/story.js";
 import { syntaxOf } from "../input/formats/index.js";
 import { parseJson } from "../input/formats/json.js";
@@ -14,7 +14,7 @@ import { type Graph, graphOf } from "../input/index.js";
 import { fromSources, read } from "../input/read.js";
 import { type GraphRequest, readRequest } from "../input/requests.js";
 import { Refusal } from "./errors.js";
-import { hasOptions, inQueryTerms, queryOptions } from "./query.js";
+import { hasOptions, queryOptions } from "./query.js";
 
 /** As much of a request as reading it needs. It may travel to another process. */
 export interface Body {
@@ -64,7 +64,7 @@ async function graphRequest<Schema extends z.ZodObject>(
   const isForgotten = declared === "text" && syntaxOf(new TextDecoder().decode(bytes.subarray(0, 1024))) === "json";
   if ((!declared || isForgotten) && !query.format && !query.filename) throw unsupported();
   const { source, reading, fields } = fileOf(body);
-  return advised(await readRequest(schema, [source], reading, fields));
+  return readRequest(schema, [source], reading, fields);
 }
 
 /** A file's own `glossary` and the like are handed back, so that a client can send them on with the triples. */
@@ -73,14 +73,9 @@ async function triples(body: Body): Promise<Graph & { fields?: object }> {
   const found = await read(fromSources([source]), reading, fields);
   checkTripleCount(found.triples.length);
   const own = found.fields.filter(({ key }) => Object.hasOwn(KgToTextRequest.shape, key));
-  const graph = advised(graphOf({ ...found, fields: found.fields.filter((field) => !own.includes(field)) }));
+  const graph = graphOf({ ...found, fields: found.fields.filter((field) => !own.includes(field)) });
   return own.length > 0 ? { ...graph, fields: Object.fromEntries(own.map(({ key, value }) => [key, value])) } : graph;
 }
-
-const advised = <Read extends { skipped: Skipped[] }>(read: Read): Read => ({
-  ...read,
-  skipped: read.skipped.map((entry) => ({ ...entry, why: inQueryTerms(entry.why) })),
-});
 
 /** `/kg-to-text` takes fields in its query, so one in another route's is meant, and must not be passed over. */
 function requestOf<Schema extends z.ZodObject>(schema: Schema, body: Body): z.output<Schema> {

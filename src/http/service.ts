@@ -5,10 +5,12 @@ import { setTimeout as delay } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import type { Engine } from "../core/engine.js";
 import { GraphtellError, messageOf } from "../core/errors.js";
+import { spellings, spelt, useSpellings } from "../core/spelling.js";
 import { isLoopback } from "./access.js";
 import { type AppOptions, createApp, NOT_READY, type ServiceState } from "./app.js";
 import { Refusal } from "./errors.js";
 import { createLogger } from "./log.js";
+import { AS_QUERY } from "./query.js";
 import { SERVICE_DEFAULTS } from "./settings.js";
 
 /** For the errors of requests that ran out of time to reach their clients. */
@@ -38,6 +40,7 @@ export interface Service {
 /** Listens first and loads afterwards, so that a supervisor can tell a slow start from a dead one. */
 export async function startService(given: ServiceOptions): Promise<Service> {
   const { host, port, drainTime, loadEngine, log, hosts = [], ...options } = { ...SERVICE_DEFAULTS, ...given };
+  useSpellings([...new Set([AS_QUERY, ...spellings()])]);
   const logger = createLogger(log);
   let state: ServiceState = { status: "loading" };
   const stop = new AbortController();
@@ -100,8 +103,8 @@ async function listen(server: Server, host: string, port: number): Promise<Addre
   } catch (cause) {
     const message =
       (cause as NodeJS.ErrnoException).code === "EADDRINUSE"
-        ? `Port ${port} on ${host} is in use. Stop the program that has it, or choose another with --port.`
-        : `Cannot listen on ${host}, port ${port}: ${messageOf(cause)}. Check --host and --port.`;
+        ? `Port ${port} on ${host} is in use. Stop the program that has it, or choose another with ${spelt("port")}.`
+        : `Cannot listen on ${host}, port ${port}: ${messageOf(cause)}. Check ${spelt("host")} and ${spelt("port")}.`;
     throw new GraphtellError("invalid_request", message, { cause });
   }
 }

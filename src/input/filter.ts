@@ -1,5 +1,6 @@
 import { GraphtellError } from "../core/errors.js";
 import { quote } from "../core/parse.js";
+import { spelt } from "../core/spelling.js";
 import { columnKey } from "./formats/columns.js";
 import { iriIn, localName } from "./formats/rdf/iri.js";
 import type { Skips } from "./formats/skips.js";
@@ -43,7 +44,7 @@ export class PredicateFilter {
   reportUnused(skips: Skips): void {
     const unused = (patterns: string[]) => patterns.filter((pattern) => !this.used.has(pattern));
     if (this.include.length > 0 && unused(this.include).length === this.include.length) {
-      const message = `No predicate matches ${quote(this.include.join(", "))}. Give --include an id or words that graphtell triples shows.`;
+      const message = `No predicate matches ${quote(this.include.join(", "))}. Give ${spelt("include")} an id or words that graphtell triples shows.`;
       throw new GraphtellError("invalid_request", message);
     }
     for (const pattern of unused([...this.include, ...this.exclude]))

@@ -46,7 +46,7 @@ const isQuad = (value: unknown): value is RdfQuad =>
 const isNeo4jRecord = (value: unknown): value is Neo4jRecord =>
   isRecord(value) && Array.isArray(value.keys) && typeof value.toObject === "function";
 
-function fillFrom(source: GraphSource): Fill {
+export function fillFrom(source: GraphSource): Fill {
   if (typeof source === "string") return fromSources([source]);
   if (Array.isArray(source) && source.every((item) => typeof item === "string")) return fromSources(source);
   const refusal = () =>

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { GraphtellError } from "../core/errors.js";
 import { parseRequest } from "../core/parse.js";
+import { spelt } from "../core/spelling.js";
 import type { ColumnChoices } from "./formats/draft.js";
 import { readJson } from "./formats/json.js";
 import { at } from "./formats/source.js";
@@ -63,7 +64,10 @@ export const ReadOptions = z
 export function checkOptions(given: ReadOptions): ReadOptions {
   const options = parseRequest(ReadOptions, given);
   if (options.depth !== undefined && options.entity === undefined) {
-    throw new GraphtellError("invalid_request", "--depth is measured from an entity. Name one with --entity.");
+    throw new GraphtellError(
+      "invalid_request",
+      `${spelt("depth")} is measured from an entity. Name one with ${spelt("entity")}.`,
+    );
   }
   return options;
 }
@@ -71,7 +75,10 @@ export function checkOptions(given: ReadOptions): ReadOptions {
 export async function labelsFrom(labels: ReadOptions["labels"] = {}): Promise<Record<string, string>> {
   if (typeof labels !== "string") return labels;
   if (/\.[ct]sv$/i.test(labels)) {
-    throw new GraphtellError("invalid_file", `--labels takes JSON, not ${labels}. Write it as {"P31": "instance of"}.`);
+    throw new GraphtellError(
+      "invalid_file",
+      `${spelt("labels")} takes JSON, not ${labels}. Write it as {"P31": "instance of"}.`,
+    );
   }
   const document = await readJson(labels);
   return at(nameOf(labels), () => parseRequest(Labels, document, ["labels"]));

@@ -1,10 +1,12 @@
 import { GraphtellError } from "../core/errors.js";
 import { isRecord } from "../core/parse.js";
 import type { Facts, Triple } from "../core/schemas.js";
+import { spelt } from "../core/spelling.js";
 import { Draft, type ParseOptions, Thing } from "./formats/draft.js";
 import { readSource } from "./formats/index.js";
 import type { Skips } from "./formats/skips.js";
 import { fileSource, type Source } from "./formats/source.js";
+import type { Context } from "./facts.js";
 import { PredicateFilter } from "./filter.js";
 import { Names } from "./names.js";
 import { checkOptions, labelsFrom, type ReadOptions } from "./options.js";
@@ -21,6 +23,8 @@ export interface Purpose extends Pick<Facts, "names" | "glossary"> {
   request?: boolean;
   /** A text for each subject, which needs its own end of every link. */
   perEntity?: boolean;
+  /** Is given the triples that came in words. */
+  worded?: Set<Triple>;
 }
 
 export interface Reading {
@@ -43,34 +47,51 @@ export const fromSources =
 
 /** Parses, names, sets aside and selects. */
 export async function read(fill: Fill, given: ReadOptions, purpose: Purpose = {}): Promise<Reading> {
-  const options = checkOptions(given);
-  const lang = options.lang?.toLowerCase() ?? "en";
-  const labels = await labelsFrom(options.labels);
-  const draft = new Draft();
-  await fill(draft, { ...options, lang });
+  const [options, draft] = [await settle(given), new Draft()];
+  await fill(draft, options);
+  return tell(draft, options, purpose);
+}
 
+/** Checked, with the default language, and with the labels' file read. */
+export type Settled = ReadOptions & { lang: string; labels: Record<string, string> };
+
+export async function settle(given: ReadOptions): Promise<Settled> {
+  const options = checkOptions(given);
+  return { ...options, lang: options.lang?.toLowerCase() ?? "en", labels: await labelsFrom(options.labels) };
+}
+
+export function contextOf(draft: Draft, options: Settled, glossary?: Purpose["glossary"]): Context {
   const { skips, fields } = draft;
-  const glossaries = [purpose.glossary, ...fields.map(({ key, value }) => key === "glossary" && value)];
-  const names = new Names(draft, labels, lang);
+  const { lang, labels } = options;
+  const glossaries = [glossary, ...fields.map(({ key, value }) => key === "glossary" && value)];
   const filter = new PredicateFilter(options.include, options.exclude);
-  if (purpose.perEntity) skips.bySubject = new Map();
-  const context = {
+  return {
     draft,
-    names,
+    names: new Names(draft, labels, lang),
     lang,
     all: options.all === true,
     filter,
     qualifiers: new Qualifiers(skips, filter, options),
     glossed: new Set(glossaries.filter(isRecord).flatMap(Object.keys)),
   };
+}
+
+/** Names, sets aside and selects what has been parsed. */
+export async function tell(draft: Draft, options: Settled, purpose: Purpose): Promise<Reading> {
+  const { skips, fields } = draft;
+  if (purpose.perEntity) skips.bySubject = new Map();
+  const context = contextOf(draft, options, purpose.glossary);
   const wiki = linesAreWiki(draft.lines, purpose.names);
   // Triples that came in words need none of the vocabularies' rules.
   const hasThings = draft.entries.some((entry) => entry instanceof Thing);
   const subjects = hasThings ? new (await import("./subjects.js")).SubjectTeller(context) : undefined;
   const worded = new WordedTeller(context, { wiki, keepsBlanks: purpose.request === true });
-  let triples = draft.entries.flatMap((entry) =>
-    entry instanceof Thing ? subjects!.triplesOf(entry) : worded.triplesOf(entry),
-  );
+  let triples = draft.entries.flatMap((entry) => {
+    if (entry instanceof Thing) return subjects!.triplesOf(entry);
+    const told = worded.triplesOf(entry);
+    for (const triple of told) purpose.worded?.add(triple);
+    return told;
+  });
   skips.subject = undefined;
   subjects?.reportLeftovers();
   if (draft.holdsNul) triples = withoutNuls(triples, skips);
@@ -79,11 +100,11 @@ export async function read(fill: Fill, given: ReadOptions, purpose: Purpose = {}
     const skipped = skips.list();
     const { what } = skipped.find(({ code }) => code === "opaque_id")!;
     const hasNodes = draft.entries.some((entry) => entry instanceof Thing && entry.kind === "key");
-    const otherwise = hasNodes ? ", or name nodes by an attribute with --label-column" : "";
-    const message = `Nothing is left to describe: the graph has ids where a text needs names, as in ${JSON.stringify(what)}. Give --labels a JSON file from id to label, such as {"P31": "instance of"}${otherwise}.`;
+    const otherwise = hasNodes ? `, or name nodes by an attribute with ${spelt("labelColumn")}` : "";
+    const message = `Nothing is left to describe: the graph has ids where a text needs names, as in ${JSON.stringify(what)}. Give ${spelt("labels")} JSON from id to label, such as {"P31": "instance of"}${otherwise}.`;
     throw new GraphtellError("invalid_graph", message, { details: { skipped } });
   }
-  filter.reportUnused(skips);
+  context.filter.reportUnused(skips);
   const entities = draft.entities ?? [options.entity ?? []].flat();
   if (entities.length > 0) triples = neighbourhood(triples, entities, options.depth ?? 1, skips);
   if (!purpose.perEntity) triples = withoutInverses(triples, skips);

@@ -3,6 +3,7 @@ import type { z } from "zod";
 import { GraphtellError } from "../core/errors.js";
 import { parseRequest, quote } from "../core/parse.js";
 import { type Facts, LIMITS, type Skipped, type Triple } from "../core/schemas.js";
+import { spelt } from "../core/spelling.js";
 import { groupBy } from "./formats/keys.js";
 import { at, type Source } from "./formats/source.js";
 import type { ReadOptions } from "./options.js";
@@ -25,7 +26,7 @@ export async function readRequest<Schema extends z.ZodObject>(
   const { triples, skips } = reading;
   if (triples.length > LIMITS.triples) {
     const [count, limit] = [triples.length, LIMITS.triples].map((number) => number.toLocaleString("en"));
-    const next = "Select a part with --entity, or write a text for each subject with triples --per-entity and batch.";
+    const next = `Select a part with ${spelt("entity")}, or write a text for each entity by running graphtell text with ${spelt("perEntity")} and ${spelt("out")}.`;
     throw new GraphtellError("input_too_long", `The graph has ${count} triples, and the limit is ${limit}. ${next}`);
   }
   const fields = fieldsOf(reading, schema, given);
@@ -35,7 +36,7 @@ export async function readRequest<Schema extends z.ZodObject>(
     const { what, why } = filtered ?? skipped[0]!;
     const next = filtered
       ? "Without those flags, the triples command lists the predicates."
-      : "The triples command lists it all, and --all keeps what is only noise.";
+      : `The triples command lists it all, and ${spelt("all")} keeps what is only noise.`;
     const message = `Nothing is left to describe: all was set aside, such as ${quote(what)}. ${why} ${next}`;
     throw new GraphtellError("invalid_graph", message, { details: { skipped } });
   }

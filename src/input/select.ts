@@ -1,13 +1,14 @@
 import { GraphtellError } from "../core/errors.js";
 import { quote } from "../core/parse.js";
 import type { Triple } from "../core/schemas.js";
+import { spelt } from "../core/spelling.js";
 import { groupBy, shortKey } from "./formats/keys.js";
 import { iriIn, localName, SKOS } from "./formats/rdf/iri.js";
 import type { Reason, Skips } from "./formats/skips.js";
 import { TYPE } from "./predicates.js";
 
-const subjectOf = (triple: Triple): string => shortKey(triple.subjectId ?? triple.subject);
-const objectOf = (triple: Triple): string => shortKey(triple.objectId ?? triple.object);
+export const subjectOf = (triple: Triple): string => shortKey(triple.subjectId ?? triple.subject);
+export const objectOf = (triple: Triple): string => shortKey(triple.objectId ?? triple.object);
 
 function keep(triples: Triple[], isKept: (triple: Triple) => boolean, code: Reason, skips: Skips): Triple[] {
   return triples.filter((triple) => {
@@ -58,10 +59,10 @@ function identify(entity: string, triples: Triple[]): string {
     const found = [...names].filter(([id, name]) => test(id, name)).map(([id]) => id);
     if (found.length === 1) return found[0]!;
     if (found.length === 0) continue;
-    const message = `${found.length} things are called ${quote(entity)}. Give --entity an id, such as ${found.slice(0, 5).join(" or ")}.`;
+    const message = `${found.length} things are called ${quote(entity)}. Give ${spelt("entity")} an id, such as ${found.slice(0, 5).join(" or ")}.`;
     throw new GraphtellError("invalid_request", message);
   }
-  const next = "Give --entity a name or an id that graphtell triples --json shows. One without a name needs --labels.";
+  const next = `Give ${spelt("entity")} a name or an id that graphtell triples shows in its JSON. One without a name needs ${spelt("labels")}.`;
   throw new GraphtellError("invalid_graph", `No triple is about ${quote(entity)}. ${next}`);
 }
 

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Engine } from "../core/engine.js";
 import { GraphtellError, messageOf } from "../core/errors.js";
+import { spelt } from "../core/spelling.js";
 import type { JobDatabase } from "./database.js";
 import { DiskRunner } from "./disk-runner.js";
 import type { JobStore } from "./store.js";
@@ -35,7 +36,7 @@ export function openDiskStore({ folder, formerFolder = folder, model, engine, on
       }
       return use(opened.database);
     } catch (cause) {
-      const message = `Cannot keep jobs in ${path}: ${messageOf(cause)}. Put that right, or start the service with another --jobs-folder.`;
+      const message = `Cannot keep jobs in ${path}: ${messageOf(cause)}. Put that right, or start the service with another ${spelt("jobsFolder")}.`;
       throw new GraphtellError("jobs_unavailable", message, { cause });
     }
   }

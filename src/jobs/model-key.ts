@@ -24,7 +24,10 @@ export async function modelKeyOf(options: EngineOptions): Promise<string> {
     name && existsSync(name) && !isShipped("adapters", name) ? sampleOf(name) : name;
   const ownDomains = await Promise.all(domains.filter((name) => !isShipped("domains", name)).map(contentOf));
   const parts = [base, await Promise.all([verifier, adapter, ...adapters].map(contentOf)), ownDomains.sort()];
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 16);
+  return createHash("sha256")
+    .update(JSON.stringify(options.shapes === false ? [...parts, "no shapes"] : parts))
+    .digest("hex")
+    .slice(0, 16);
 }
 
 /** A manifest holds its folder's hashes. Weights take too long to hash whole, and any training changes them all over. */

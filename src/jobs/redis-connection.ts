@@ -1,6 +1,7 @@
 import { isIP } from "node:net";
 import { Redis, type RedisOptions } from "ioredis";
 import { GraphtellError, messageOf } from "../core/errors.js";
+import { spelt } from "../core/spelling.js";
 
 const RECONNECT_MS = 500;
 const COMMAND_MS = 15_000;
@@ -36,7 +37,7 @@ export async function connect(url: string, patient: boolean, onFault: (error: un
     const { password } = redis.options;
     const said = messageOf(error) || String((error as NodeJS.ErrnoException).code);
     const why = said.includes("enableOfflineQueue") ? "the connection is lost" : said.replace(/\.$/, "");
-    const message = `Cannot use Redis at ${place}: ${password ? why.replaceAll(password, "***") : why}. Check that it is running, and check --redis.`;
+    const message = `Cannot use Redis at ${place}: ${password ? why.replaceAll(password, "***") : why}. Check that it is running, and check ${spelt("redis")}.`;
     return new GraphtellError("jobs_unavailable", message);
   };
 
@@ -73,6 +74,6 @@ function placeOf(url: string): string {
   if (isWhole && !/%(?![0-9a-f]{2})/i.test(url)) return parsed.host;
   throw new GraphtellError(
     "invalid_request",
-    "--redis is not a Redis URL. Give redis://HOST:PORT, rediss://USER:PASSWORD@HOST:PORT/DB with the password percent-encoded, or a socket's path.",
+    `${spelt("redis")} is not a Redis URL. Give redis://HOST:PORT, rediss://USER:PASSWORD@HOST:PORT/DB with the password percent-encoded, or a socket's path.`,
   );
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
 import { GraphtellError } from "../core/errors.js";
+import { spelt } from "../core/spelling.js";
 import type { Connection } from "./redis-connection.js";
 import { keysOf, liveWorkers, Tickets, type WorkerNotice } from "./redis-layout.js";
 import { lendRecords, type Loan } from "./redis-scripts.js";
@@ -110,7 +111,7 @@ export class Errands {
   /** Says when there is none, and in the end gives up. */
   private async checkWorkers(): Promise<WorkerNotice[]> {
     const { redis, place, failure } = this.connection;
-    let trouble = `No worker is running${this.model ? " with this batch's model" : ""} for Redis at ${place}. Start one with graphtell worker --redis URL.`;
+    let trouble = `No worker is running${this.model ? " with this batch's model" : ""} for Redis at ${place}. Start one with graphtell worker and the same ${spelt("redis")}.`;
     try {
       const workers = (await liveWorkers(redis)).filter(({ key }) => key === (this.model ?? key));
       if (workers.length > 0) this.lastServed = Date.now();

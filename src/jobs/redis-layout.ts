@@ -1,5 +1,7 @@
 // What the service, a batch and the workers share in Redis. Records and lines lie in hashes. BullMQ carries only
 // tickets that point at a record, so a ticket that is delivered twice finds nothing to do the second time.
+// BullMQ's flows would not do: admitting a job by its key and the backlog, cancelling it with its lines kept, and letting
+// a batch's records lapse must each be one step, and would still need the scripts.
 import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
 import type { Connection } from "./redis-connection.js";

@@ -106,16 +106,18 @@ const writeStory = define({
   name: "write_story",
   title: "Write a story",
   description:
-    "Continues an opening into a short English story, with a small local model. Each sentence follows paths through " +
+    "Continues an opening into a short English story, with a local model. Each sentence follows a path through " +
     "a concept graph, from a concept of the story so far to a target; `used` says whether the sentence holds that " +
-    "target. `text` has the new sentences only. It is fiction, and nothing in it is checked.",
+    "target. `text` has the new sentences only. To revise a story, change a step of its `plan` and send that with its " +
+    "`seed`. It is fiction, and nothing in it is checked.",
   input: StoryRequest.omit({ stream: true }),
   fields: {
     topic: 'An opening sentence, such as "Mia found a kitten in the rain.", or a few words.',
-    sentences: "How many to write after the topic. Default 4.",
+    sentences: "How many to write after the topic. Default: as many as `plan` has steps, or 4.",
     domain:
       'The kind of text: "story", the default; "product", invented shop copy from a title; or a domain that the server was started with.',
     conceptGraph: '"pmi", the default, is the domain\'s own. "conceptnet" works only if the server has been given it.',
+    plan: 'The words for each sentence, such as [["oven"], [], ["party"]]. An empty list leaves that sentence to the planner.',
     include: 'Single words to walk towards, such as "vet".',
     avoid: "Single words never to reach.",
     temperature: "Higher is more varied and less coherent.",

@@ -16,7 +16,7 @@ export async function* byteLines(
       start = end;
       if (size > maxBytes) throw tooLong();
       if (chunk[end - 1] !== LINE_FEED) continue;
-      yield Buffer.concat(pieces);
+      yield pieces.length === 1 ? pieces[0]! : Buffer.concat(pieces);
       pieces = [];
       size = 0;
     }

@@ -1,7 +1,9 @@
 import { appendFileSync, statSync } from "node:fs";
 import { open, realpath, rename, rm, stat, truncate } from "node:fs/promises";
+import { setImmediate } from "node:timers/promises";
 import lockfile from "proper-lockfile";
 import { GraphtellError, messageOf } from "../core/errors.js";
+import { spelt } from "../core/spelling.js";
 import { byteLines } from "./byte-lines.js";
 import { writeWhole } from "./whole-file.js";
 
@@ -10,6 +12,7 @@ const STALE_LOCK_MS = 5000;
 const LOCK_RETRIES = { retries: 28, factor: 1, minTimeout: 250 };
 /** A result repeats its request several times over. */
 const MAX_LINE_MEBIBYTES = 256;
+const LINES_IN_A_WRITE = 32;
 
 export interface JournalLine {
   /** With its line feed, unless a kill tore it. */
@@ -22,15 +25,19 @@ export interface JournalLine {
 
 /** Its file is closed by the time that the loop over it has ended. */
 export async function* readJournal(path: string): AsyncGenerator<JournalLine, void> {
+  let [number, end] = [0, 0];
+  for await (const bytes of readLineBytes(path)) {
+    const text = bytes.toString();
+    yield { text, number: ++number, end: (end += bytes.length), isTorn: !text.endsWith("\n") };
+  }
+}
+
+export async function* readLineBytes(path: string): AsyncGenerator<Buffer, void> {
   const tooLong = () =>
     new GraphtellError("input_too_long", `${path} has a line of over ${MAX_LINE_MEBIBYTES} MiB. Give another file.`);
   const handle = await open(path);
   try {
-    let [number, end] = [0, 0];
-    for await (const bytes of byteLines(handle.createReadStream(), MAX_LINE_MEBIBYTES * 2 ** 20, tooLong)) {
-      const text = bytes.toString();
-      yield { text, number: ++number, end: (end += bytes.length), isTorn: !text.endsWith("\n") };
-    }
+    yield* byteLines(handle.createReadStream({ highWaterMark: 2 ** 19 }), MAX_LINE_MEBIBYTES * 2 ** 20, tooLong);
   } finally {
     await handle.close();
   }
@@ -56,7 +63,7 @@ export class Journal {
   static async open(file: string, { name = file, mode }: { name?: string; mode?: number } = {}): Promise<Journal> {
     const existing = await stat(file).catch(() => undefined);
     if (file === "-" || (existing && !existing.isFile())) {
-      const message = `A run resumes from its output, so --out must be a file, not ${file}.`;
+      const message = `A run resumes from its output, so ${spelt("out")} must be a file, not ${file}.`;
       throw new GraphtellError("invalid_request", message);
     }
     const lost = new AbortController();
@@ -68,10 +75,12 @@ export class Journal {
       return new Journal(name, path, (await stat(path)).size, unlock, lost.signal, !existing);
     } catch (cause) {
       if ((cause as NodeJS.ErrnoException).code === "ELOCKED") {
-        const message = `Another run is writing ${name}. Wait for it, or choose another --out.`;
+        const message = `Another run is writing ${name}. Wait for it, or choose another ${spelt("out")}.`;
         throw new GraphtellError("output_failed", message, { cause });
       }
-      throw new GraphtellError("invalid_file", `Cannot write ${name}: ${messageOf(cause)}. Check --out.`, { cause });
+      throw new GraphtellError("invalid_file", `Cannot write ${name}: ${messageOf(cause)}. Check ${spelt("out")}.`, {
+        cause,
+      });
     }
   }
 
@@ -89,14 +98,32 @@ export class Journal {
     this.size = size;
   }
 
-  async append(value: unknown): Promise<void> {
-    const bytes = Buffer.from(serialise(value));
+  async append(...values: unknown[]): Promise<void> {
+    const bytes = Buffer.concat(values.map((value) => Buffer.from(serialise(value))));
     await this.writing(async () => {
       // A run that wakes from suspension gets here before it hears that its lock is lost.
       if (statSync(this.path).size !== this.size) throw takenOver(this.name);
       appendFileSync(this.path, bytes);
       this.size += bytes.length;
     });
+  }
+
+  /** Values that come in one turn of the event loop share a write. Those before an error are kept. */
+  async appendAll(values: AsyncIterator<unknown, void>): Promise<void> {
+    const waiting: unknown[] = [];
+    let turn: Promise<undefined> | undefined;
+    try {
+      for (;;) {
+        const next = values.next();
+        const isReady = waiting.length === 0 || (await Promise.race([next, turn]));
+        if (!isReady || waiting.length >= LINES_IN_A_WRITE) await this.append(...waiting.splice(0));
+        const { done, value } = await next;
+        if (done) return;
+        if (waiting.push(value) === 1) turn = setImmediate(undefined);
+      }
+    } finally {
+      if (waiting.length > 0) await this.append(...waiting);
+    }
   }
 
   /** Until the last piece has come, the file stays as it was. */
@@ -111,8 +138,8 @@ export class Journal {
   }
 
   /** A resumable journal beside this one, for a run that still reads this one. */
-  async openSuccessor(): Promise<Journal> {
-    return Journal.open(`${this.path}.graphtell-next`, { mode: (await stat(this.path)).mode });
+  async openBeside(purpose: "next" | "spare"): Promise<Journal> {
+    return Journal.open(`${this.path}.graphtell-${purpose}`, { mode: (await stat(this.path)).mode });
   }
 
   async takePlaceOf(other: Journal): Promise<void> {

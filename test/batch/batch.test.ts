@@ -199,7 +199,7 @@ test("a triple's unknown keys are reported, and a result's own triples have none
 });
 
 test("a graph file is refused whole, and a list among requests is one bad record", async () => {
-  await expect(setUp(["[", '["Ada", "pet", "cat"]', "]"]).run()).rejects.toThrow("triples FILE --per-entity");
+  await expect(setUp(["[", '["Ada", "pet", "cat"]', "]"]).run()).rejects.toThrow("text with --per-entity");
   expect(await setUp(["[]", request("Shop")]).run()).toMatchObject({ records: 2, failed: 1 });
 });
 
@@ -208,7 +208,7 @@ test.each([
   ["Neo4j's lines", '{"type": "node", "id": "1", "properties": {"topic": "Maths"}}\n'.repeat(3)],
   ["a document that opens on its first line", '{"triples": [\n["Ada", "pet", "cat"]\n]}'],
 ])("a graph file of %s gets one error, which says what to run", async (_, graph) => {
-  await expect(setUp([graph]).run()).rejects.toThrow("graphtell triples FILE --per-entity");
+  await expect(setUp([graph]).run()).rejects.toThrow("graphtell text with --per-entity");
 });
 
 test("a line's number does not take that id from another line", async () => {

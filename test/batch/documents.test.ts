@@ -19,13 +19,12 @@ const { triples } = await readGraph(packagePath("examples/rivers.ttl"));
 const { documents } = await writeDocuments(engine, { triples });
 
 test("each entity gets a document, in which each sentence cites the triples that it states", () => {
-  expect(documents.map(({ metadata }) => metadata)).toMatchObject([
-    { entity: "Danube", entityId: "http://example.org/r1", part: 1, verified: true },
-    { entity: "Rhine", entityId: "http://example.org/r2", part: 1, verified: true },
-  ]);
+  const entities = ["Danube", "Black Forest", "Black Sea", "Rhine", "North Sea", "Basel", "Cologne"];
+  expect(documents.map(({ metadata }) => metadata.entity)).toEqual(entities);
+  expect(documents[0].metadata).toMatchObject({ entityId: "http://example.org/r1", part: 1, verified: true });
   for (const { text, metadata } of documents) {
     const [cited, sentences] = [JSON.parse(metadata.triples), JSON.parse(metadata.sentences)];
-    expect(sentences.flatMap((sentence) => sentence.triples).sort()).toEqual([0, 1, 2]);
+    expect(sentences.flatMap((sentence) => sentence.triples).sort()).toEqual([...cited.keys()]);
     for (const { start, end, triples: indexes } of sentences)
       for (const index of indexes)
         expect(text.slice(start, end).replace("2,850", "2850")).toContain(cited[index].object);
@@ -49,14 +48,14 @@ test("LlamaIndex's nodes keep them too, and embed and prompt with the text alone
 test("an id outlasts a change to the facts and to their order", async () => {
   const changed = triples.toReversed().map((triple) => ({ ...triple, object: `${triple.object} East` }));
   const again = await writeDocuments(engine, { triples: changed, check: false });
-  expect(again.documents.map(({ id }) => id)).toEqual(documents.map(({ id }) => id).reverse());
-  expect(again.documents.map(({ metadata }) => metadata.verified)).toEqual([false, false]);
+  expect(again.documents.map(({ id }) => id).sort()).toEqual(documents.map(({ id }) => id).sort());
+  expect(again.documents.map(({ metadata }) => metadata.verified)).not.toContain(true);
 });
 
 test("every fact is in one document, of its own subject, within the size and under a UUID of its own", async () => {
   const subjects = fc.array(fc.constantFrom("Ada", "Bo", "Cy"), { maxLength: 20 });
   const property = fc.asyncProperty(subjects, fc.integer({ min: 1, max: 6 }), async (names, triplesPerDocument) => {
-    const given = names.map((subject, index) => ({ subject, predicate: "owns", object: `Boat ${index}` }));
+    const given = names.map((subject, index) => ({ subject, predicate: "owns", object: `boat ${index}` }));
     const written = (await writeDocuments(engine, { triples: given, triplesPerDocument, check: false })).documents;
     const cited = written.map(({ metadata }) => JSON.parse(metadata.triples));
     expect(

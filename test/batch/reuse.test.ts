@@ -99,7 +99,7 @@ describe("an update from a pipe", () => {
 
   async function piped(before, after) {
     const { output } = await batch(before);
-    const input = { ...(await openInput(tempFile("in.jsonl", jsonLines(after)))), total: undefined };
+    const input = { ...(await openInput(tempFile("in.jsonl", jsonLines(after)))), total: undefined, isWhole: false };
     const open = async () => engineAnswerer(await notingEngine([]), "text");
     await answerAll(input, open, { output, reuse: output, task: "text" });
     return linesOf(output).map(({ triples: [{ subject, object }] }) => `${subject} ${object}`);

@@ -44,6 +44,16 @@ describe("text", () => {
     );
   });
 
+  test("--per-entity writes each row's text to --out, and needs no model to refuse a wrong one", async () => {
+    const [table, out] = [packagePath("examples/catalogue.csv"), tempFile("texts.csv")];
+    const args = ["text", table, "--id-column", "SKU", "--per-entity", "--out"];
+    const stdout = `${out}: 2 records, 2 verified.\n${out}.changes.jsonl: 2 added, 0 changed, 0 removed.\n`;
+    expect(await graphtell(...args, out)).toMatchObject({ status: 0, stdout });
+    expect(readFileSync(out, "utf8")).toMatch(/^\ufeffSKU,.*,Price,text\r\nL-007,.*EUR,.*Harbour Desk Lamp/);
+    for (const wrong of [[...args, table], args.slice(0, -1), ["text", table, "--out", out]])
+      expect(await graphtell(...wrong)).toMatchObject({ status: 2, engines: [] });
+  });
+
   test("several files make one graph, and a skipped triple is told and keeps its index", async () => {
     const { stdout, stderr } = await graphtell("text", json([["Ada", "pet", null]]), born(), "--json");
     expect(JSON.parse(stdout).triples).toMatchObject([{ object: "London", inputIndex: 1, id: expect.any(String) }]);

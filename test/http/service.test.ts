@@ -126,7 +126,7 @@ describe("graph files", () => {
     [400, "?glossary=package.json", "a,b,c", "cannot name a file"],
     [400, "?colour=red", "a,b,c", "unknown option"],
     [400, "", "s,p,o\na,b", "line 2"],
-    [422, "", "Q1,P31,Q5", "Give ?labels a JSON object"],
+    [422, "", "Q1,P31,Q5", "Give ?labels JSON"],
     [400, "", "who,did,what\nAda,knows,Bo", "add ?subject-column=who&predicate-column=did&object-column=what."],
     [400, "?format=a --lang", "a,b,c", '"a --lang" is not a format'],
   ])("%i for %s (%#)", async (status, query, body, message) => {

@@ -11,6 +11,7 @@ export interface Script extends StoryScript {
   /** The chance that the premise entails the hypothesis, or a whole judgement. Default 0.99. */
   entails?(premise: string, hypothesis: string): number | { entailment: number; contradiction: number } | undefined;
   factsPerSentence?: number;
+  shapes?: boolean;
   /** Told of every source that is read, and awaited. */
   onRead?(source: string, signal: AbortSignal): unknown;
 }
@@ -88,6 +89,7 @@ export const fakeEngine = async (script: Script = {}) =>
     {
       model: scriptedModel(script),
       checker: scriptedChecker(script),
+      shapes: script.shapes,
       manifest: { templates: TRIPLE_TEMPLATES, verifier: null },
       info: {
         base: "scripted",

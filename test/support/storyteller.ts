@@ -4,17 +4,18 @@ import type { LanguageModel } from "../../src/core/model.js";
 import type { StoryAblation } from "../../src/core/story.js";
 import { DomainStoryteller } from "../../src/story/storyteller.js";
 import { conceptGraph } from "../../src/story/concepts/concept-graph.js";
+import { largeRealiser } from "../../src/story/realise/large-realiser.js";
 import { decoderRealiser } from "../../src/story/realise/realiser.js";
-import { readPrompts } from "../../src/core/prompts.js";
+import { readPrompts, readStoryPage } from "../../src/core/prompts.js";
 import { StoryTemplates } from "../../src/story/realise/prompts.js";
 
 export interface StoryScript {
-  /** The candidates for a sentence, given the cue's targets. */
+  /** The candidates for a sentence, likeliest first, given the cue's targets. */
   candidates?(targets: string[], context: { prompt: string; seed: number }): string[];
-  /** What it would write with no path, before the targets are drawn. */
-  sketches?: string[];
-  /** How well a sentence follows. */
-  follows?(sentence: string): number;
+  /** What it would write with no path, while the plan is made. */
+  sketches?(prompt: string): string[];
+  /** The log-probability of a plan's next word. With it, the realiser is the large one. */
+  likelihood?(word: string, prompt: string): number;
 }
 
 export const CONCEPTS = (
@@ -36,13 +37,15 @@ export const ringGraph = () =>
   );
 
 /** Believes the graph: the harder the pull, the likelier the target. */
-export const trustingLabeller = (follows: StoryScript["follows"] = () => 0): Labeller => ({
+export const trustingLabeller = (): Labeller => ({
   label: async (_context, neighbours) =>
     neighbours.map(({ pull }) => ({ target: pull / (2 + 2 * pull), intermediate: 0.25, other: 0.25 })),
-  rank: async (_context, sentences) => sentences.map(follows),
 });
 
-function scriptedRealiser({ candidates, sketches = [] }: StoryScript, onRead): LanguageModel {
+function scriptedRealiser(
+  { candidates, sketches = () => ["Time passed."], likelihood }: StoryScript,
+  onRead,
+): LanguageModel {
   const plain = (targets: string[], { seed }) => [`Chapter ${seed} had a ${targets[0] ?? `twist${seed}`}.`];
   return {
     inspect: async (text) => ({ tokens: Math.ceil(text.length / 4), limit: 512, unspellable: [] }),
@@ -53,15 +56,19 @@ function scriptedRealiser({ candidates, sketches = [] }: StoryScript, onRead): L
       return {
         async write(written, { sampling, candidates: count }) {
           signal.throwIfAborted();
-          // Fewer are asked for than of candidates.
-          if (count < 8) return sketches.map((text) => ({ text, finish: "stop" }));
+          // More are asked for than of candidates.
+          if (count > 4) return sketches(written).map((text) => ({ text, finish: "stop" }));
           generatedTokens++;
-          const cue = /\[\d(?:: ([^\]]*))?\]$/.exec(written)[1];
+          const cue = /\[(?:\d|ending|next)?(?:: )?([^\]]+)?\]$/.exec(written)[1];
           const targets = cue?.split(", ").map((target) => target.split(" ")[0]) ?? [];
           const texts = (candidates ?? plain)(targets, { prompt: source + written, seed: sampling.seed });
           return texts.map((text) => ({ text, finish: "stop" }));
         },
-        choose: async () => [],
+        choose: async (questions) =>
+          questions.map(({ written, choices }) => ({
+            index: 0,
+            logProbabilities: choices.map((choice) => likelihood(choice.trim(), written)),
+          })),
         close: async () => ({ promptTokens: Math.ceil(source.length / 4), generatedTokens }),
       };
     },
@@ -76,14 +83,13 @@ export function fakeStoryteller(script: StoryScript & { onRead?: unknown } = {},
   const domains = {
     async open(choice) {
       known(choice);
+      const model = scriptedRealiser(script, script.onRead);
       return {
         graph: await ringGraph(),
-        labeller: trustingLabeller(script.follows),
-        openRealiser: decoderRealiser(
-          scriptedRealiser(script, script.onRead),
-          new StoryTemplates(readPrompts("story")),
-          32,
-        ),
+        labeller: trustingLabeller(),
+        openRealiser: script.likelihood
+          ? largeRealiser(model, readStoryPage())
+          : decoderRealiser(model, new StoryTemplates(readPrompts("story")), 32),
         info: { base: "scripted", adapter: "story", verifier: null, license: null },
       };
     },

@@ -21,18 +21,20 @@ export function dateKey(date: string): string {
   return [date.slice(-4), month, day].flatMap((part) => (part ? String(part).padStart(2, "0") : [])).join("-");
 }
 
+const ISO_DAY = new RegExp(`^${ISO}${MIDNIGHT}$`);
+const ISO_MOMENT = new RegExp(
+  `^(${ISO})[T ](\\d\\d:\\d\\d)(?::00(?:\\.0+)?|(:\\d\\d(?:\\.\\d+)?))?(Z|[+-]\\d\\d:\\d\\d)?$`,
+);
+
 /** `1894-06-17` as "June 17, 1894": a model copies better than it converts. Other values stay. */
 export function dateInWords(value: string): string {
-  if (!new RegExp(`^${ISO}${MIDNIGHT}$`).test(value)) return value;
+  if (!ISO_DAY.test(value)) return value;
   return `${MONTHS[Number(value.slice(5, 7)) - 1]} ${Number(value.slice(8, 10))}, ${value.slice(0, 4)}`;
 }
 
 /** As `dateInWords`, and `2021-03-04T09:30:00Z` as "March 4, 2021 at 09:30 UTC". */
 export function momentInWords(value: string): string {
-  const moment = new RegExp(
-    `^(${ISO})[T ](\\d\\d:\\d\\d)(?::00(?:\\.0+)?|(:\\d\\d(?:\\.\\d+)?))?(Z|[+-]\\d\\d:\\d\\d)?$`,
-  );
-  const [, day, time, seconds = "", zone] = moment.exec(value) ?? [];
+  const [, day, time, seconds = "", zone] = ISO_MOMENT.exec(value) ?? [];
   if (!day || dateInWords(value) !== value) return dateInWords(value);
   return `${dateInWords(day)} at ${time}${seconds}${zone ? ` UTC${zone.replace(/^Z$|^\+00:00$/, "")}` : ""}`;
 }

@@ -32,3 +32,5 @@ export function replaceWords(
 }
 
 export const holdsWords = (text: string, words: string): boolean => replaceWords(text, words, "") !== text;
+
+export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

@@ -34,8 +34,9 @@ export const looksWiki = (value: string): boolean =>
 export const spoken = (value: string): string => dateInWords(unbracketed(value));
 
 export function unbracketed(value: string): string {
-  const [, number, bracketed = ""] = /^"?(-?[\d.]+)"? ?\((\p{Ll}[\p{L} ]*)\)$/u.exec(value) ?? [];
-  const unit = predicateWords(bracketed);
+  const [, number, bracketed = ""] = /^"?(-?[\d.]+(?: [mb]illion)?)"? ?\((\p{Ll}[\p{L} ]*)\)$/u.exec(value) ?? [];
+  // DBpedia puts the plural on the last word: `kilometrePerSeconds`.
+  const unit = predicateWords(bracketed).replace(/(?<!s)( per .+)s$/, "s$1");
   return unit.split(" ").some(unitOf) ? `${number} ${unit}` : value;
 }
 

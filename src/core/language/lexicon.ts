@@ -18,7 +18,7 @@ interface Lexicon {
 const FOLDER = packagePath("datasets/lexicon");
 let loaded: Lexicon | undefined;
 
-const keyOf = (words: string): string => predicateWords(words).toLowerCase();
+const keyOf = (words: string): string => (/\p{Ll}/u.test(words) ? predicateWords(words) : words).toLowerCase();
 
 function load(): Lexicon {
   const lexicon: Lexicon = { byId: new Map(), byWords: new Map() };
@@ -33,7 +33,7 @@ function load(): Lexicon {
       const term = { label: label || predicateWords(id), frame, symmetric: flags.includes("symmetric") };
       const bare = /^P\d+$|\d{6}$/.test(id) ? [id, id.replace("_", ":")] : [];
       for (const key of [...namespaces.map((namespace) => namespace + id), ...bare]) lexicon.byId.set(key, term);
-      const words = term.label.toLowerCase();
+      const words = term.label.toLowerCase().replaceAll("(s)", "");
       if (!flags.includes("strict")) lexicon.byWords.set(words, [...(lexicon.byWords.get(words) ?? []), term]);
     }
   }

@@ -1,5 +1,6 @@
 import { GraphtellError } from "../../core/errors.js";
 import { quote } from "../../core/parse.js";
+import { spelt } from "../../core/spelling.js";
 import type { ParseOptions } from "../formats/draft.js";
 import type { ReadOptions } from "../options.js";
 
@@ -11,7 +12,7 @@ const IDS_SHOWN = 5;
 
 export function checkNeighbourhood(size: number): void {
   if (size <= NEIGHBOURHOOD_LIMIT) return;
-  const message = `The neighbourhood is past the limit of ${NEIGHBOURHOOD_LIMIT.toLocaleString("en")} links. Lower --depth, where 0 is the entity's own facts, or select with --query.`;
+  const message = `The neighbourhood is past the limit of ${NEIGHBOURHOOD_LIMIT.toLocaleString("en")} links. Lower ${spelt("depth")}, where 0 is the entity's own facts, or select with ${spelt("query")}.`;
   throw new GraphtellError("input_too_long", message);
 }
 
@@ -29,7 +30,7 @@ export function onlyMatch(ids: string[], entity: string, database: string, next:
   if (ids.length === 0)
     throw new GraphtellError("invalid_graph", `${database} has nothing called ${quote(entity)}. ${next}`);
   const some = ids.toSorted().slice(0, IDS_SHOWN).join(" or ");
-  const message = `Several things in ${database} are called ${quote(entity)}. Give --entity an id, such as ${some}.`;
+  const message = `Several things in ${database} are called ${quote(entity)}. Give ${spelt("entity")} an id, such as ${some}.`;
   throw new GraphtellError("invalid_request", message);
 }
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { GraphtellError } from "../../core/errors.js";
 import { parseRequest } from "../../core/parse.js";
+import { spelt } from "../../core/spelling.js";
 import type { Fill } from "../read.js";
 import type { DatabaseOptions } from "./common.js";
 
@@ -16,7 +17,7 @@ export function fromDatabase(given: Database): Fill {
   return async (draft, options: DatabaseOptions) => {
     const database = "sparql" in given ? parseRequest(Sparql, given) : parseRequest(Neo4j, given);
     if (database.query === undefined && [options.entity ?? []].flat().length === 0) {
-      const message = "A database is not read whole. Name a thing with --entity, or give a query with --query.";
+      const message = `A database is not read whole. Name a thing with ${spelt("entity")}, or give a query with ${spelt("query")}.`;
       throw new GraphtellError("invalid_request", message);
     }
     if ("sparql" in database)

@@ -84,6 +84,30 @@ export interface ParseOptions extends ColumnChoices {
   amongOthers?: boolean;
 }
 
+/** From JSON, a cell may be a list or an object, and its line is unknown. */
+export interface TableRow<Cell> {
+  cells: Cell[];
+  line?: number;
+  /** Why it cannot be read. */
+  fault?: string;
+}
+
+/** A table that is all of the input, handed over as rows and not as statements. */
+export interface LoneTable {
+  name: string;
+  header: TableRow<string>;
+  delimiter?: string;
+  blocks: AsyncIterable<TableRow<unknown>[]> | TableRow<unknown>[][];
+}
+
+export interface DraftSettings {
+  /** Nothing may depend on the order of rows, records or statements. */
+  orderFree?: boolean;
+  /** A table that is all of the input goes to `table`. */
+  keepsTable?: boolean;
+  skips?: Skips;
+}
+
 /** All that the files of one graph state, before any of it is named or chosen. */
 export class Draft {
   /** In the order read: each subject once, and each triple that came in words. */
@@ -94,19 +118,25 @@ export class Draft {
   readonly rows = new Map<string, Thing>();
   /** What JSON files hold beside their triples. */
   readonly fields: { file: string; key: string; value: unknown }[] = [];
-  readonly skips = new Skips();
-  readonly faults = new Faults(this.skips);
+  readonly skips: Skips;
+  readonly faults: Faults;
   readonly iris = new Map<string, Thing>();
   readonly thingIds = new UniqueIds();
   readonly statementIds = new UniqueIds();
   /** The ids that a database found for the option `entity`. */
   entities: string[] | undefined;
+  table: LoneTable | undefined;
   size = 0;
   /** Whether a file had a NUL character in it. */
   holdsNul = false;
   private iriCharacters = 0;
   private readonly nodes = new Map<string, Thing>();
   private readonly attributes = new Map<string, Thing>();
+
+  constructor(readonly settings: DraftSettings = {}) {
+    this.skips = settings.skips ?? new Skips();
+    this.faults = new Faults(this.skips);
+  }
 
   iri(id: string): Thing {
     const known = this.iris.size;

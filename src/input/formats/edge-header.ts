@@ -5,6 +5,7 @@ import { asEdgesBy } from "./edges.js";
 import { AS_TABLE, withWays } from "./fixes.js";
 import { isAttribute } from "./headings.js";
 import { namesTime, roleOf } from "../../core/language/roles.js";
+import { spelt } from "../../core/spelling.js";
 import { isAmount, scalarText } from "./scalars.js";
 import { badFile, shortened } from "./source.js";
 import { columnOf, toolFor } from "./tools.js";
@@ -38,11 +39,14 @@ export function chosenColumns(
   // Of several files, the flags are for those that have the columns.
   if (options.amongOthers && wanted.some((name) => name && namedColumn(header, name) < 0)) return usual;
   const chosen = ["subject", "predicate", "object"].map((part, index) =>
-    wanted[index] === undefined ? undefined : requiredColumn(header, wanted[index], `--${part}-column`, file),
+    wanted[index] === undefined ? undefined : requiredColumn(header, wanted[index], spelt(`${part}Column`), file),
   );
   const [subject = usual?.subject, predicate, object = usual?.object] = chosen;
   if (subject === undefined || object === undefined || subject === object) {
-    throw badFile(file, "an edge list needs two ends. Give both --subject-column and --object-column.");
+    throw badFile(
+      file,
+      `an edge list needs two ends. Give both ${spelt("subjectColumn")} and ${spelt("objectColumn")}.`,
+    );
   }
   const candidates = predicate === undefined ? (usual?.predicates ?? predicateColumns(header)) : [predicate];
   return { subject, object, predicates: candidates.filter((column) => column !== subject && column !== object) };

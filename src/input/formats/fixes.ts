@@ -1,5 +1,5 @@
 import { GraphtellError } from "../../core/errors.js";
-import { quote } from "../../core/parse.js";
+import { spelt } from "../../core/spelling.js";
 
 /** Reading options that may mend an error. */
 export interface Fix {
@@ -20,15 +20,10 @@ export function withFixes(error: GraphtellError, advice: string, fixes: Fix[]): 
 /** Each way is a case, such as "If it is an edge", and its fix. One that is false does not apply. */
 export function withWays(error: GraphtellError, ...given: ([when: string, fix: Fix] | false)[]): GraphtellError {
   const ways = given.filter((way) => way !== false);
-  const advice = ways.map(([when, { options }]) => `${when}, add ${Object.entries(options).map(flagFor).join(" ")}.`);
+  const advice = ways.map(([when, { options }]) => `${when}, add ${spelt(options)}.`);
   return withFixes(
     error,
     advice.join(" "),
     ways.map(([, fix]) => fix),
   );
-}
-
-function flagFor([key, value]: [string, string]): string {
-  const isHeading = key.endsWith("Column") && !/^\d+$/.test(value);
-  return `--${key.replace(/[A-Z]/g, "-$&").toLowerCase()} ${isHeading ? quote(value) : value}`;
 }

@@ -1,7 +1,7 @@
 import type { Draft, ParseOptions } from "./draft.js";
 import { unfenced } from "./fences.js";
 import { type Format, formatOf, namedFormat } from "./kinds.js";
-import { READ_LIMITS } from "./limits.js";
+import { checkBytes, MEBIBYTE, READ_LIMITS } from "./limits.js";
 import { badFile, bytesOf, peeked, type Source, textPieces } from "./source.js";
 
 const OTHER_SPREADSHEETS = /^(xlsb?|ods|numbers)$/;
@@ -26,7 +26,7 @@ export async function readSource(source: Source, draft: Draft, given: ParseOptio
   const amountRead = () => draft.size + draft.rows.size;
   const before = amountRead();
   await parse(source, draft, { ...given, format });
-  draft.faults.settle(amountRead() - before);
+  draft.faults.settle(draft.table ? Infinity : amountRead() - before);
 }
 
 /** Each parser is loaded when it is first needed. */
@@ -58,8 +58,16 @@ async function parse(unopened: Source, draft: Draft, options: ParseOptions & { f
     );
   }
 
+  const mayStream = draft.settings.keepsTable && !options.amongOthers;
+  const rest = pieces(mayStream ? Infinity : READ_LIMITS.textBytes);
   let text = "";
-  for await (const piece of pieces(READ_LIMITS.textBytes)) text += piece;
+  if (mayStream) {
+    for (let next; text.length < MEBIBYTE && !(next = await rest.next()).done;) text += next.value;
+    const { streamTable } = await import("./tables/stream.js");
+    draft.table = await streamTable({ name, start: text, rest }, SYNTAXES[format] ?? syntaxOf(text), draft, options);
+    if (draft.table) return;
+  }
+  for await (const piece of rest) checkBytes(name, Math.max((text += piece).length, source.size ?? 0));
   if (SYNTAXES[format] !== "xml" && syntaxOf(text) !== "xml") text = unfenced(text, name, draft.skips);
   if (!/\S/.test(text)) throw badFile(name, "it is empty. Give a graph.");
   const syntax = SYNTAXES[format] ?? syntaxOf(text);

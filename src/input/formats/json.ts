@@ -59,7 +59,7 @@ function pastLimitAt(text: string): number {
   return -1;
 }
 
-/** A labels file or a glossary. `--encoding` is the graph's, and would garble these. */
+/** A labels file or a glossary. `encoding` is the graph's, and would garble these. */
 export async function readJson(file: string): Promise<unknown> {
   return parseJson(await readText(file, { maxBytes: MAX_JSON_BYTES, advice: "Save it as UTF-8." }), nameOf(file));
 }

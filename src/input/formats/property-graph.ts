@@ -9,6 +9,7 @@ import { takeName, takeOtherName } from "./node-names.js";
 import { looksOpaque } from "./opaque.js";
 import { RDF, wikidataId } from "./rdf/iri.js";
 import { negatesRow, type Role } from "../../core/language/roles.js";
+import { spelt } from "../../core/spelling.js";
 import { type Attributes, isNumber, scalarText, unlisted } from "./scalars.js";
 import type { Reason } from "./skips.js";
 import { badFile, shortened } from "./source.js";
@@ -61,8 +62,8 @@ export function addPropertyGraph(
   options: ParseOptions,
 ): void {
   if (!options.amongOthers) {
-    checkAttribute(nodes, "node", file, "--label-column", options.labelColumn);
-    checkAttribute(edges, "edge", file, "--predicate-column", options.predicateColumn);
+    checkAttribute(nodes, "node", file, spelt("labelColumn"), options.labelColumn);
+    checkAttribute(edges, "edge", file, spelt("predicateColumn"), options.predicateColumn);
   }
   const tool = toolOf(nodes, edges);
   for (const elements of [nodes, edges]) {

@@ -1,12 +1,13 @@
 import type { Skipped } from "../../core/schemas.js";
+import { spelt } from "../../core/spelling.js";
 import { shortKey } from "./keys.js";
 import { shortened } from "./source.js";
 
 /** Why something is set aside, by the `code` that `skipped` gives it. */
 const REASONS = {
-  opaque_id: "It has an id and no name. Give the name with --labels.",
+  opaque_id: () => `It has an id and no name. Give the name with ${spelt("labels")}.`,
   unnamed: "It is about a thing that has no name, and that nothing named leads to.",
-  other_language: "It is in another language. Choose one with --lang.",
+  other_language: () => `It is in another language. Choose one with ${spelt("lang")}.`,
   other_name: "It is another name for a thing that has one.",
   other_type: "The type is too general, or more telling ones are kept.",
   external_id: "It is an id in another system.",
@@ -22,14 +23,15 @@ const REASONS = {
   outranked: "A preferred or more recent claim is kept.",
   no_value: "The value is unknown, or there is none.",
   placeholder: "The cell stands for an empty one, or holds a formula's error.",
-  abridged: "The item is long, and this is outside the default selection. Ask for it with --include or --all.",
+  abridged: () =>
+    `The item is long, and this is outside the default selection. Ask for it with ${spelt("include")} or ${spelt("all")}.`,
   qualifier: "The qualifier has no words, or is one too many. Its triple is kept.",
   negated: "The file says that it is false, or has withdrawn it.",
-  unclear:
-    "A note on it may deny it, and is not understood. If it only qualifies it, name it with --qualifier-columns.",
+  unclear: () =>
+    `A note on it may deny it, and is not understood. If it only qualifies it, name it with ${spelt("qualifierColumns")}.`,
   not_asserted: "The file speaks of this triple and does not assert it.",
-  direction:
-    'The edge is undirected, so it is told as "connected to", with its label. To read it from source to target, add --directed.',
+  direction: () =>
+    `The edge is undirected, so it is told as "connected to", with its label. To read it from source to target, add ${spelt("directed")}.`,
   nul: "It holds a NUL character, so the file is damaged there.",
   bad_record: "The rest of the file is read.",
   unsupported: "It is a structure that has no plain wording.",
@@ -38,11 +40,16 @@ const REASONS = {
   not_a_row: "It is a title, a comment, a total or a repeated header.",
   other_field: "It is not a triple, and is ignored.",
   request_field: "It is not a triple but part of a request, which text or verify reads from the file.",
-  excluded: "--include or --exclude leaves out its predicate.",
-  outside_selection: "It is outside the neighbourhood that --entity and --depth select.",
+  excluded: () => `${spelt("include")} or ${spelt("exclude")} leaves out its predicate.`,
+  outside_selection: () => `It is outside the neighbourhood that ${spelt("entity")} and ${spelt("depth")} select.`,
   unmatched_filter: "No predicate has this id or these words.",
 };
 export type Reason = keyof typeof REASONS;
+
+function whyOf(code: Reason): string {
+  const why = REASONS[code];
+  return typeof why === "string" ? why : why();
+}
 
 const LISTED_IN_A_GROUP = 5;
 const MAX_GROUPS = 500;
@@ -72,7 +79,7 @@ export class Skips {
     this.listed.push({
       code,
       what: shortened(what(), code === "bad_record" ? 600 : 200),
-      why: REASONS[code],
+      why: whyOf(code),
       ...(id !== undefined && { id }),
     });
   }
@@ -93,7 +100,7 @@ export class Skips {
         .filter(([, count]) => count > LISTED_IN_A_GROUP)
         .map(([topic, count]) => {
           const rest = (count - LISTED_IN_A_GROUP).toLocaleString("en");
-          return { code, what: `${rest} more: ${shortened(topic)}`, why: REASONS[code] };
+          return { code, what: `${rest} more: ${shortened(topic)}`, why: whyOf(code) };
         }),
     );
     return [...this.listed, ...rests];

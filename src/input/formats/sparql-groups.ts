@@ -2,6 +2,7 @@ import { columnKey } from "./columns.js";
 import type { ColumnChoices } from "./draft.js";
 import { groupBy, shortKey } from "./keys.js";
 import { anyPhrase, namesSpan, namesTime, roleOf, spaced } from "../../core/language/roles.js";
+import { spelt } from "../../core/spelling.js";
 import { isAmount } from "./scalars.js";
 import { badFile } from "./source.js";
 import type { RdfTerm } from "./rdf/quads.js";
@@ -76,7 +77,7 @@ export function columnGroups(
     if (!DESCRIBABLE.some(([thing, attribute]) => thing.test(names[link[0]!]!) && attribute.test(name)))
       return undefined;
     const [subject, linked, own] = [first, link[0]!, column].map((index) => variables[index]);
-    const ways = `For the first, add --subject-column ${subject}. For the second, add --qualifier-columns ${own}.`;
+    const ways = `For the first, add ${spelt({ subjectColumn: subject! })}. For the second, add ${spelt({ qualifierColumns: own! })}.`;
     throw badFile(file, `?${own} may describe ?${subject} or ?${linked}, and the rows do not show which. ${ways}`);
   };
   for (const column of columns) if (!groupOf(column)?.push(column)) groups.push([column]);

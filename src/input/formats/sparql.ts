@@ -4,6 +4,7 @@ import { chosenColumns, namedColumn, requiredColumn } from "./edge-header.js";
 import { iriIn, localName, RDFS } from "./rdf/iri.js";
 import { QuadReader, type RdfTerm } from "./rdf/quads.js";
 import { namesTime, negatesRow, roleOf } from "../../core/language/roles.js";
+import { spelt } from "../../core/spelling.js";
 import { isAmount, scalarText } from "./scalars.js";
 import { badFile } from "./source.js";
 import { columnGroups, type Solution } from "./sparql-groups.js";
@@ -79,7 +80,7 @@ export function addSolutions(
   }
 
   const { subjectColumn, citationColumns = [] } = options;
-  const chosen = subjectColumn && requiredColumn(names, subjectColumn.replace(/^\?/, ""), "--subject-column", name);
+  const chosen = subjectColumn && requiredColumn(names, subjectColumn.replace(/^\?/, ""), spelt("subjectColumn"), name);
   const first =
     typeof chosen === "number"
       ? columns.find((it) => names[it] === names[chosen])!

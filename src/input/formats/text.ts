@@ -2,6 +2,7 @@ import { createReadStream } from "node:fs";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { GraphtellError, messageOf } from "../../core/errors.js";
 import { quote } from "../../core/parse.js";
+import { spelt } from "../../core/spelling.js";
 import { type Fix, withFixes } from "./fixes.js";
 import { checkBytes, READ_LIMITS } from "./limits.js";
 
@@ -11,7 +12,8 @@ const READ_FAILURES: Record<string, string> = {
   EACCES: "permission is denied. Check who may read it.",
 };
 
-const NAME_THE_ENCODING = "Save it as UTF-8, or name its encoding with --encoding, such as windows-1252 or utf-16le.";
+const nameTheEncoding = () =>
+  `Save it as UTF-8, or name its encoding with ${spelt("encoding")}, such as windows-1252 or utf-16le.`;
 const ENCODINGS: Fix[] = [
   { label: "Read it as Windows-1252, as Excel saves it", options: { encoding: "windows-1252" } },
   { label: "Read it as UTF-16", options: { encoding: "utf-16le" } },
@@ -21,7 +23,7 @@ export interface TextOptions {
   /** A WHATWG label such as `windows-1252`. Default UTF-8. A byte-order mark overrides it. */
   encoding?: string;
   maxBytes?: number;
-  /** What to do about bytes that do not decode, where `--encoding` would not help. */
+  /** What to do about bytes that do not decode, where `encoding` would not help. */
   advice?: string;
 }
 
@@ -76,7 +78,7 @@ export function decoderFor(
       const problem = `${name} is not ${decoder.encoding} text.`;
       if (advice) return new GraphtellError("invalid_file", `${problem} ${advice}`, { cause });
       const others = ENCODINGS.filter(({ options }) => options.encoding !== decoder.encoding);
-      return withFixes(new GraphtellError("invalid_file", problem, { cause }), NAME_THE_ENCODING, others);
+      return withFixes(new GraphtellError("invalid_file", problem, { cause }), nameTheEncoding(), others);
     };
     let text: string;
     try {

@@ -1,10 +1,13 @@
+// RPC libraries such as birpc would replace only the table of pending calls, and that table is what cancels a call,
+// blames a stall on one, lets an idle parent exit, and sends calls together so that they share a model's batch.
 import { type ChildProcess, fork } from "node:child_process";
 import { createRequire } from "node:module";
 import type { Socket } from "node:net";
 import { extname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { GraphtellError } from "../../core/errors.js";
-import { LIFELINE_FD, NO_CALL, type Reply, type Request, unpackError } from "./protocol.js";
+import { spellings } from "../../core/spelling.js";
+import { LIFELINE_FD, NO_CALL, type Reply, type Request, SPELLINGS_VARIABLE, unpackError } from "./protocol.js";
 import { Watch } from "./watch.js";
 
 const EXTENSION = extname(import.meta.url);
@@ -66,7 +69,7 @@ export class Child<Methods extends Signatures<Methods>> {
     const loader = () => pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
     this.process = fork(spec.script, spec.args ?? [], {
       execArgv: EXTENSION === ".ts" ? ["--import", loader()] : [],
-      env: { ...process.env, ...spec.env },
+      env: { ...process.env, ...spec.env, [SPELLINGS_VARIABLE]: JSON.stringify(spellings()) },
       // In a group of its own, it is safe from the group's signals even while it starts.
       detached: process.platform !== "win32",
       serialization: "advanced",

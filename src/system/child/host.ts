@@ -1,5 +1,6 @@
+import { useSpellings } from "../../core/spelling.js";
 import { Lifeline } from "./lifeline.js";
-import { NO_CALL, packError, type Reply, type Request } from "./protocol.js";
+import { NO_CALL, packError, type Reply, type Request, SPELLINGS_VARIABLE } from "./protocol.js";
 
 export interface Call {
   method: string;
@@ -26,6 +27,7 @@ export function host(answer: (call: Call) => Promise<unknown>, { tracesCalls = f
   // A service manager signals every process, and the parent needs its work finished.
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
   process.on("disconnect", () => process.exit());
+  useSpellings(JSON.parse(process.env[SPELLINGS_VARIABLE]!));
   const lifeline = new Lifeline();
   if (tracesCalls) lifeline.traceCalls();
 

@@ -18,6 +18,9 @@ export function unpackError({ name, message, stack, code, details }: SentError):
   return Object.assign(new Error(message), { name, stack, code });
 }
 
+/** Holds the parent's spellings of settings as JSON, since a child's messages reach the same reader. */
+export const SPELLINGS_VARIABLE = "GRAPHTELL_PARENT_SPELLINGS";
+
 /** The pipe on which a thread of the child writes a `Pulse` on each line, whatever its main thread is doing. */
 export const LIFELINE_FD = 4;
 export const PULSE_MS = 250;

@@ -1,4 +1,5 @@
 import type { Node, Session } from "neo4j-driver-lite";
+import { spelt } from "../../../core/spelling.js";
 import { columnKey, namingColumn } from "../../formats/columns.js";
 import { takeName, takeOtherName } from "../../formats/node-names.js";
 import type { GraphNode } from "../../formats/property-graph.js";
@@ -42,7 +43,7 @@ export async function findNode(
   ];
   const tiers = tests.map((test) => candidates.filter((node) => test(graphNode(node))));
   const ids = (tiers.find(({ length }) => length > 0) ?? []).map(({ elementId }) => elementId);
-  const next = "Give --entity a node's name or element id, and --label-column if an unusual property names it.";
+  const next = `Give ${spelt("entity")} a node's name or element id, and ${spelt("labelColumn")} if an unusual property names it.`;
   const id = onlyMatch(ids, entity, database, next);
   return candidates.find(({ elementId }) => elementId === id)!;
 }

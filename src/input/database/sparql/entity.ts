@@ -1,3 +1,4 @@
+import { spelt } from "../../../core/spelling.js";
 import { iriIn, RDFS, SCHEMA, SKOS, WIKIDATA } from "../../formats/rdf/iri.js";
 import { onlyMatch } from "../common.js";
 import type { Endpoint } from "./endpoint.js";
@@ -17,7 +18,7 @@ export async function findEntity(endpoint: Endpoint, entity: string, lang: strin
     const iris = solutions.map(([term]) => term!.value);
     if (iris.length > 0) return onlyMatch(iris, entity, endpoint.name, "");
   }
-  return onlyMatch([], entity, endpoint.name, `Give --entity its label or its IRI. ${DEFAULT_GRAPH}`);
+  return onlyMatch([], entity, endpoint.name, `Give ${spelt("entity")} its label or its IRI. ${DEFAULT_GRAPH}`);
 }
 
 function searchesFor(entity: string, lang: string): string[] {

@@ -18,7 +18,7 @@ const linkedBy = (quads: RdfQuad[]) =>
 const keyOf = ({ subject, predicate, object }: RdfQuad) =>
   [subject.value, predicate.value, object.value, object.language, object.datatype?.value].join(" ");
 
-/** Fetches into a draft what `--entity` and `--depth` would keep of the whole graph, and the labels that it needs. */
+/** Fetches into a draft what `entity` and `depth` would keep of the whole graph, and the labels that it needs. */
 export class Neighbourhood {
   private readonly described = new Set<string>();
   private readonly added = new Set<string>();

@@ -1,7 +1,7 @@
 import type { GraphtellError } from "../../../core/errors.js";
 import { isRecord, quote } from "../../../core/parse.js";
 import { edgeColumns, namingColumn } from "../columns.js";
-import type { Draft, ParseOptions } from "../draft.js";
+import { Draft, type ParseOptions } from "../draft.js";
 import { choosesEdges, eitherKind, likelyEdge } from "../edge-header.js";
 import { AS_TABLE, withWays } from "../fixes.js";
 import { checkCells } from "../limits.js";
@@ -11,6 +11,7 @@ import { roleOf } from "../../../core/language/roles.js";
 import { scalarText } from "../scalars.js";
 import { badFile } from "../source.js";
 import { addSolutions, addTextResults, isResults as namesVariables } from "../sparql.js";
+import { cellsOf, KeyOrder } from "../tables/record-keys.js";
 import { addTable } from "../tables/table.js";
 import { toolFor } from "../tools.js";
 import { addNodeLink, apocElements, apocGraph, isNodeLink } from "./node-link.js";
@@ -107,8 +108,6 @@ export async function addItems(items: Item[], name: string, draft: Draft, option
   if (holdsTriples || records.length === 0) return addTripleRecords(items, name, draft, options);
 
   const keys = [...new Set(records.flatMap(Object.keys))];
-  const cellsOf = (record: Json, header: string[]) =>
-    header.map((key) => (Object.hasOwn(record, key) ? record[key] : undefined));
   const edge = likelyEdge(
     keys,
     records.map((record) => cellsOf(record, keys)),
@@ -126,7 +125,9 @@ export async function addItems(items: Item[], name: string, draft: Draft, option
 
   // What is left has a key for each attribute: a table, or a query's results as Wikidata's service saves them.
   const all = recordsOf(items, name, draft);
-  const header = [...new Set(all.flatMap(({ value }) => Object.keys(value)))];
+  const header = draft.settings.orderFree
+    ? all.reduce((order, { value }) => order.see(value), new KeyOrder()).keys()
+    : [...new Set(all.flatMap(({ value }) => Object.keys(value)))];
   checkCells(name, header.length * all.length);
   const rows = all.map(({ value, line }) => ({ cells: cellsOf(value, header), line }));
   if (areResults)
@@ -141,6 +142,13 @@ export async function addItems(items: Item[], name: string, draft: Draft, option
   if (!firstRow.some(Boolean) || !(isTable || hasName || all.length > 1))
     throw unknownKind(name, header, firstRow.filter(Boolean).length > 1);
   addTable({ cells: header }, rows, name, draft, options);
+}
+
+/** Whether a file that starts with these records is a table. */
+export async function areRows(items: Item[], name: string, options: ParseOptions): Promise<boolean> {
+  const trial = new Draft({ keepsTable: true });
+  await addItems(items, name, trial, options);
+  return trial.table !== undefined;
 }
 
 const isLabelKey = (key: string) => /^(item|s|subject)Label$/.test(key);

@@ -1,6 +1,7 @@
 import { EventEmitter } from "node:events";
 import { Parser, type Quad } from "n3";
 import { GraphtellError } from "../../../core/errors.js";
+import { spelt } from "../../../core/spelling.js";
 import type { Draft } from "../draft.js";
 import { checkNamespace, MEBIBYTE, READ_LIMITS } from "../limits.js";
 import { badFile, shortened } from "../source.js";
@@ -52,7 +53,11 @@ export async function readTurtle(
 
 export function syntaxFault(name: string, message: string, format = "Turtle", line?: number): GraphtellError {
   const what = shortened(message.replace(/ on line \d+\.$/, ""), 200);
-  return badFile(name, `${what}. Expected ${format}: correct it there, or name another format with --format.`, line);
+  return badFile(
+    name,
+    `${what}. Expected ${format}: correct it there, or name another format with ${spelt("format")}.`,
+    line,
+  );
 }
 
 /** `length` is how much has been read of a triple that has not ended. */

@@ -1,4 +1,5 @@
 import { quote } from "../../../core/parse.js";
+import { spelt } from "../../../core/spelling.js";
 import { columnKey, type EdgeColumns, edgeColumns, namingColumn, namesPredicate } from "../columns.js";
 import type { ParseOptions } from "../draft.js";
 import { choosesEdges, chosenColumns, eitherKind, likelyEdge } from "../edge-header.js";
@@ -55,7 +56,7 @@ export function layoutOf(sample: Row[], name: string, options: ParseOptions): La
   const first = header.slice(offset, widthOf(sample[start]!));
   const records = body.filter((cells) => cells.join() !== header.join()).map((cells) => cells.slice(offset));
   if (!likely && first.map(columnKey).includes("predicate") && records.length > 0) {
-    const next = "Name them with --subject-column and --object-column. For a thing in each row, add --format table.";
+    const next = `Name them with ${spelt("subjectColumn")} and ${spelt("objectColumn")}. For a thing in each row, add ${spelt({ format: "table" })}.`;
     throw badFile(name, `the header has a predicate, and lacks a subject or an object. ${next}`, line);
   }
   const verdict = first.length < 2 ? "record" : firstRowOf(first, records);
@@ -97,7 +98,7 @@ function headerless(sample: Row[], name: string, options: ParseOptions): Layout 
   const problem = `expected several columns, and found one (${quote(rows[0]!.cells[margin] ?? "")}).`;
   throw badFile(
     name,
-    `${problem} Give a graph or a table, or name what parts its cells with --delimiter.`,
+    `${problem} Give a graph or a table, or name what parts its cells with ${spelt("delimiter")}.`,
     rows[0]!.line,
   );
 }

@@ -10,9 +10,19 @@ import { BAR, type Row, SAMPLE_ROWS, splitRows, widthOf } from "./rows.js";
 import { addTable } from "./table.js";
 
 export function readRows(text: string, name: string, draft: Draft, options: ParseOptions): void {
-  const given = options.delimiter?.replace(/^(\\t|tab)$/, "\t") ?? (options.format === "webnlg" ? BAR : undefined);
-  const { rows, delimiter } = splitRows(text, name, draft.faults, given);
+  const { rows, delimiter } = splitRows(text, name, draft.faults, delimiterFor(options));
   addRows(rows, name, draft, options, delimiter);
+}
+
+export const delimiterFor = ({ delimiter, format }: ParseOptions): string | undefined =>
+  delimiter?.replace(/^(\\t|tab)$/, "\t") ?? (format === "webnlg" ? BAR : undefined);
+
+export const skipRow = ({ cells, line }: Row, name: string, { skips }: Draft): void =>
+  skips.add("not_a_row", name, () => `${name}, line ${line}: ${cells.filter(Boolean).join(" ")}`);
+
+export function tooWide(row: Row, width: number, delimiter?: string): string {
+  const next = delimiter ? `Put quotes around a cell that holds ${quote(delimiter.trim() || delimiter)}` : "Head them";
+  return `expected ${width} cells, and found ${widthOf(row)}. ${next}.`;
 }
 
 /** An edge list, a table, or SPARQL's or APOC's CSV, as the options and the header say. */
@@ -21,8 +31,7 @@ export function addRows(rows: Row[], name: string, draft: Draft, options: ParseO
   const sample = rows.slice(0, SAMPLE_ROWS);
   const layout = layoutOf(sample, name, options);
   const { start, kind } = layout;
-  const skip = ({ cells, line }: Row) =>
-    draft.skips.add("not_a_row", name, () => `${name}, line ${line}: ${cells.filter(Boolean).join(" ")}`);
+  const skip = (row: Row) => skipRow(row, name, draft);
   rows.slice(0, start).forEach(skip);
 
   const isHeaderless = layout.kind === "headerless";
@@ -32,10 +41,7 @@ export function addRows(rows: Row[], name: string, draft: Draft, options: ParseO
     const isComment = widthOf(row) === 1 && row.cells[0]!.startsWith("#") && kind !== "table";
     if (isComment || row.cells.every((cell, index) => cell === header.cells[index])) return skip(row);
     if (widthOf(row) <= width) return true;
-    const next = delimiter
-      ? `Put quotes around a cell that holds ${quote(delimiter.trim() || delimiter)}`
-      : "Head them";
-    return draft.faults.add(badFile(name, `expected ${width} cells, and found ${widthOf(row)}. ${next}.`, row.line));
+    return draft.faults.add(badFile(name, tooWide(row, width, delimiter), row.line));
   });
 
   if ("columns" in layout) {

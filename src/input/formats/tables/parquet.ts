@@ -1,25 +1,53 @@
-import { parquetMetadata, parquetReadObjects, parquetSchema, type SchemaElement } from "hyparquet";
+import {
+  type FileMetaData,
+  parquetMetadata,
+  parquetReadObjects,
+  parquetSchema,
+  type RowGroup,
+  type SchemaElement,
+} from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { GraphtellError, messageOf } from "../../../core/errors.js";
 import { isRecord } from "../../../core/parse.js";
 import type { Draft, ParseOptions } from "../draft.js";
-import { addItems } from "../json/shapes.js";
+import { addItems, areRows } from "../json/shapes.js";
 import { checkBytes, checkCells, checkRecords } from "../limits.js";
 import { scalarText } from "../scalars.js";
 import { badFile } from "../source.js";
+import { cellsOf } from "./record-keys.js";
+import { SAMPLE_ROWS } from "./rows.js";
 
-/** Reads a Parquet file's rows as JSON's records are read. */
+type Json = Record<string, unknown>;
+
+/** Reads a Parquet file's rows as JSON's records are read. A lone table is unpacked one group of rows at a time. */
 export async function readParquet(bytes: Uint8Array, name: string, draft: Draft, options: ParseOptions): Promise<void> {
-  const records = await recordsOf(new Uint8Array(bytes).buffer, name).catch((error: unknown) => {
-    if (error instanceof GraphtellError) throw error;
-    throw badFile(name, `it does not open as Parquet (${messageOf(error)}). Export it again.`);
-  });
-  const items = records.map((value) => ({ value }));
-  return addItems(items, name, draft, options);
+  const file = new Uint8Array(bytes).buffer;
+  async function opening<Result>(open: () => Result): Promise<Awaited<Result>> {
+    try {
+      return await open();
+    } catch (error) {
+      if (error instanceof GraphtellError) throw error;
+      throw badFile(name, `it does not open as Parquet (${messageOf(error)}). Export it again.`);
+    }
+  }
+  const metadata = await opening(() => parquetMetadata(file));
+  const groups = metadata.row_groups;
+  const read = (some: RowGroup[]) => opening(() => recordsOf(file, metadata, some, name));
+  const asItems = (records: Json[]) => records.map((value) => ({ value }));
+
+  const mayStream = draft.settings.keepsTable && !options.amongOthers && groups.length > 1;
+  const sample = mayStream ? (await read(groups.slice(0, 1))).slice(0, SAMPLE_ROWS) : [];
+  if (sample.length < 2 || !(await areRows(asItems(sample), name, options)))
+    return addItems(asItems(await read(groups)), name, draft, options);
+  const header = Object.keys(sample[0]!);
+  async function* blocks() {
+    for (const group of groups) yield (await read([group])).map((record) => ({ cells: cellsOf(record, header) }));
+  }
+  draft.table = { name, header: { cells: header }, blocks: blocks() };
 }
 
-async function recordsOf(file: ArrayBuffer, name: string): Promise<object[]> {
-  const metadata = parquetMetadata(file);
+async function recordsOf(file: ArrayBuffer, whole: FileMetaData, groups: RowGroup[], name: string): Promise<Json[]> {
+  const metadata = { ...whole, row_groups: groups, num_rows: groups.reduce((sum, it) => sum + it.num_rows, 0n) };
   // pandas saves its index as a column.
   const fields = parquetSchema(metadata)
     .children.map(({ element }) => element)

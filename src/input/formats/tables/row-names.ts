@@ -58,14 +58,17 @@ export function likeliestNames(headings: string[], ids: number, sample: unknown[
 }
 
 /** The column of codes that rows without a name repeat from the row above, as a product's variants do, or -1. */
-export const continuedBy = (headings: string[], names: number, rows: { cells: unknown[] }[]): number =>
-  headings.findIndex(
-    (heading, column) =>
-      isId(heading) &&
-      rows.some(
-        ({ cells }, index) => !cells[names] && cells[column] && cells[column] === rows[index - 1]?.cells[column],
-      ),
-  );
+export function continuedBy(headings: string[], names: number, rows: Iterable<{ cells: unknown[] }>): number {
+  const codes = [...headings.keys()].filter((column) => isId(headings[column]!));
+  const repeated = new Set<number>();
+  let above: unknown[] = [];
+  for (const { cells } of codes.length > 0 ? rows : []) {
+    for (const column of cells[names] ? [] : codes)
+      if (cells[column] && cells[column] === above[column]) repeated.add(column);
+    above = cells;
+  }
+  return codes.find((column) => repeated.has(column)) ?? -1;
+}
 
 /** `artist_id` identifies the `artist`, and a bare `id` whatever follows it. */
 const isOwner = (code: string, heading: string): boolean =>

@@ -13,7 +13,7 @@ export interface Row {
 
 /** How many rows show a file's layout. */
 export const SAMPLE_ROWS = 30;
-const SAMPLE_LENGTH = 2 ** 18;
+export const SAMPLE_LENGTH = 2 ** 18;
 /** WebNLG's, under which quotes belong to the value. */
 export const BAR = " | ";
 /** Each may have been read to the end of the file. */
@@ -23,6 +23,11 @@ const QUOTED = '"[^"]*(?:""[^"]*)*"';
 const QUOTED_CELL = new RegExp(`(?<=^|[\\t\\n])${QUOTED}(?=[\\t\\n]|$)`, "g");
 const PYTHON_STRING = /(^|, *)'((?:[^'\\]|\\.)*)'(?= *(?:,|$))/g;
 
+/** Excel's, of the delimiter. It is blanked and not removed, so that lines keep their numbers. */
+export const HINT = /^"?sep=(.)"?.*/i;
+export const BAD_QUOTE =
+  'a quoted cell does not end where it should. Close its quote, and write a quote inside it as "".';
+
 /** Up to the last cell that is filled. */
 export const widthOf = ({ cells }: Row): number => cells.findLastIndex(Boolean) + 1;
 
@@ -31,10 +36,10 @@ export function splitRows(
   name: string,
   faults: Faults,
   given?: string,
+  most = Infinity,
 ): { rows: Row[]; delimiter: string } {
   const normal = source.replace(/\r\n?/g, "\n");
-  // Excel's hint is blanked and not removed, so that lines keep their numbers.
-  const [hint = "", hinted] = /^"?sep=(.)"?.*/i.exec(normal) ?? [];
+  const [hint = "", hinted] = HINT.exec(normal) ?? [];
   const text = withoutFrame(normal.slice(hint.length));
   const delimiter = given ?? hinted ?? likeliestDelimiter(text.slice(0, SAMPLE_LENGTH));
   const rows: Row[] = [];
@@ -42,22 +47,21 @@ export function splitRows(
   let badQuotes = 0;
   parse(text, delimiter, (row, hasBadQuote) => {
     if (hasBadQuote) {
-      const problem = 'a quoted cell does not end where it should. Close its quote, and write a quote inside it as "".';
       // Without its first row, which may be the header, the rest could be misread.
-      if (rows.length === 0 || ++badQuotes > MAX_BAD_QUOTES) throw badFile(name, problem, row.line);
-      faults.add(badFile(name, problem, row.line));
+      if (rows.length === 0 || ++badQuotes > MAX_BAD_QUOTES) throw badFile(name, BAD_QUOTE, row.line);
+      faults.add(badFile(name, BAD_QUOTE, row.line));
       return true;
     }
     rows.push(row);
     checkRecords(name, rows.length);
     checkCells(name, (cells += row.cells.length));
-    return true;
+    return rows.length < most;
   });
   return { rows, delimiter };
 }
 
 /** Triples copied from a document or a chat: a Markdown table, or `(s, p, o)` on each line. */
-function withoutFrame(text: string): string {
+export function withoutFrame(text: string): string {
   if (/^ *\|? *:?-{3,}:? *\|[-|: ]*$/m.test(text.slice(0, SAMPLE_LENGTH)) || /^\s*\|/.test(text)) {
     const lines = text.split("\n").map((line) => line.trim());
     const rows = lines.filter((line) => line.includes("|"));
@@ -91,18 +95,22 @@ function trimmed(cell: string): string {
 }
 
 /** Gives `take` each row that is not blank, for as long as it answers true. */
-function parse(text: string, delimiter: string, take: (row: Row, hasBadQuote: boolean) => boolean): void {
+export function parse(
+  text: string,
+  delimiter: string,
+  take: (row: Row, hasBadQuote: boolean) => boolean,
+  { line = 1, isQuoted }: { line?: number; isQuoted?: boolean } = {},
+): void {
   const goesOn = (parts: string[], line: number, hasBadQuote = false) => {
     const cells = parts.map(trimmed);
     return !(hasBadQuote || cells.some(Boolean)) || take({ cells, line }, hasBadQuote);
   };
-  if (delimiter === BAR || (delimiter === "\t" && !quotesCells(text))) {
-    for (const { text: row, line } of filledLines(text)) {
-      if (!goesOn(delimiter === BAR ? splitAtBars(row) : row.split("\t"), line)) return;
+  if (delimiter === BAR || (delimiter === "\t" && !(isQuoted ?? new Quoting().see(text).isUsed))) {
+    for (const { text: row, line: own } of filledLines(text)) {
+      if (!goesOn(delimiter === BAR ? splitAtBars(row) : row.split("\t"), line + own - 1)) return;
     }
     return;
   }
-  let line = 1;
   let width = 0;
   for (let rest = withoutPadding(text, delimiter); rest !== "";) {
     const part = rest;
@@ -131,6 +139,18 @@ function parse(text: string, delimiter: string, take: (row: Row, hasBadQuote: bo
   }
 }
 
+/** The offset after the last line feed that is in no quoted cell, or 0. */
+export function lastRowEnd(text: string, delimiter: string): number {
+  const mark = delimiter.replace(/[^\w\s]/g, "\\$&");
+  const cell = new RegExp(`(?<=^|${mark}) *"[^"]*(?:""[^"]*)*(?:"(?= *(?:${mark}|$))|(?![^]))`, "gm");
+  let end = text.lastIndexOf("\n");
+  for (const { index, 0: quoted } of [...text.matchAll(cell)].reverse()) {
+    if (index + quoted.length <= end) break;
+    if (index < end) end = text.lastIndexOf("\n", index);
+  }
+  return end + 1;
+}
+
 function splitAtBars(line: string): string[] {
   const spaced = line.split(/(?<=\s)\|(?=\s)|\|$/);
   const cells = spaced.length >= 3 ? spaced : line.split("|");
@@ -142,15 +162,28 @@ function splitAtBars(line: string): string[] {
  * In TSV a quote is a plain character, but a spreadsheet saves tabs with CSV's quoting. Then every quote belongs to a
  * quoted cell, and either some cell needed its quotes or the very first has them.
  */
-function quotesCells(text: string): boolean {
-  if (!text.includes('"') || /^\s*\?\w/.test(text)) return false;
-  let isNeeded = text.trimStart().startsWith('"');
-  const rest = text.replace(QUOTED_CELL, (cell) => {
-    isNeeded ||= /[",;\t\n]/.test(cell.slice(1, -1));
-    return "";
-  });
-  // A sample may end inside a cell.
-  return isNeeded && !rest.slice(0, text.length === SAMPLE_LENGTH ? rest.length / 2 : undefined).includes('"');
+export class Quoting {
+  private isFirst = true;
+  private isNeeded = false;
+  private isBroken = false;
+
+  get isUsed(): boolean {
+    return this.isNeeded && !this.isBroken;
+  }
+
+  /** Takes the file's next rows. */
+  see(text: string): this {
+    if (this.isFirst) [this.isNeeded, this.isBroken] = [text.trimStart().startsWith('"'), /^\s*\?\w/.test(text)];
+    this.isFirst = false;
+    if (!text.includes('"')) return this;
+    const rest = text.replace(QUOTED_CELL, (cell) => {
+      this.isNeeded ||= /[",;\t\n]/.test(cell.slice(1, -1));
+      return "";
+    });
+    // A sample may end inside a cell.
+    this.isBroken ||= rest.slice(0, text.length === SAMPLE_LENGTH ? rest.length / 2 : undefined).includes('"');
+    return this;
+  }
 }
 
 /** Papa's own guess is misled by a title and by decimal commas. This is the one under which most rows agree. */

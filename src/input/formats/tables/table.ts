@@ -1,25 +1,23 @@
 import { quote } from "../../../core/parse.js";
 import { isBlank } from "../../../core/triple-input.js";
+import { numberFor } from "../../../system/key-index.js";
 import { addAttributes, notesOf } from "../attributes.js";
 import { columnKey } from "../columns.js";
-import { type Draft, type ParseOptions, type Statement, Thing } from "../draft.js";
+import { type Draft, type ParseOptions, type Statement, type TableRow, Thing } from "../draft.js";
 import { namedColumn, requiredColumn } from "../edge-header.js";
-import { groupBy, shortKey } from "../keys.js";
+import { groupBy, shortKey, sortedBy } from "../keys.js";
 import { negatesRow, type Role } from "../../../core/language/roles.js";
+import { spelt } from "../../../core/spelling.js";
 import { type Attributes, isPlaceholder, scalarText, unlisted } from "../scalars.js";
+import type { Skips } from "../skips.js";
 import { badFile } from "../source.js";
 import { cellOf, columnOf, headingOf, idPrefixOf, type Mapping, toolFor } from "../tools.js";
 import { continuedBy, likeliestNames } from "./row-names.js";
 import { SAMPLE_ROWS } from "./rows.js";
 import { differingColumns, tiedCells } from "./variants.js";
 
-/** From JSON, a cell may be a list or an object, and its line is unknown. */
-interface TableRow<Cell> {
-  cells: Cell[];
-  line?: number;
-}
-
 const NUMBERING = /^(\p{L}+?)(?:[\s_](?:id|ID|Id|[Nn]o\.?|[Nn]umber|#)|I[Dd])$/u;
+const ORDER_FREE_SAMPLE = 200;
 const TOTAL = /^(grand |sub-?)?totals?:?$/i;
 
 /** A row for each thing, and a column for each attribute. Rows that share an id are about one thing. */
@@ -30,12 +28,33 @@ export function addTable(
   draft: Draft,
   options: ParseOptions,
 ): void {
+  if (draft.settings.keepsTable && !options.amongOthers) return void (draft.table = { name, header, blocks: [rows] });
   const table = new Table(header, rows, name, draft, options);
   const groups = groupBy(rows.keys(), (index) => table.idOf(rows[index]!) ?? `\0${index}`);
-  for (const indexes of groups.values()) table.add(indexes);
+  for (const indexes of groups.values()) {
+    const own = indexes.map((index) => rows[index]!);
+    const [first, row] = [indexes[0]!, own[0]!];
+    if (table.skipsTotal(row, first, rows.length)) continue;
+    const [id, label] = [table.idOf(row), own.map((it) => table.labelOf(it)).find(Boolean)];
+    if (id === undefined && label === undefined) {
+      draft.skips.add("unnamed", name, () => `${table.placeOf(row, first)}, whose ${table.nameHeading} is empty`);
+      continue;
+    }
+    const thing = id === undefined ? new Thing("key", draft.thingIds.take(label!)) : draft.node(id);
+    thing.label ??= label;
+    if (id !== undefined) draft.rows.set(shortKey(id), thing);
+    const isAbout = (it: TableRow<unknown>) => {
+      const problem = table.conflictOf(thing, it);
+      return !problem || draft.faults.add(badFile(name, problem, it.line));
+    };
+    const before = draft.size;
+    table.describe(thing, own.filter(isAbout), draft);
+    if (draft.size === before) draft.skips.add("no_value", name, () => `${label ?? id}, whose other cells are empty`);
+  }
 }
 
-class Table {
+/** What a table's columns are for. */
+export class Table {
   private readonly tool: Mapping;
   private readonly headings: string[];
   private readonly ids: number;
@@ -49,25 +68,29 @@ class Table {
   private readonly headedBy = new Map<number, number>();
   private readonly attributes: number[];
   private readonly noisy: Set<string>;
+  private readonly skips: Skips;
+  /** The rows by which the columns were judged. */
+  readonly sample: unknown[][];
 
   constructor(
     private readonly header: TableRow<string>,
-    private readonly rows: TableRow<unknown>[],
+    rows: Iterable<TableRow<unknown>>,
     private readonly name: string,
-    private readonly draft: Draft,
+    { skips, settings }: Draft,
     private readonly options: ParseOptions,
   ) {
-    const tool = (this.tool = toolFor(header.cells, rows[0]?.cells));
+    this.skips = skips;
+    const sample = (this.sample = settings.orderFree ? drawnFrom(rows) : firstOf(rows));
+    const tool = (this.tool = toolFor(header.cells, sample[0]));
     const headings = (this.headings = header.cells.map((heading) => headingOf(heading, tool)));
     const chosen = (wanted: string | undefined, flag: string, usual?: RegExp) => {
       if (wanted === undefined) return columnOf(header.cells, usual);
       const column = Math.max(namedColumn(header.cells, wanted), namedColumn(headings, wanted));
       return column >= 0 ? column : requiredColumn(headings, wanted, flag, name, header.line);
     };
-    const ids = chosen(options.idColumn, "--id-column", tool.id ?? /^\W*_?id\W*$/i);
+    const ids = chosen(options.idColumn, spelt("idColumn"), tool.id ?? /^\W*_?id\W*$/i);
     const wanted = options.labelColumn ?? (options.objectColumn ? undefined : options.subjectColumn);
-    const label = chosen(wanted, "--label-column", tool.name);
-    const sample = rows.slice(0, SAMPLE_ROWS).map(({ cells }) => cells);
+    const label = chosen(wanted, spelt("labelColumn"), tool.name);
     // Where a tool has columns for both, only its id can stand in for its name.
     const known = label < 0 && tool.id && tool.name ? ids : label;
     this.labels = known >= 0 ? [known] : likeliestNames(headings, ids, sample);
@@ -88,10 +111,12 @@ class Table {
     const taken = new Set([this.ids, ...this.labels, ...this.roles.keys(), ...this.headedBy.values()]);
     this.attributes = [...headings.keys()].filter((column) => headings[column] && !taken.has(column));
     this.noisy = new Set(headings.filter((_, column) => tool.noise?.test(header.cells[column]!)));
-    headings.forEach((heading, column) => {
-      if (heading || taken.has(column) || !rows.some(({ cells }) => cells[column])) return;
-      draft.skips.add("other_field", name, () => `${name}: column ${column + 1}, with no heading`);
-    });
+    const unheaded = [...headings.keys()].filter((column) => !headings[column] && !taken.has(column));
+    const filled = new Set<number>();
+    for (const { cells } of unheaded.length > 0 ? rows : [])
+      for (const column of unheaded) if (cells[column]) filled.add(column);
+    for (const column of unheaded.filter((it) => filled.has(it)))
+      skips.add("other_field", name, () => `${name}: column ${column + 1}, with no heading`);
   }
 
   idOf({ cells }: TableRow<unknown>): string | undefined {
@@ -99,34 +124,41 @@ class Table {
     return id && this.idPrefix + id;
   }
 
-  /** Takes the rows about one thing. */
-  add(indexes: number[]): void {
-    const { draft, name, rows, tool } = this;
-    const { cells, line } = rows[indexes[0]!]!;
-    const place = () => `${name}, ${line === undefined ? `record ${indexes[0]! + 1}` : `line ${line}`}`;
-    if (isTotal(cells, indexes[0] === rows.length - 1)) {
-      return draft.skips.add("not_a_row", name, () => `${place()}, a total`);
-    }
-    const id = this.idOf(rows[indexes[0]!]!);
-    const label = indexes.map((index) => this.labelOf(rows[index]!)).find(Boolean);
-    if (id === undefined && label === undefined) {
-      return draft.skips.add("unnamed", name, () => `${place()}, whose ${this.headings[this.labels[0]!]} is empty`);
-    }
-    const thing = id === undefined ? new Thing("key", draft.thingIds.take(label!)) : draft.node(id);
-    thing.label ??= label;
-    if (id !== undefined) draft.rows.set(shortKey(id), thing);
-    const own = indexes.map((index) => rows[index]!).filter((row) => this.isAbout(thing, row));
+  get nameHeading(): string | undefined {
+    return this.headings[this.labels[0]!];
+  }
 
+  /** The headings of the columns that hold facts. */
+  get predicates(): string[] {
+    return this.attributes.map((column) => this.headings[column]!);
+  }
+
+  placeOf({ line }: TableRow<unknown>, index: number): string {
+    return `${this.name}, ${line === undefined ? `record ${index + 1}` : `line ${line}`}`;
+  }
+
+  /** Whether the row at this index, of so many, only sums up others. It is then reported. */
+  skipsTotal(row: TableRow<unknown>, index: number, count: number): boolean {
+    if (!isTotal(row.cells, index === count - 1)) return false;
+    this.skips.add("not_a_row", this.name, () => `${this.placeOf(row, index)}, a total`);
+    return true;
+  }
+
+  /** States what the rows about one thing say. */
+  describe(thing: Thing, rows: TableRow<unknown>[], draft: Draft): void {
+    const { tool } = this;
+    const byContents = (row: TableRow<unknown>) => `${this.labelOf(row) ? 0 : 1}${JSON.stringify(row.cells)}`;
+    const own = draft.settings.orderFree && rows.length > 1 ? sortedBy(rows, byContents) : rows;
+    const cells = own[0]?.cells ?? [];
     const values = own.map(({ cells }) => cells.map((cell, column) => this.valueOf(cell, column)));
     const headingAt = (column: number) =>
       (this.headedBy.has(column) && textIn(cells, [this.headedBy.get(column)!])) || this.headings[column]!;
-    const notes = values.map((row) => this.notesOn(row));
+    const notes = values.map((row) => this.notesOn(row, draft));
     const candidates = own.length < 2 ? [] : this.attributes.filter((it) => !this.noisy.has(this.headings[it]!));
     // A row that leaves out the name goes on from the row above, and its blanks say nothing.
     const isWhole = (row: number, column: number) =>
       tool.variants ? tool.variants.test(this.header.cells[column]!) : this.labelOf(own[row]!) !== undefined;
     const tied = differingColumns(values, candidates, isWhole);
-    const before = draft.size;
     const told = new Set<string>();
     values.forEach((row, index) => {
       const state = (attributes: Attributes, more: Statement[] = []) => {
@@ -143,20 +175,18 @@ class Table {
       state(cellsAt(filled.filter((column) => !tied.has(column) && isNew(column))));
       if (tied.size > 0) state(...tiedCells(cellsAt(filled.filter((column) => tied.has(column))), draft));
     });
-    if (draft.size === before) draft.skips.add("no_value", name, () => `${label ?? id}, whose other cells are empty`);
   }
 
-  private labelOf({ cells }: TableRow<unknown>): string | undefined {
+  labelOf({ cells }: TableRow<unknown>): string | undefined {
     const written = textIn(cells, this.labels);
     return this.kind && /^\d+$/.test(written ?? "") ? `${this.kind} ${written}` : written;
   }
 
-  private isAbout(thing: Thing, row: TableRow<unknown>): boolean {
+  /** Why a row that has the thing's id cannot be about it. */
+  conflictOf(thing: Thing, row: TableRow<unknown>): string | undefined {
     const label = this.labelOf(row);
-    if (label === undefined || label === thing.label) return true;
-    const problem = `the id ${quote(thing.id)} belongs to both ${quote(thing.label!)} and ${quote(label)}. Correct it, or choose another --id-column.`;
-    this.draft.faults.add(badFile(this.name, problem, row.line));
-    return false;
+    if (label === undefined || label === thing.label) return undefined;
+    return `the id ${quote(thing.id)} belongs to both ${quote(thing.label!)} and ${quote(label)}. Correct it, or choose another ${spelt("idColumn")}.`;
   }
 
   /** Undefined for an empty cell. */
@@ -168,13 +198,31 @@ class Table {
     return value === null || value === "" ? undefined : value;
   }
 
-  private notesOn(row: unknown[]): Statement[] | undefined {
+  private notesOn(row: unknown[], draft: Draft): Statement[] | undefined {
     if (this.roles.size === 0) return undefined;
-    return [...this.roles].flatMap(([column, role]) => notesOf(this.headings[column]!, row[column], this.draft, role));
+    return [...this.roles].flatMap(([column, role]) => notesOf(this.headings[column]!, row[column], draft, role));
   }
 
   private readonly noiseOf = (heading: string, value: unknown) =>
     this.noisy.has(heading) ? "metadata" : isPlaceholder(scalarText(value) ?? "") ? "placeholder" : undefined;
+}
+
+function firstOf(rows: Iterable<TableRow<unknown>>): unknown[][] {
+  const sample: unknown[][] = [];
+  for (const { cells } of rows) if (sample.push(cells) === SAMPLE_ROWS) break;
+  return sample;
+}
+
+/** The rows whose hashes are lowest, which are the same in any order. */
+function drawnFrom(rows: Iterable<TableRow<unknown>>): unknown[][] {
+  const drawn: { cells: unknown[]; lot: number }[] = [];
+  for (const { cells, fault } of rows) {
+    const lot = numberFor(JSON.stringify(cells));
+    if (fault || lot >= (drawn[ORDER_FREE_SAMPLE - 1]?.lot ?? Infinity)) continue;
+    drawn.splice(drawn.findLastIndex((other) => other.lot <= lot) + 1, 0, { cells, lot });
+    drawn.splice(ORDER_FREE_SAMPLE);
+  }
+  return drawn.map(({ cells }) => cells);
 }
 
 const textIn = (cells: unknown[], columns: number[]): string | undefined =>

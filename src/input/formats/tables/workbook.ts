@@ -2,6 +2,7 @@ import { unzipSync } from "fflate";
 import { format, getFormatDateInfo, isDateFormat, isValidFormat } from "numfmt";
 import { GraphtellError, messageOf } from "../../../core/errors.js";
 import { quote } from "../../../core/parse.js";
+import { spelt } from "../../../core/spelling.js";
 import type { Draft, ParseOptions } from "../draft.js";
 import { checkBytes, checkCells, checkRecords } from "../limits.js";
 import { badFile, shortened } from "../source.js";
@@ -30,7 +31,7 @@ export function readWorkbook(bytes: Uint8Array, name: string, draft: Draft, opti
   });
   if (sheets.length === 0) {
     const titles = shortened(book.sheets.map(({ title }) => title).join(", "), 400);
-    throw badFile(name, `there is no sheet ${quote(wanted ?? "")}. Give --sheet one of: ${titles}.`);
+    throw badFile(name, `there is no sheet ${quote(wanted ?? "")}. Give ${spelt("sheet")} one of: ${titles}.`);
   }
   const filled = sheets
     .map(({ title, path }) => ({ title, rows: book.rowsOf(path) }))
