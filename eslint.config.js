@@ -14,6 +14,27 @@ const layering = folders.map((folder, level) => {
   };
 });
 
+/** Messages outside `cli/` also reach the library's and the service's users, who have no flags. */
+const FLAG = "/(^|[^-\\w])--[a-z]/";
+const spelling = {
+  files: ["src/**"],
+  // The others start Python or Node, whose flags these are.
+  ignores: ["src/cli/**", "src/lab/training/{python,trainer-process}.ts", "src/system/child/child.ts"],
+  rules: {
+    "no-restricted-syntax": [
+      "error",
+      {
+        selector: `Literal[value=${FLAG}], TemplateElement[value.raw=${FLAG}]`,
+        message: 'Name a setting with spelt("labelColumn") from core/spelling.ts.',
+      },
+      {
+        selector: "CallExpression[callee.name='spelt']:not(:function *)",
+        message: "The spelling is not chosen yet when a module loads. Make the message in a function.",
+      },
+    ],
+  },
+};
+
 export default ts.config(
   { ignores: ["dist", ".venv"] },
   js.configs.recommended,
@@ -22,4 +43,5 @@ export default ts.config(
   { files: ["playground/**"], languageOptions: { globals: globals.browser } },
   { files: ["src/**"], rules: { "@typescript-eslint/explicit-module-boundary-types": "error" } },
   layering,
+  spelling,
 );
