@@ -59,7 +59,7 @@ class Network:
 
     def __init__(self, model: Any, device: torch.device, precision: str) -> None:
         self.model = model.to(device).get_base_model()
-        self.config, self.device = self.model.config, device
+        self.config, self.device, self.in_bf16 = self.model.config, device, precision == "bf16"
         self.encoder = self.model.deberta.encoder
         self.linear: dict[Any, Layer] = {}
         for layer in self.encoder.layer:
@@ -72,7 +72,9 @@ class Network:
 
     def losses(self, examples: list[Example]) -> Tensor:
         labels = torch.tensor([example.target[0] for example in examples], device=self.device)
-        return -(self.log_probabilities([example.source for example in examples]) + self.right[labels]).logsumexp(-1)
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.in_bf16):
+            answers = self.log_probabilities([example.source for example in examples])
+        return -(answers + self.right[labels]).logsumexp(-1)
 
     def log_probabilities(self, tokens: list[list[int]]) -> Tensor:
         pairs = Sequences(tokens, self.device)
@@ -92,7 +94,7 @@ class Network:
             hidden = SigmoidGelu.apply(self.linear[layer.intermediate.dense](rows))
             rows = layer.output.LayerNorm(self.linear[layer.output.dense](hidden) + rows)
         logits: Tensor = self.model.classifier(functional.gelu(self.model.pooler.dense(rows)))
-        return logits.log_softmax(-1)
+        return logits.float().log_softmax(-1)
 
     def _attend(self, layer: Any, rows: Tensor, pairs: Sequences, positions: Tensor, distances: Tensor) -> Tensor:
         heads = self.config.num_attention_heads

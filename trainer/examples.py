@@ -112,8 +112,11 @@ def share_out(examples: list[Example], workers: int) -> list[list[Example]]:
         return 3 * len(example.source) + 4 * len(example.target)
 
     shares: list[list[Example]] = [[] for _ in range(workers)]
+    loads = [0] * workers
     even = sum(map(work, examples)) / workers
     for example in sorted(examples, key=work, reverse=True):
-        with_room = (share for share in shares if sum(map(work, [*share, example])) <= even)
-        next(with_room, min(shares, key=lambda share: sum(map(work, share)))).append(example)
+        with_room = (index for index, load in enumerate(loads) if load + work(example) <= even)
+        chosen = next(with_room, loads.index(min(loads)))
+        shares[chosen].append(example)
+        loads[chosen] += work(example)
     return [share for share in shares if share]
