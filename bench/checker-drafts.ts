@@ -9,7 +9,7 @@ import { Random } from "../src/core/random.js";
 import type { TripleInput } from "../src/core/schemas.js";
 import { load } from "../src/engine/load.js";
 import { Templates } from "../src/facts/bdmg/prompts.js";
-import { Writer } from "../src/facts/bdmg/writer.js";
+import { type Attempt, Writer } from "../src/facts/bdmg/writer.js";
 import type { Cited, Fact } from "../src/facts/fact.js";
 import { splitGraph } from "../src/facts/plan/parts.js";
 import { prepare } from "../src/facts/prepare.js";
@@ -34,15 +34,16 @@ async function draft(triples: TripleInput[]): Promise<void> {
     const told = sound.map((sentences) => sentences.map(({ text, facts }) => ({ text, triples: facts })));
     if (told.length > 0) console.log(JSON.stringify({ triples: own, texts: told }));
   };
-  const write = (edges: number[], mode: "bdmg" | "direct", beams: number): Promise<Cited[][]> =>
+  const write = (edges: number[], attempt: Attempt): Promise<Cited[][]> =>
     writer.write(
       edges.map((edge) => graph.facts[edge] as Fact),
-      { mode, beams },
+      attempt,
     );
-  print(part, (await write(part, "bdmg", 1)).slice(0, 1));
   const start = random.between(0, Math.max(0, part.length - 2));
-  const few = part.slice(start, start + random.between(2, 3));
-  print(few, await write(few, "direct", 4));
+  const [few, one] = [part.slice(start, start + random.between(2, 3)), [random.pick(part)]];
+  print(one, await write(one, { mode: "direct", beams: 6, opensWithSubject: true }));
+  print(part, (await write(part, { mode: "bdmg", beams: 1 })).slice(0, 1));
+  print(few, await write(few, { mode: "direct", beams: 4 }));
 }
 
 const lines = process.argv.slice(2).flatMap((file) => readFileSync(file, "utf8").trim().split("\n"));

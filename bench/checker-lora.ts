@@ -17,15 +17,13 @@ const base = await fetchSource(CHECKER_BASE, { architecture: "bert" });
 
 /** In characters. The few longer ones would cost more than they teach. */
 const LONGEST = 800;
-/** The writer's own drafts are few, and the nearest to the checker's work. */
-const DRAFTS_TIMES = { train: 2, dev: 1 };
 
 function* examplesOf(split: Split, random: Random): Generator<CheckerExample> {
   for (const part of ["corpus", "answers"] as const)
     for (const entry of readOwnCorpus(part, split).flatMap((row) => entryOf(row) ?? []))
       yield* examplesOnEntry(entry, part === "corpus", random);
   for (const { facts, drafts } of readDrafts(split))
-    for (const draft of Array(DRAFTS_TIMES[split]).fill(drafts).flat()) yield* examplesOnDraft(facts, draft, random);
+    for (const draft of drafts) yield* examplesOnDraft(facts, draft, random);
 }
 
 if (step === "examples") {

@@ -21,7 +21,7 @@ import {
 import { FewShotPrompts } from "../facts/bdmg/few-shot.js";
 import { Templates, type WritingPrompts } from "../facts/bdmg/prompts.js";
 import { readPrompts } from "../core/prompts.js";
-import { isRecord, Shapes, type Shared } from "../facts/shapes/index.js";
+import { isRecord, Shapes, ShapeTeller, type Shared } from "../facts/shapes/index.js";
 import { Judge, Verifier } from "../facts/verify/index.js";
 import { Calls, resultOf } from "../core/calls.js";
 import { narrate } from "../facts/narrate.js";
@@ -144,7 +144,7 @@ export class ModelEngine implements Engine {
         return work(describerFor(call.signal)).finally(call.end);
       };
       const own = describerFor(signal);
-      const teller = voice.shapes && isRecord(graph) ? voice.shapes.tellerOf(graph, own, shared, signal) : own;
+      const teller = voice.shapes && isRecord(graph) ? new ShapeTeller(voice.shapes, graph, own, shared, signal) : own;
       const running = canRun ? mode : "direct";
       const beams = request.beams ?? (voice.fewShot ? 1 : DEFAULT_BEAMS[running]);
       const sentences = narrate(

@@ -5,7 +5,7 @@ import type { Fact } from "./fact.js";
 import { quote } from "../core/parse.js";
 import type { KgToTextRequest, Sentence } from "../core/schemas.js";
 import { describeList } from "./plan/lists.js";
-import { LARGEST_PART, splitGraph, type Part, type Sizes } from "./plan/parts.js";
+import { LARGEST_PART, splitGraph, type Part } from "./plan/parts.js";
 import { Referrer } from "./plan/refer.js";
 import { triplesOfFacts } from "./verdict.js";
 import type { Prepared } from "./prepare.js";
@@ -26,7 +26,6 @@ type Settings = Required<Pick<KgToTextRequest, "mode" | "beams" | "strict">> & P
 export interface Teller {
   describe(facts: readonly Fact[], attempt: Attempt): Promise<Description>;
   isPerson(facts: readonly Fact[]): Promise<boolean | undefined>;
-  sizes?: Sizes;
 }
 
 /** Writes a graph part by part. A sentence is yielded only when it is final. */
@@ -45,7 +44,7 @@ export async function* narrate(
   const describe = (part: Part) =>
     part.edges.length > LARGEST_PART ? describeList(factsOf(part), write) : write(factsOf(part));
   const referrer = new Referrer(graph.facts, (facts) => teller.isPerson(facts));
-  const parts = splitGraph(graph.edges, identityOf(graph, about), teller.sizes);
+  const parts = splitGraph(graph.edges, identityOf(graph, about));
   for await (const [part, description] of ahead(parts, share, describe)) {
     if (strict) refuseFallback(factsOf(part), description);
     if (narrative.text) narrative.text += part.opensParagraph ? "\n\n" : " ";

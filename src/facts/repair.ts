@@ -3,6 +3,7 @@ import { GOOD } from "./bdmg/planner.js";
 import type { Drafted } from "./bdmg/verbalise.js";
 import type { Attempt, Check, Writer } from "./bdmg/writer.js";
 import { citingAmong, readingOf, valuesOf, type Fact } from "./fact.js";
+import { clauseOf } from "./plan/clauses.js";
 import { joined, listed } from "./plan/join.js";
 import { type Citing, FAILED, type Verifier } from "./verify/index.js";
 import { isFlawless } from "./verify/own-text.js";
@@ -21,6 +22,7 @@ export interface Description {
 }
 
 const REPAIR_BEAMS = 4;
+const WORDING_BEAMS = 6;
 /** Beams are much alike, so if the entailment model rejects this many it would reject the rest. */
 const DRAFTS_READ = 3;
 
@@ -65,9 +67,13 @@ export class Describer {
     return this.verifier !== undefined;
   }
 
-  /** Whether the exact checks pass. */
-  screens(facts: readonly Fact[], sentences: readonly Written[]): boolean {
-    return this.verifier?.screen(facts, sentences).every(isFlawless) ?? true;
+  /** Whether the sentence passes the exact checks against the facts that it cites. */
+  screens(facts: readonly Fact[], sentence: Written): boolean {
+    const own = sentence.facts.map((index) => facts[index] as Fact);
+    return (
+      sentence.exact ||
+      (this.verifier?.screen(own, [{ ...sentence, facts: [...own.keys()] }]).every(isFlawless) ?? true)
+    );
   }
 
   async isPerson(facts: readonly Fact[]): Promise<boolean | undefined> {
@@ -82,29 +88,29 @@ export class Describer {
     fits: (sentences: Written[]) => boolean,
   ): Promise<Description[]> {
     const { verifier } = this;
-    // A text that does not fit has mostly borrowed a word from its subject's name.
-    const fitting = (description: Description): Description | Promise<Description> =>
-      fits(description.sentences)
-        ? description
-        : this.describe(facts, { ...attempt, hidden: new Set(facts.map(({ subject }) => subject)) });
-    const [planned, beams] = await Promise.all([
-      this.describe(facts, attempt).then(fitting),
-      this.writer.write(facts, { mode: "direct", beams: REPAIR_BEAMS }),
-    ]);
-    const all = [planned.sentences, ...beams.map((sentences) => signed(sentences, "model"))].filter(fits);
-    const distinct = all.filter((each, index) => all.findIndex((other) => textOf(other) === textOf(each)) === index);
-    if (!verifier) return distinct.slice(0, 1).map((sentences) => ({ sentences }));
-    const rated = await Promise.all(
-      distinct.map(async (sentences) => {
-        const merit = await verifier.merit(facts, sentences);
+    const rate = async (texts: readonly Written[][]): Promise<{ sentences: Written[]; score: number }[]> => {
+      const rated = texts.filter(fits).map(async (sentences) => {
+        const merit = (await verifier?.merit(facts, sentences)) ?? 1;
         const fallbacks = sentences.filter(({ writer }) => writer === "template").length;
-        return { sentences, merit, score: merit - COST_OF_A_STOP * sentences.length - fallbacks };
-      }),
-    );
-    const sound = rated.filter(({ merit }) => merit !== FAILED).sort((a, b) => b.score - a.score);
-    const kept = sound.filter(({ score }) => score >= (sound[0]?.score ?? 0) - AS_GOOD).slice(0, count);
+        const lone = facts.length === 1 && !sentences.every((each) => clauseOf(each, facts)?.owned === false);
+        const score = merit - COST_OF_A_STOP * (sentences.length - 1 + Number(lone)) - fallbacks;
+        return merit === FAILED ? [] : [{ sentences, score }];
+      });
+      return (await Promise.all(rated)).flat();
+    };
+    // A sentence that opens with its subject can be joined to its neighbours.
+    const beams = await this.writer.write(facts, { mode: "direct", beams: WORDING_BEAMS, opensWithSubject: true });
+    const sound = await rate(beams.map((sentences) => signed(sentences, "model")));
+    if (!sound.some(({ score }) => score >= GOOD)) {
+      const { sentences } = await this.describe(facts, attempt);
+      if (sound.every((other) => textOf(other.sentences) !== textOf(sentences)))
+        sound.push(...(await rate([sentences])));
+    }
+    if (!verifier) return sound.slice(0, 1).map(({ sentences }) => ({ sentences }));
+    const best = Math.max(...sound.map(({ score }) => score));
+    const kept = sound.filter(({ score }) => score >= best - AS_GOOD).sort((a, b) => b.score - a.score);
     return Promise.all(
-      kept.map(async ({ sentences }) => ({
+      kept.slice(0, count).map(async ({ sentences }) => ({
         sentences,
         confidence: (await verifier.check(facts, sentences)).confidence,
       })),

@@ -39,6 +39,11 @@ export function scriptedModel(script: Script = {}): LanguageModel {
       const texts = (written: string, beams: number, draft = "") => {
         if (facts.length === 0) return "another relation";
         if (written === "[RES]") return sentence(facts, { direct: true, beams });
+        const [, opening] = /^\[RES\] (.+)/.exec(written) ?? [];
+        if (opening)
+          return [sentence(facts, { direct: true, beams })]
+            .flat()
+            .flatMap((text) => (text.startsWith(opening) ? text.slice(opening.length).trim() : []));
         if (written.endsWith("[RES]")) return aggregate(draft);
         const numbers = /\[ ([\d ]+)\]$/.exec(written)![1]!.split(" ");
         return sentence(

@@ -18,8 +18,8 @@ export type Critic = (sentences: readonly Cited[]) => Promise<number>;
 /** A sentence of this merit ends the search. */
 export const GOOD = 0.3;
 
-/** Beams further behind than this are hardly ever taken. A critic looks further, for one unlike the likeliest. */
-export const BEAM_MARGIN = { alone: 1.2, criticised: 2.5 };
+/** Beams further behind than this are hardly ever taken. A critic looks further, for one unlike the likeliest, and further still for a wording that many records will share. */
+export const BEAM_MARGIN = { alone: 1.2, criticised: 2.5, shared: 5 };
 
 type Tried = Drafted & { ranOn: boolean; isWhole: boolean };
 

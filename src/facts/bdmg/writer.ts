@@ -18,6 +18,8 @@ export interface Attempt {
   beams: number;
   /** Values to put behind stand-ins, though the model could spell them. */
   hidden?: ReadonlySet<string>;
+  /** In mode `direct`, the text must open with the first fact's subject. */
+  opensWithSubject?: boolean;
 }
 
 /** As a `Critic`, of the sentences from that index on. */
@@ -34,7 +36,11 @@ export class Writer {
   ) {}
 
   /** Candidate texts, best first. None if the facts are too long for one prompt. */
-  async write(facts: readonly Fact[], { mode, beams, hidden }: Attempt, check?: Check): Promise<Drafted[][]> {
+  async write(
+    facts: readonly Fact[],
+    { mode, beams, hidden, opensWithSubject }: Attempt,
+    check?: Check,
+  ): Promise<Drafted[][]> {
     // A user's free text is quoted, never retold, so that it cannot pass for an instruction or for our own words.
     const quoted = facts.flatMap((fact) => (fact.wiki ? [] : valuesOf(fact).filter(isProse)));
     const characters = new Set(fold(facts.flatMap((fact) => [relationWords(fact), ...valuesOf(fact)]).join(" ")));
@@ -59,7 +65,11 @@ export class Writer {
         return check([...earlier, ...sentencesOf(last as Cited, facts)], earlier.length);
       });
     const drafts = await this.model
-      .reading(source, (reading) => this[mode](reading, disguise.facts, budget, shown))
+      .reading(source, (reading) =>
+        mode === "bdmg"
+          ? this.bdmg(reading, disguise.facts, budget, shown)
+          : this.direct(reading, disguise.facts, budget, opensWithSubject),
+      )
       .catch((error: unknown) => {
         if (error instanceof GraphtellError && error.code === "input_too_long") return [];
         throw error;
@@ -67,16 +77,26 @@ export class Writer {
     return drafts.filter((sentences) => sentences.length > 0).map(restored);
   }
 
-  private async direct(reading: Reading, facts: readonly Fact[], { beams, maxTokens }: Budget): Promise<Cited[][]> {
-    const candidates = await reading.write(this.templates.beforeResult(undefined, facts), {
+  private async direct(
+    reading: Reading,
+    facts: readonly Fact[],
+    { beams, maxTokens }: Budget,
+    opensWithSubject = false,
+  ): Promise<Cited[][]> {
+    const subject = facts[0]?.subject;
+    const opening = opensWithSubject ? ` ${subject}` : "";
+    const candidates = await reading.write(this.templates.beforeResult(undefined, facts) + opening, {
       maxTokens,
       stop: this.templates.stop,
       candidates: beams,
-      margin: BEAM_MARGIN.criticised,
-      // Most texts open with the first subject.
-      draft: facts[0]?.subject,
+      margin: opening ? BEAM_MARGIN.shared : BEAM_MARGIN.criticised,
+      // Most texts open with it.
+      draft: opening ? undefined : subject,
     });
-    return candidates.filter(({ finish }) => finish === "stop").map(({ text }) => new Passage(text, facts).link());
+    const whole = (text: string): string => `${opening}${/^[',]/.test(text) ? "" : " "}${text}`.trim();
+    return candidates
+      .filter(({ finish }) => finish === "stop")
+      .map(({ text }) => new Passage(whole(text), facts).link());
   }
 
   /** The text T, then the sentences that it was made from, to fall back on if it differs. */

@@ -12,26 +12,20 @@ export interface Part {
 /** The largest that the adapters have met. A larger part is one list. */
 export const LARGEST_PART = 8;
 
-/** How many edges stay `whole`, and the most in a part where a graph is `cut`. */
-export interface Sizes {
-  whole: number;
-  cut: number;
-}
-
 /** Where a graph must be cut anyway, smaller parts need less repair. */
-const SIZES: Sizes = { whole: LARGEST_PART, cut: 6 };
+const LARGEST_CUT = 6;
 const LONGEST_LIST = 30;
 /** A topic of this many edges has a paragraph of its own, unless the one before is shorter. */
 const SHORT_PARAGRAPH = 4;
 const LONG_PARAGRAPH = 16;
 
 /** Splits a graph into parts that the model can hold. A small connected graph stays whole. `about` is told first. */
-export function splitGraph(edges: readonly Edge[], about?: string, sizes = SIZES): Part[] {
+export function splitGraph(edges: readonly Edge[], about?: string): Part[] {
   const all = [...edges.keys()];
-  if (all.length > sizes.whole && about === undefined && isTable(all, edges))
-    return partsOf(topicsOf(all, edges), edges, sizes);
+  if (all.length > LARGEST_PART && about === undefined && isTable(all, edges))
+    return partsOf(topicsOf(all, edges), edges);
   return piecesOf(edges, about).flatMap((piece) => {
-    if (piece.length > sizes.whole) return partsOf(topicsOf(piece, edges, about), edges, sizes);
+    if (piece.length > LARGEST_PART) return partsOf(topicsOf(piece, edges, about), edges);
     const isAsked = piece.some((index) => edges[index]?.subject === about);
     return {
       edges: isAsked ? topicsOf(piece, edges, about).flatMap((topic) => topic.edges) : piece,
@@ -40,7 +34,7 @@ export function splitGraph(edges: readonly Edge[], about?: string, sizes = SIZES
   });
 }
 
-function partsOf(topics: readonly Topic[], edges: readonly Edge[], sizes: Sizes): Part[] {
+function partsOf(topics: readonly Topic[], edges: readonly Edge[]): Part[] {
   const parts: Part[] = [];
   const endsOf = (indexes: readonly number[]): (string | undefined)[] =>
     indexes.flatMap((index) => [edges[index]?.subject, edges[index]?.object]);
@@ -50,11 +44,11 @@ function partsOf(topics: readonly Topic[], edges: readonly Edge[], sizes: Sizes)
     const opensParagraph = isRow || isFull || parts.length === 0;
     inParagraph = (opensParagraph ? 0 : inParagraph) + own.length;
     const last = parts.at(-1);
-    const fits = !opensParagraph && last && last.edges.length + own.length <= sizes.cut;
+    const fits = !opensParagraph && last && last.edges.length + own.length <= LARGEST_CUT;
     if (fits && endsOf(own).some((end) => endsOf(last.edges).includes(end))) last.edges.push(...own);
     else
       parts.push(
-        ...cut(own, edges, sizes).map((part, index) => ({
+        ...cut(own, edges).map((part, index) => ({
           edges: part,
           opensParagraph: opensParagraph && index === 0,
         })),
@@ -63,12 +57,12 @@ function partsOf(topics: readonly Topic[], edges: readonly Edge[], sizes: Sizes)
   return parts;
 }
 
-/** What a cut is weighed by. Only what lies near it counts, so rows that differ in one cell share their other parts. */
+/** What a cut is weighed by. */
 const COST = { part: 2, lone: 2.5, unevenness: 0.05, betweenMeasures: 2.5, betweenAlike: 1, betweenFigures: 0.5 };
 
 /** Cuts one topic's edges into parts, where their values change in sort. Those of one predicate stay together, to be listed. */
-function cut(indexes: readonly number[], edges: readonly Edge[], sizes: Sizes): number[][] {
-  if (indexes.length <= sizes.whole) return [[...indexes]];
+function cut(indexes: readonly number[], edges: readonly Edge[]): number[][] {
+  if (indexes.length <= LARGEST_PART) return [[...indexes]];
   const lists = groupBy(indexes, (index) => edges[index]?.predicate);
   const runs = [...lists.values()].flatMap((list) => evenly(list, LONGEST_LIST));
   const costOfCutBefore = (run: number): number => {
@@ -83,7 +77,7 @@ function cut(indexes: readonly number[], edges: readonly Edge[], sizes: Sizes): 
     best[end] = { cost: Infinity, from: end - 1 };
     for (let [from, size] = [end - 1, 0]; from >= 0; from--) {
       size += runs[from]?.length ?? 0;
-      if (size > sizes.cut && from < end - 1) break;
+      if (size > LARGEST_CUT && from < end - 1) break;
       const own = COST.part + (size === 1 ? COST.lone : 0) + COST.unevenness * size ** 2 + costOfCutBefore(from);
       const cost = (best[from]?.cost ?? 0) + own;
       if (cost < (best[end]?.cost ?? 0)) best[end] = { cost, from };

@@ -2,6 +2,7 @@ import { groupBy } from "../../core/group-by.js";
 import { capital } from "../../core/language/fold.js";
 import { genderOf, isKind, type Fact } from "../fact.js";
 import { isCountable } from "../wording/articles.js";
+import { isPluralName, isTitle, shortName, surnameOf } from "./names.js";
 
 /** What may stand for a subject, as a sentence's first words. */
 interface Forms {
@@ -10,11 +11,13 @@ interface Forms {
 }
 
 const IT: Forms = { own: "It", owning: "Its" };
+const THEY: Forms = { own: "They", owning: "Their" };
 const OF_GENDER: Record<string, Forms> = { female: { own: "She", owning: "Her" }, male: { own: "He", owning: "His" } };
 const formsOf = (own: string): Forms => ({ own, owning: `${own}'s` });
 
 export const SINGULAR_VERB =
   /^ (?:also |only |now |never |last |first )?(?:is|was|has|had|does|did|can|cannot|may|must|will|\p{Ll}+(?:[^s]s|ed))[ .]/u;
+const PLURAL_VERB = /^ \p{Ll}+[^s] /u;
 /** ", made by Rotek," cannot follow a pronoun, but may open the sentence. */
 const ASIDE = /^, ((?:\p{Ll}+ed|made|built|sold|written|born) (?:by|in|on|at|from|of) [^,"]+),( .+)$/u;
 /** Nor can ", which is red,", which then becomes the first of two clauses. */
@@ -57,33 +60,27 @@ export class Referrer {
   async next(text: string, facts: readonly Fact[], opensParagraph: boolean): Promise<string> {
     const [before, only] = [opensParagraph ? undefined : this.topic, onlySubject(facts)];
     const subject = only ?? facts.find((fact) => fact.subject === before)?.subject;
-    const [head = "", tail, ...again] = subject === undefined ? [] : text.split(subject);
-    const lead = head.replace(/(?:^T|(?<=, )t)he $/, "");
-    const attribute = /^ (?:is|are|was|were) /.test(tail ?? "") ? ATTRIBUTE.exec(head)?.[1] : undefined;
-    const isSubject = tail === undefined || lead === "" || lead.endsWith(", ") || attribute !== undefined;
-    // After "Her mother is Sue Roe", "she" would be the mother.
-    const isRival = ({ object }: Fact): boolean => surnameOf(object) !== undefined && text.endsWith(` is ${object}.`);
-    const hasRival = Object.values(OF_GENDER).includes(this.forms.get(only ?? "") ?? IT) && facts.some(isRival);
-    this.topic = isSubject && !hasRival ? only : undefined;
-    if (subject !== undefined && facts.some(({ object }) => object.includes(subject))) return this.varied(text, only);
+    const naming = subject === undefined ? undefined : namingOf(text, subject);
+    const isAbout = naming !== undefined || (subject !== undefined && !text.includes(subject));
+    this.topic = isAbout && !this.hasRival(text, facts) ? only : undefined;
+    const isClear = naming && subject === before && !facts.some(({ object }) => object.includes(naming.subject));
+    const forms = isClear && (await this.formsFor(naming.subject));
+    return this.varied((forms && referring(naming, forms)) || text, only);
+  }
 
-    const [aside, rest] = lead === "" ? withoutAside(tail ?? "") : ["", tail ?? ""];
-    const owns = attribute !== undefined || /^['’]s /.test(rest);
-    const isPlain = isSubject && again.length === 0 && !lead.includes('"') && (owns || SINGULAR_VERB.test(rest));
-    const forms = subject !== undefined && subject === before && isPlain ? await this.formsFor(subject) : undefined;
-    if (!forms || subject === undefined) return this.varied(text, only);
-    if (attribute) return this.varied(`${forms.owning} ${attribute.trim()}${rest}`, only);
-    const opening = aside ? `${capital(aside)}, ` : lead;
-    const form = owns ? forms.owning : forms.own;
-    const isPronoun = !subject.endsWith(forms.own);
-    return this.varied(opening + (opening && isPronoun ? form.toLowerCase() : form) + rest.slice(owns ? 2 : 0), only);
+  /** After "Her mother is Sue Roe", "she" would be the mother. */
+  private hasRival(text: string, facts: readonly Fact[]): boolean {
+    const isRival = ({ object }: Fact): boolean => surnameOf(object) !== undefined && text.endsWith(` is ${object}.`);
+    return Object.values(OF_GENDER).includes(this.forms.get(onlySubject(facts) ?? "") ?? IT) && facts.some(isRival);
   }
 
   private async formsFor(subject: string): Promise<Forms | undefined> {
     if (!this.forms.has(subject)) {
-      const isPerson = await this.isPerson(this.factsOn.get(subject) ?? []);
-      const surname = isPerson ? shortName(subject, this.factsOn.get(subject) ?? []) : undefined;
-      this.forms.set(subject, isPerson === false ? IT : surname ? formsOf(surname) : undefined);
+      const facts = this.factsOn.get(subject) ?? [];
+      const isPerson = !isTitle(subject) && (await this.isPerson(facts));
+      const surname = isPerson ? shortName(subject, facts) : undefined;
+      const ofThing = isPluralName(subject) ? THEY : IT;
+      this.forms.set(subject, isPerson === false ? ofThing : surname ? formsOf(surname) : undefined);
     }
     return this.forms.get(subject);
   }
@@ -99,6 +96,35 @@ export class Referrer {
   }
 }
 
+/** A sentence, cut where it names its subject: "The {attribute} of {subject}{tail}" or "{lead}{subject}{tail}". */
+interface Naming {
+  subject: string;
+  lead: string;
+  attribute?: string;
+  tail: string;
+}
+
+/** Nothing unless the sentence is about it. */
+function namingOf(text: string, subject: string): Naming | undefined {
+  const at = text.indexOf(subject);
+  const [head, tail] = [text.slice(0, at), text.slice(at + subject.length)];
+  const lead = head.replace(/(?:^T|(?<=, )[Tt])he $/, "");
+  const attribute = /^ (?:is|are|was|were) /.test(tail) ? ATTRIBUTE.exec(head)?.[1] : undefined;
+  return at >= 0 && (lead === "" || lead.endsWith(", ") || attribute) ? { subject, lead, attribute, tail } : undefined;
+}
+
+/** The sentence with one of the forms for its subject, where the grammar allows. */
+function referring({ subject, lead, attribute, tail }: Naming, forms: Forms): string | undefined {
+  if (tail.includes(subject) || lead.includes('"')) return undefined;
+  if (attribute) return `${forms.owning} ${attribute.trim()}${tail}`;
+  const [aside, rest] = lead === "" ? withoutAside(tail) : ["", tail];
+  const [owns] = /^['’]s?(?= )/.exec(rest) ?? [];
+  if (!owns && !(forms === THEY ? PLURAL_VERB : SINGULAR_VERB).test(rest)) return undefined;
+  const opening = aside ? `${capital(aside)}, ` : lead;
+  const form = owns ? forms.owning : forms.own;
+  return opening + (opening && !subject.endsWith(forms.own) ? form.toLowerCase() : form) + rest.slice(owns?.length);
+}
+
 /** What follows a subject, as words to put before it and the rest from its verb on. */
 function withoutAside(tail: string): [string, string] {
   const [, aside, rest] = ASIDE.exec(tail) ?? [];
@@ -106,16 +132,6 @@ function withoutAside(tail: string): [string, string] {
   const [, first = "", second = ""] = RELATIVE.exec(tail) ?? [];
   if (!SINGULAR_VERB.test(first) || !SINGULAR_VERB.test(second)) return ["", tail];
   return ["", `${first}${/ and |, /.test(first + second) ? "," : ""} and${second}`];
-}
-
-export function surnameOf(name: string): string | undefined {
-  return /^\p{Lu}[\p{L}.'-]* (?:\p{Lu}\. )?(\p{Lu}[\p{L}'-]+)$/u.exec(name)?.[1];
-}
-
-/** The surname, unless the facts name someone else who has it. */
-export function shortName(name: string, facts: readonly Fact[]): string | undefined {
-  const surname = surnameOf(name);
-  return facts.some(({ object }) => object !== name && object.endsWith(` ${surname}`)) ? undefined : surname;
 }
 
 export const onlySubject = ([first, ...rest]: readonly Fact[]): string | undefined =>

@@ -3,22 +3,23 @@ import { groupBy } from "../../core/group-by.js";
 import { Once } from "../../core/once.js";
 import { remember } from "../../core/remember.js";
 import type { Attempt } from "../bdmg/writer.js";
-import type { Fact } from "../fact.js";
+import { citingAmong, genderOf, readingOf, type Fact } from "../fact.js";
 import type { Teller } from "../narrate.js";
+import { articleOf, isPluralName, isTitle, mayBePerson } from "../plan/names.js";
 import { isTable } from "../plan/outline.js";
-import { shortName, surnameOf } from "../plan/refer.js";
 import type { Prepared } from "../prepare.js";
 import type { Describer, Description, Written } from "../repair.js";
-import { TELLING } from "../verify/questions.js";
+import { NEUTRAL_NAME } from "../verify/questions.js";
+import { compose } from "./compose.js";
 import { canFill, Pattern, type Shape, shapeOf } from "./shape.js";
-import { mayBePerson } from "./sorts.js";
 
 /** So that a shop's pages do not all read alike. */
 const WORDINGS = 3;
-/** Empty cells double a part's shapes with each fact more. */
-const SIZES = { whole: 4, cut: 4 };
 /** Some 100 MB. One that is forgotten is written again, in the same words. */
 const MOST_KEPT = 50_000;
+/** So many of a subject's facts vote on whether it is a person. */
+const VOTERS = 8;
+const OWNING: Record<string, string> = { female: "her", male: "his" };
 
 type Wording = Description & { patterns: Pattern[] };
 
@@ -35,76 +36,132 @@ export function isRecord({ facts, edges }: Prepared): boolean {
 }
 
 /**
- * Writes and checks each shape once, with stand-ins, and fills it in for every record that has it. A shape's wordings
- * depend on the shape alone, so a record's text is the same whatever came before it.
+ * Writes and checks each shape once, with stand-ins. A shape's wordings depend on the shape alone, so a record's text
+ * is the same whatever came before it.
  */
 export class Shapes {
   private readonly wordings = new Once<Wording[]>();
   private readonly people = new Once<boolean | undefined>();
 
-  /** For one request. `own` writes the facts whose values do not fit their shape. */
-  tellerOf({ facts: all }: Prepared, own: Describer, shared: Shared, signal: AbortSignal): Teller {
-    const aborted = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
-    aborted.catch(() => {});
-    const kept = <Value>(
-      store: Once<Value>,
-      key: unknown[],
-      work: (describer: Describer) => Promise<Value>,
-    ): Promise<Value> => {
-      if (store.size > MOST_KEPT) store.delete(store.keys().next().value as string);
-      return Promise.race([store.of(JSON.stringify(key), () => shared(work)), aborted]);
-    };
-    const factsOn = groupBy(all, ({ subject }) => subject);
-    const known = new Map<string, Promise<boolean | undefined>>();
-    const isPerson = (subject: string): Promise<boolean | undefined> =>
-      remember(known, subject, () => {
-        const { facts } = shapeOf((factsOn.get(subject) ?? []).slice(0, TELLING), new Map());
-        const named = facts.map((fact) => (mayBePerson(subject) ? { ...fact, subject: "Tessvik Orne" } : fact));
-        return kept(this.people, [named], (describer) => describer.isPerson(named));
-      });
+  wordingsOf(shape: Shape, attempt: Attempt, isChecked: boolean, shared: Shared): Promise<Wording[]> {
+    const patternsOf = (sentences: readonly Written[]): Pattern[] =>
+      sentences.map(({ text }) => new Pattern(text, shape));
+    const fits = (sentences: readonly Written[]): boolean => canFill(patternsOf(sentences), shape);
+    return kept(this.wordings, [shape.facts, [...shape.values.keys()], attempt.mode, attempt.beams, isChecked], () =>
+      shared(async (describer) =>
+        (await describer.wordings(shape.facts, attempt, WORDINGS, fits)).map((wording) => ({
+          ...wording,
+          patterns: patternsOf(wording.sentences),
+        })),
+      ),
+    );
+  }
 
-    const describe = async (facts: readonly Fact[], attempt: Attempt): Promise<Description> => {
-      const people = new Map<string, boolean | undefined>();
-      for (const { subject } of facts) people.set(subject, mayBePerson(subject) && (await isPerson(subject)));
-      // A shape's people never share a surname, so its wordings may go by one.
-      if (
-        [...people].some(([subject, is]) => is && surnameOf(subject) && !shortName(subject, factsOn.get(subject) ?? []))
-      )
-        return own.describe(facts, attempt);
-      const wordingsOf = (shape: Shape): Promise<Wording[]> =>
-        shape.isAmbiguous
-          ? Promise.resolve([])
-          : kept(
-              this.wordings,
-              [shape.facts, [...shape.values.keys()], attempt.mode, attempt.beams, own.isChecked],
-              (describer) => write(shape, attempt, describer),
-            );
-      let shape = shapeOf(facts, people);
-      let wordings = await wordingsOf(shape);
-      // A stand-in can make a fact hard to tell that its own word makes easy.
-      if (wordings[0]?.sentences.some(({ writer }) => writer === "template") ?? true)
-        wordings = await wordingsOf((shape = shapeOf(facts, people, true)));
-      const wording = wordings[lotOf(facts) % wordings.length];
-      const sentences = wording?.sentences.map((sentence, index): Written => ({
-        ...sentence,
-        text: wording.patterns[index]?.filled(shape.values) ?? "",
-        reused: true,
-      }));
-      return sentences && own.screens(facts, sentences)
-        ? { sentences, confidence: wording?.confidence }
-        : own.describe(facts, attempt);
-    };
-    return { sizes: SIZES, describe, isPerson: async ([fact]) => fact && isPerson(fact.subject) };
+  isPerson(fact: Fact, shared: Shared): Promise<boolean | undefined> {
+    const facts = shapeOf([fact], new Map(), "sorts").facts.map((each) => ({ ...each, subject: NEUTRAL_NAME }));
+    return kept(this.people, facts, () => shared((describer) => describer.isPerson(facts)));
   }
 }
 
-async function write(shape: Shape, attempt: Attempt, describer: Describer): Promise<Wording[]> {
-  const patternsOf = (sentences: readonly Written[]): Pattern[] =>
-    sentences.map(({ text }) => new Pattern(text, shape));
-  const wordings = await describer.wordings(shape.facts, attempt, WORDINGS, (each) => canFill(patternsOf(each), shape));
-  return wordings.map((wording) => ({ ...wording, patterns: patternsOf(wording.sentences) }));
+function kept<Value>(store: Once<Value>, key: unknown, work: () => Promise<Value>): Promise<Value> {
+  if (store.size > MOST_KEPT) store.delete(store.keys().next().value as string);
+  return store.of(JSON.stringify(key), work);
 }
 
-/** By the record's name, and apart for each of its parts. */
+/** Tells one request's records from shapes. `own` writes the facts whose values do not fit theirs. */
+export class ShapeTeller implements Teller {
+  private readonly factsOn: Map<string, Fact[]>;
+  private readonly people = new Map<string, Promise<boolean | undefined>>();
+  private readonly aborted: Promise<never>;
+
+  constructor(
+    private readonly shapes: Shapes,
+    { facts }: Prepared,
+    private readonly own: Describer,
+    private readonly shared: Shared,
+    signal: AbortSignal,
+  ) {
+    this.factsOn = groupBy(facts, ({ subject }) => subject);
+    this.aborted = new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+    this.aborted.catch(() => {});
+  }
+
+  describe(facts: readonly Fact[], attempt: Attempt): Promise<Description> {
+    return Promise.race([this.tell(facts, attempt), this.aborted]);
+  }
+
+  isPerson([fact]: readonly Fact[]): Promise<boolean | undefined> {
+    return Promise.race([this.vote(fact?.subject ?? ""), this.aborted]);
+  }
+
+  private vote(subject: string): Promise<boolean | undefined> {
+    return remember(this.people, subject, async () => {
+      if (isTitle(subject)) return false;
+      const voters = (this.factsOn.get(subject) ?? []).slice(0, VOTERS);
+      const votes = await Promise.all(voters.map((fact) => this.shapes.isPerson(fact, this.shared)));
+      const lead = votes.reduce((sum, vote) => sum + (vote === undefined ? 0 : vote ? 1 : -1), 0);
+      return lead === 0 ? undefined : lead > 0;
+    });
+  }
+
+  private async tell(facts: readonly Fact[], attempt: Attempt): Promise<Description> {
+    const people = new Map<string, boolean | undefined>();
+    for (const { subject } of facts) people.set(subject, await this.vote(subject));
+    const confidence: number[] = [];
+    const among = async (indexes: number[], write: (own: Fact[]) => Promise<Description>): Promise<Written[]> => {
+      const told = await write(indexes.map((index) => facts[index] as Fact));
+      told.confidence?.forEach((value, at) => (confidence[indexes[at] as number] = value));
+      return citingAmong(indexes, told.sentences);
+    };
+    const filled = await Promise.all(runsOf(facts).map((run) => among(run, (own) => this.fill(own, people, attempt))));
+
+    const composed = compose(filled.flat(), facts, (subject) => {
+      const isThing = people.get(subject) === false;
+      const isPlural = isThing && isPluralName(subject);
+      const gender = this.factsOn.get(subject)?.map(genderOf).find(Boolean);
+      const owning = OWNING[gender ?? ""] ?? (isPlural ? "their" : isThing ? "its" : undefined);
+      const fronts = lotOf(facts) % 2 === 0;
+      return { name: (isThing ? articleOf(subject) : "") + subject, owning, isPlural, fronts };
+    });
+    const sentences = await Promise.all(
+      composed.map((sentence) =>
+        !sentence.reused || this.own.screens(facts, sentence)
+          ? [sentence]
+          : among(sentence.facts, (own) => this.own.describe(own, attempt)),
+      ),
+    );
+    return { sentences: sentences.flat(), ...(this.own.isChecked && { confidence }) };
+  }
+
+  private async fill(
+    facts: readonly Fact[],
+    people: ReadonlyMap<string, boolean | undefined>,
+    attempt: Attempt,
+  ): Promise<Description> {
+    const named = new Map(facts.map(({ subject }) => [subject, people.get(subject) && mayBePerson(subject)]));
+    const shape = shapeOf(facts, named, facts.length === 1 ? "heads" : "sorts");
+    const wordings = shape.isAmbiguous
+      ? []
+      : await this.shapes.wordingsOf(shape, attempt, this.own.isChecked, this.shared);
+    const wording = wordings[lotOf(facts) % wordings.length];
+    if (!wording) return this.own.describe(facts, attempt);
+    const sentences = wording.sentences.map(({ facts: cited, writer }, index): Written => {
+      const isReading = writer === "template";
+      const text = isReading ? readingOf(facts[cited[0] ?? 0] as Fact) : wording.patterns[index]?.filled(shape.values);
+      return { text: text ?? "", facts: cited, writer, reused: true, exact: isReading };
+    });
+    return { sentences, confidence: wording.confidence };
+  }
+}
+
+/** Each fact alone, or with those that make a list with it. Empty cells then add no shapes. */
+function runsOf(facts: readonly Fact[]): number[][] {
+  const isAlone = ({ subject, frame }: Fact): boolean =>
+    facts.filter((other) => other.subject === subject && other.frame === frame).length === 1;
+  const keyOf = (fact: Fact): string => JSON.stringify([fact.frame, isAlone(fact) ? [fact.object] : fact.subject]);
+  return [...groupBy(facts.keys(), (index) => keyOf(facts[index] as Fact)).values()];
+}
+
+/** By the record's name, and apart for each of its facts. */
 const lotOf = ([first]: readonly Fact[]): number =>
   createHash("sha256").update(`${first?.subject}\n${first?.predicate}`).digest().readUInt32LE();

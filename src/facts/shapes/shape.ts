@@ -1,11 +1,11 @@
 import { capital } from "../../core/language/fold.js";
 import { remember } from "../../core/remember.js";
 import { isFlag, isKind, relationWords, type Fact } from "../fact.js";
-import { surnameOf } from "../plan/refer.js";
+import { surnameOf } from "../plan/names.js";
 import { isProse } from "../text/prose.js";
 import { stem, tokenise } from "../text/tokens.js";
 import { articleFor } from "../wording/inflect.js";
-import { type Blank, blankOf, EXAMPLES, nameBlank } from "./sorts.js";
+import { type Blank, blankOf, EXAMPLES } from "./sorts.js";
 
 /** A few facts with stand-ins for their values. All records that differ only in those values have the same `facts`. */
 export interface Shape {
@@ -16,17 +16,21 @@ export interface Shape {
   isAmbiguous: boolean;
 }
 
-/** `people` says which subjects are persons and which are not, where that is known. The word for a thing's kind stays. */
+/**
+ * `people` says which subjects are persons. Plain words give way to stand-ins of their `sorts`, or to their `heads`, as
+ * "navy blue" does to "blue", since the best wording depends on the word. The word for a thing's kind stays.
+ */
 export function shapeOf(
   given: readonly Fact[],
   people: ReadonlyMap<string, boolean | undefined>,
-  keepsWords = false,
+  words: "heads" | "sorts",
 ): Shape {
   const values = new Map<string, string>();
   const frames = given.map(({ frame }) => frame).join(" ");
   const stayed: string[] = [];
   const standIn = (blank: Blank | undefined, whole: string): string => {
-    const free = blank && EXAMPLES[blank.sort].find((example) => !values.has(example) && !frames.includes(example));
+    const examples = words === "heads" && blank?.head ? [blank.head] : blank ? EXAMPLES[blank.sort] : [];
+    const free = examples.find((example) => !values.has(example) && !frames.includes(example));
     stayed.push(blank && free ? `${blank.before ?? ""} ${blank.after ?? ""}` : whole);
     if (!blank || !free) return whole;
     values.set(free, blank.value);
@@ -34,12 +38,12 @@ export function shapeOf(
   };
   const names = new Map<string, string>();
   for (const { subject } of given)
-    remember(names, subject, () => standIn(nameBlank(subject, people.get(subject)), subject));
+    remember(names, subject, () => standIn({ sort: people.get(subject) ? "person" : "name", value: subject }, subject));
 
   const facts = given.map((fact): Fact => {
     let { frame } = fact;
     const shown = (value: string, slot: string): string => {
-      const isWord = (keepsWords || isKind(fact)) && /^\p{Ll}\D{0,30}$/u.test(value);
+      const isWord = isKind(fact) && /^\p{Ll}\D{0,30}$/u.test(value);
       const blursList = /, | and /.test(value) && given.some((other) => other !== fact && other.frame === fact.frame);
       const stays = (isWord || blursList) && !isProse(value);
       const make = (): string => standIn(stays ? undefined : blankOf(value, fact, slot), value);
@@ -92,7 +96,8 @@ export class Pattern {
   }
 
   has(example: string): boolean {
-    return this.pieces.some((piece, index) => index % 2 === 1 && [example, capital(example)].includes(piece));
+    const opens = this.pieces[0] === "" && this.pieces[1] === capital(example);
+    return opens || this.pieces.some((piece, index) => index % 2 === 1 && piece === example);
   }
 
   /** With a record's values, and the articles, capitals and stops that they call for. */

@@ -1,9 +1,10 @@
 import { DATE } from "../../core/language/dates.js";
 import type { Fact } from "../fact.js";
+import { NAME } from "../plan/names.js";
 import { isProse } from "../text/prose.js";
 import { STAND_INS } from "../text/stand-ins.js";
 import { isCloth, nounIs, weightAs } from "../wording/dictionary.js";
-import { isPlural, singularOf } from "../wording/inflect.js";
+import { isPlural } from "../wording/inflect.js";
 import { YEAR } from "../wording/values.js";
 import { isAdjective, isFunctionWord, isPerson } from "../wording/words.js";
 
@@ -28,10 +29,6 @@ export const EXAMPLES = {
   opaque: STAND_INS.slice(8, 20),
   address: each("31 Tansy Lane | 96 Corrin Road"),
   item: each("Item V41 | Item G62 | Item Z93"),
-  thing: each("Tessvik Unit | Orlan Unit | Calder Unit"),
-  things: each("Vendel Boots | Harlo Gloves"),
-  species: each("reed vole | marsh wren | dune moth"),
-  substance: each("dorvane | melcite | tarnol"),
   person: each("Mara Quell | Ivo Renn | Sefa Dolk | Noor Brandt | Jory Amsel | Teo Varga | Lise Ormond | Remy Ostrow"),
   name: each("Norvex | Tolmark | Baltor | Kestra | Drassel | Ulmet | Sorvane | Peldon | Quorra"),
   "proper adjective": each("Catalan | Nordic | Andean"),
@@ -52,12 +49,13 @@ export interface Blank {
   before?: string;
   value: string;
   after?: string;
+  /** Of plain words, the last. */
+  head?: string;
 }
 
 const QUANTITY = /^([-−]?(?:[A-Z]{1,2})?\p{Sc}?)(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?)(\D{0,24})$/u;
 const WHOLE_DATE = new RegExp(`^${DATE}$`, "iu");
 const LATE = /\b(?:202[6-9]|20[3-9]\d|2[1-9]\d\d)\b/;
-const NAME = /^\p{Lu}[\p{Script=Latin}.'’-]*(?: (?:&|[\p{Lu}\d][\p{Script=Latin}\d.'’-]*)){0,7}$/u;
 const WORDS = /^\p{Ll}[\p{Ll}'-]*(?: [\p{Ll}'-]+){0,3}$/u;
 
 /** Nothing for a value whose own words or grammar matter: it then stays in the shape. */
@@ -87,27 +85,13 @@ export function blankOf(value: string, fact: Pick<Fact, "predicate" | "frame">, 
   return { sort: "name", value };
 }
 
-/** Whether only the facts can tell if it is a person's name. */
-export const mayBePerson = (name: string): boolean => /^(?:\p{Lu}[\p{Script=Latin}.'’-]*(?: |$)){2,3}$/u.test(name);
-
-/** For a subject. No part of it stays, or each record would have a shape of its own. */
-export function nameBlank(value: string, person?: boolean): Blank {
-  if (person) return { sort: "person", value };
+function nameBlank(value: string): Blank {
   if (/^\d+\p{L}? \p{Lu}\p{Ll}/u.test(value)) return { sort: "address", value };
   if (/^[\p{Lu}\d][\p{Lu}\d./_-]*$/u.test(value)) return { sort: "code", value };
   if (/^[a-z][a-z\d]*(?:[-._/][a-z\d]+)+$/.test(value)) return { sort: "identifier", value };
-  if (WORDS.test(value) && /[aeiou]/.test(value)) return { sort: value.includes(" ") ? "species" : "substance", value };
   if (!NAME.test(value)) return { sort: "opaque", value };
   if (value.startsWith("The ")) return { sort: "name", before: "The ", value: value.slice("The ".length) };
-  const words = value.split(" ").map((word) => word.toLowerCase());
-  const plain = words.filter((word) => !/\d/.test(word));
-  const head = plain.at(-1) ?? "";
-  if (plain.length === 1 && words.length > 1) return { sort: "item", value };
-  if (person === false && words.length > 1) {
-    if (isPlural(head) && nounIs(singularOf(head) ?? head, "artifact")) return { sort: "things", value };
-    if (nounIs(head, "artifact") || plain.length < words.length) return { sort: "thing", value };
-  }
-  return { sort: "name", value };
+  return { sort: /^\S+ \S*\d\S*$/.test(value) ? "item" : "name", value };
 }
 
 function wordsBlank(
@@ -126,5 +110,5 @@ function wordsBlank(
     if (isAdjective(head) && weightAs("noun", head) <= weightAs("adj", head)) return "adjective";
     return isPlural(head) ? "plural" : nounIs(head, "substance") || isCloth(head) ? "material" : "mass";
   };
-  return { sort: sortOf(), value };
+  return { sort: sortOf(), value, head };
 }

@@ -185,7 +185,9 @@ export class Questions {
 }
 
 /** So many facts show what kind of thing their subject is. */
-export const TELLING = 4;
+const TELLING = 4;
+/** It could name a person or a thing, so that the facts decide. */
+export const NEUTRAL_NAME = "Tessvik Orne";
 
 /** Is the subject of these facts a person, who is never "it"? */
 export function isPerson(facts: readonly Fact[]): Question {

@@ -39,7 +39,7 @@ test.each([
   ["Ada Moss", true, ["Ada Moss sings."], "Ada Moss lives in Oslo.", "Moss lives in Oslo."],
   ["Ada Moss", undefined, ["Ada Moss sings."], "Ada Moss lives in Oslo.", "Ada Moss lives in Oslo."],
   ["Ada", true, ["Ada sings."], "Ada lives in Oslo.", "Ada lives in Oslo."],
-  ["Orla Boots", false, ["The Orla Boots are red."], "The Orla Boots are light.", "The Orla Boots are light."],
+  ["Orla Boots", false, ["The Orla Boots are red."], "The Orla Boots are light.", "They are light."],
   ["Orla", false, ["It is soft.", "Acme makes Orla."], "Orla is light.", "Orla is light."],
   ["Orla", false, ["Orla is red.", "It is soft."], "Orla, a sofa, is light.", "Orla, a sofa, is light."],
 ])("of %s (a person: %s), after %j, %j reads %j", async (subject, isPerson, before, next, told) => {
@@ -90,7 +90,7 @@ test.each([
   ["Orla is red.", "It weighs 2 kg.", "Orla is red and weighs 2 kg."],
   ["It has a lid.", "Orla has 2 handles.", "It has a lid and 2 handles."],
   ["It has no lid.", "It has a handle.", "It has no lid and has a handle."],
-  ["Orla was sold on May 4, 2020.", "It is red.", "Orla was sold on May 4, 2020 and is red."],
+  ["Orla was sold on May 4, 2020.", "It is red.", "Orla was sold on May 4, 2020, and is red."],
   ["Orla is made by Acme, which is in Oslo.", "It is red.", undefined],
   ["Orla is red and soft.", "It weighs 2 kg.", undefined],
   ["Acme makes Orla.", "It is red.", undefined],

@@ -3,7 +3,7 @@ import type { Random } from "../../../core/random.js";
 import { genderOf, type Fact } from "../../../facts/fact.js";
 import { Passage } from "../../../facts/text/passage.js";
 import { Examination } from "../../../facts/verify/examination.js";
-import { isPerson, type Question } from "../../../facts/verify/questions.js";
+import { isPerson, NEUTRAL_NAME, type Question } from "../../../facts/verify/questions.js";
 import { readAloud } from "../../../facts/verify/review.js";
 import type { Draft, Entry, Faulty } from "../../corpora/own-corpus.js";
 import { falsehoods, isImplied, isUntold } from "./falsify.js";
@@ -51,7 +51,7 @@ export function* examplesOnEntry(entry: Entry, polished: boolean, random: Random
         yield* onWrong(place, factsAt(faulty.facts), LABEL_OF[faulty.fault], "", random);
     }
   }
-  if (polished) yield* onPeople(entry);
+  if (polished) yield* onPeople(entry, random);
 }
 
 export function* examplesOnDraft(all: readonly Fact[], draft: Draft, random: Random): Examples {
@@ -138,7 +138,7 @@ function* onWrong(
 }
 
 /** A text shows what its subjects are by its pronouns. */
-function* onPeople({ facts, sentences }: Entry): Examples {
+function* onPeople({ facts, sentences }: Entry, random: Random): Examples {
   for (const [subject, own] of groupBy(facts, (fact) => fact.subject)) {
     const texts = sentences.filter((told) => told.facts.every((index) => facts[index]?.subject === subject));
     const surname = subject.includes(" ") ? subject.slice(subject.lastIndexOf(" ") + 1) : undefined;
@@ -148,6 +148,9 @@ function* onPeople({ facts, sentences }: Entry): Examples {
       texts.some(({ text }) => /^(?:He|She|His|Her) /.test(text) || (surname && text.startsWith(`${surname} `))) ||
       sentences.some(({ text }) => text.includes(`${subject}, who `));
     const telling = own.filter((fact) => !genderOf(fact));
-    if (isIt !== isWho && telling.length > 0) yield { kind: "person", label: answer(isWho), ...isPerson(telling) };
+    if (isIt === isWho || telling.length === 0) continue;
+    yield { kind: "person", label: answer(isWho), ...isPerson(telling) };
+    for (const fact of random.shuffled(telling).slice(0, isWho ? 4 : 1))
+      yield { kind: "person by a fact", label: answer(isWho), ...isPerson([{ ...fact, subject: NEUTRAL_NAME }]) };
   }
 }
