@@ -1,14 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readingOf } from "../../src/facts/fact.js";
+import { compose } from "../../src/facts/shapes/compose.js";
 import { prepare } from "../../src/facts/prepare.js";
 import { canFill, Pattern, shapeOf } from "../../src/facts/shapes/shape.js";
 import { fakeEngine, plainSentence, type Script } from "../support/engine.js";
 
 const rowOf = (name, cells) => ({ triples: Object.entries(cells).map(([column, value]) => [name, column, value]) });
-const shaped = (name, cells, person?) => shapeOf(prepare(rowOf(name, cells)).facts, new Map([[name, person]]));
-const ORLA = rowOf("Orla", { maker: "Acme", colour: "red", width_cm: 40 });
-const BRIX = rowOf("Brix", { maker: "Holm", colour: "olive", width_cm: 81.5 });
+const shaped = (name, cells, person?) => shapeOf(prepare(rowOf(name, cells)).facts, new Map([[name, person]]), "sorts");
+const ORLA = rowOf("Orla", { maker: "Acme", colour: "dark red", width_cm: 40 });
+const BRIX = rowOf("Brix", { maker: "Holm", colour: "cherry red", width_cm: 81.5 });
 
 async function engineWith(script: Script = {}) {
   const read: string[] = [];
@@ -21,32 +22,97 @@ test("a second record of a shape is filled in without the model, which never see
   await engine.kgToText(ORLA);
   const before = read.length;
   const result = await engine.kgToText(BRIX);
-  expect(result.text).toBe("Brix has maker Holm and Brix has colour olive and Brix has width cm 81.5 cm.");
+  expect(result.text).toBe("Brix has maker Holm, has colour cherry red and has width cm 81.5 cm.");
   expect(result).toMatchObject({ verified: true, sentences: [{ reused: true, writer: "model", triples: [0, 1, 2] }] });
   expect([read.length, result.usage.generatedTokens]).toEqual([before, 0]);
-  expect(read.join()).not.toMatch(/Orla|Acme|red|40/);
+  expect(read.join()).not.toMatch(/Orla|Acme|dark|40/);
 });
 
 test("records get different wordings, and each the same whatever came before it", async () => {
-  const sentence = (facts) => ["", "Now ", "Here "].map((opening) => opening + plainSentence(facts));
+  const sentence = (facts) => ["has", "now has", "also has"].map((verb) => plainSentence(facts).replace("has", verb));
   const rows = "Orla Brix Calo Dune Eska Fjor Gant Hurl".split(" ").map((name) => rowOf(name, { width_cm: 40 }));
   const textsOf = async (requests) => {
     const { engine } = await engineWith({ sentence });
     return (await Promise.all(requests.map((request) => engine.kgToText(request)))).map(({ text }) => text);
   };
   const texts = await textsOf(rows);
-  expect(new Set(texts.map((text) => /^(Now|Here)?/.exec(text)[0])).size).toBeGreaterThan(1);
+  expect(new Set(texts.map((text) => text.split(" ")[1])).size).toBeGreaterThan(1);
   expect((await textsOf(rows.toReversed())).toReversed()).toEqual(texts);
 });
 
+test("rows that leave other cells empty need no new shape", async () => {
+  const { engine, read } = await engineWith();
+  await engine.kgToText(ORLA);
+  const before = read.length;
+  await engine.kgToText(rowOf("Brix", { maker: "Holm", width_cm: 3 }));
+  await engine.kgToText(rowOf("Calo", { width_cm: 9, colour: "pale red" }));
+  expect(read.length).toBe(before);
+});
+
 test("a record whose filled sentence fails the exact checks goes to the model", async () => {
-  const sentence = (facts) => `${facts[0][0]} is a red thing of the colour ${facts[0][2]} and width ${facts[1][2]}.`;
   const { engine, read } = await engineWith({
-    sentence: (facts) => (facts.length > 1 ? sentence(facts) : plainSentence(facts)),
+    sentence: ([[subject, , finish]]) => `${subject} has a ${finish} finish like a mirror.`,
   });
-  const reused = async (colour) => (await engine.kgToText(rowOf("Orla", { colour, width_cm: 40 }))).sentences[0].reused;
-  expect([await reused("olive"), await reused("red")]).toEqual([true, undefined]);
+  const told = async (maker) => (await engine.kgToText(rowOf("Orla", { polish: maker, width_cm: 40 }))).sentences;
+  expect((await told("Holm")).every(({ reused }) => reused)).toBe(true);
+  expect(read.join()).not.toContain("Orla");
+  // The wording now tells this value twice.
+  expect((await told("Mirror")).some(({ reused }) => !reused)).toBe(true);
   expect(read.join()).toContain("Orla");
+});
+
+const composed = (clauses, manner = {}) => {
+  const facts = clauses.map(([, object, predicate = "has"]) => ({ subject: "Orla", predicate, object }));
+  const sentences = clauses.map(([text], index) => ({ text, facts: [index], writer: "model" }));
+  return compose(sentences, facts, () => ({ name: "Orla", owning: "its", ...manner }));
+};
+const [OAK, RED, WEIGHT] = [
+  ["Orla is made of oak.", "oak"],
+  ["Orla is red.", "red"],
+  ["Orla weighs 2 kg.", "2 kg"],
+];
+const [WIDE, DEEP] = [
+  ["Orla is 40 cm wide.", "40 cm"],
+  ["Orla is 30 cm deep.", "30 cm"],
+];
+const LINING = ["The lining of Orla is silk.", "silk"];
+
+test.each([
+  [[OAK, RED, WEIGHT], {}, "Orla is made of oak, is red and weighs 2 kg."],
+  [[OAK, RED, WEIGHT], { fronts: true }, "Made of oak, Orla is red and weighs 2 kg."],
+  [[OAK, WEIGHT], { name: "The Orla", isPlural: true }, "The Orla are made of oak and weigh 2 kg."],
+  [[["Orla is a desk.", "desk", "type"], OAK], {}, "Orla is a desk made of oak."],
+  [[RED, WEIGHT, WIDE, DEEP], {}, "Orla is red and weighs 2 kg. Orla is 40 cm wide and 30 cm deep."],
+  [
+    [
+      ["Orla is not red.", "no"],
+      ["Orla is soft.", "soft"],
+    ],
+    {},
+    "Orla is not red and is soft.",
+  ],
+  [[RED, LINING], {}, "Orla is red, and its lining is silk."],
+  [[RED, LINING], { owning: undefined }, "Orla is red. Orla's lining is silk."],
+  [[["Orla is sold by Acme, which is big.", "Acme"], RED], {}, "Orla is sold by Acme, which is big. Orla is red."],
+  [[["Acme makes Orla.", "Acme"], RED], {}, "Acme makes Orla. Orla is red."],
+])("%j, in the manner %j, are joined as %j", (clauses, manner, text) => {
+  expect(
+    composed(clauses, manner)
+      .map(({ text }) => text)
+      .join(" "),
+  ).toBe(text);
+});
+
+test("joining keeps each fact once, in its order, in the sentence that has its value", () => {
+  const some = fc.shuffledSubarray([OAK, RED, WEIGHT, WIDE, DEEP, LINING, ["Acme makes Orla.", "Acme"]]);
+  fc.assert(
+    fc.property(some, fc.boolean(), (clauses, fronts) => {
+      const sentences = composed(clauses, { fronts });
+      expect(sentences.flatMap(({ facts }) => facts)).toEqual([...clauses.keys()]);
+      for (const { text, facts } of sentences) for (const fact of facts) expect(text).toContain(clauses[fact][1]);
+    }),
+    { seed: 1, numRuns: 200 },
+  );
 });
 
 test.each([
@@ -60,15 +126,6 @@ test.each([
   const { text } = await engine.kgToText({ triples: values.map((value) => ["Orla", predicate, value]) });
   for (const value of values) expect(text.split(value)).toHaveLength(2);
   expect(text).not.toContain("Texas, Paris");
-});
-
-test("a shape whose wording borrows from its subject's stand-in is written again without that name", async () => {
-  const sentence = ([[subject, , width]]) =>
-    `${subject} has a width of ${width}${subject.includes("Unit") ? " as a unit" : ""}.`;
-  const { engine } = await engineWith({ sentence, entails: (_, claim) => (claim.endsWith("person.") ? 0 : 1) });
-  expect((await engine.kgToText(rowOf("Oslin Desk", { width_cm: 40 }))).sentences).toMatchObject([
-    { text: "Oslin Desk has a width of 40 cm.", reused: true },
-  ]);
 });
 
 test("a chain, and a graph of Wikipedia's titles, are no records", async () => {
@@ -148,12 +205,17 @@ test("a shape's readings, filled in, are the record's own", () => {
     maxKeys: 4,
   });
   fc.assert(
-    fc.property(fc.constantFrom("Orla", "Oslin Desk", "The Tin Queen", "edge-01"), cells, (name, row) => {
-      const { facts } = prepare(rowOf(name, row));
-      const shape = shapeOf(facts, new Map());
-      const filled = shape.facts.map((fact) => new Pattern(readingOf(fact), shape).filled(shape.values));
-      expect(filled).toEqual(facts.map(readingOf));
-    }),
+    fc.property(
+      fc.constantFrom("Orla", "Oslin Desk", "The Tin Queen", "edge-01"),
+      cells,
+      fc.constantFrom("heads", "sorts"),
+      (name, row, words) => {
+        const { facts } = prepare(rowOf(name, row));
+        const shape = shapeOf(facts, new Map(), words);
+        const filled = shape.facts.map((fact) => new Pattern(readingOf(fact), shape).filled(shape.values));
+        expect(filled).toEqual(facts.map(readingOf));
+      },
+    ),
     { seed: 1, numRuns: 200 },
   );
 });

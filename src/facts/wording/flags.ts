@@ -1,9 +1,18 @@
 import { isCountable, withArticle, withArticles } from "./articles.js";
 import { nounCanBe, nounIs, weightAs } from "./dictionary.js";
-import { articleFor, isGerund, isPlural, pastOf, presentBase, singularOf, withS } from "./inflect.js";
+import { articleFor, inPast, isGerund, isPlural, pastOf, presentBase, singularOf, withS } from "./inflect.js";
 import { sure, unsure, type Guess } from "./nouns.js";
 import { isOpaque } from "./spelling.js";
-import { agreeing, finiteVerbAt, happensBySelf, isDoneBySubject, isModal, notYet, passiveAuxiliary } from "./verbs.js";
+import {
+  agreeing,
+  finiteVerbAt,
+  happensBySelf,
+  isDoneBySubject,
+  isImperative,
+  isModal,
+  notYet,
+  passiveAuxiliary,
+} from "./verbs.js";
 import {
   afterAdverbs,
   BE,
@@ -18,6 +27,7 @@ import {
   isParticiple,
   isPerson,
   join,
+  PREPOSITIONS,
 } from "./words.js";
 
 /** "Yes" or "NO" is then the value itself. */
@@ -30,7 +40,7 @@ const HAS_IT_SO =
   /^(?:available|enabled|disabled|supplied|installed|fitted|attached|present|applied|configured|pending|outstanding|on file|in place|in stock)$/;
 /** Said of a noun that is no part of the subject: "pilotage compulsory". */
 const HOLDS_FOR =
-  /^(?:compulsory|mandatory|optional|necessary|possible|requested|reported|recorded|detected|found|observed|issued|given|obtained|granted|filed|sent|lost|recommended|performed)$/;
+  /^(?:compulsory|mandatory|optional|necessary|possible|requested|reported|recorded|detected|found|observed|issued|given|obtained|granted|filed|sent|lost|recommended|performed|taken|added|removed)$/;
 
 /** They name what a thing is, more often than what it has: "limited edition", "listed building". */
 const NAMES_A_CLASS =
@@ -94,6 +104,8 @@ function verbFirst(words: readonly string[]): Guess | undefined {
   const [next = "", last = ""] = [rest[0], words.at(-1)];
   if (weightAs("noun", words.join("_")) > 0 && words.length > 1 && !pastOf(verb) && !isFunctionWord(verb)) return;
   if (verb === "do" && next === "not") return unsure(`{subject} is marked "${join(words)}"`);
+  if (isImperative(verb) && PREPOSITIONS.has(next) && rest.length > 1)
+    return said("is to be", inPast(verb, "participle"), rest);
   if (rest.length > 0) {
     if (BE.has(verb)) return said(adverbs, verb, afterBe(rest));
     if (HAVE.has(verb)) return said(adverbs, verb === "have" ? "has" : verb, afterVerb(rest));
@@ -226,7 +238,7 @@ function nounInState(noun: readonly string[], state: string): Guess {
   if (!isSaidOfIt && weightAs("noun", state) > 0) return unsure(`{subject} has ${withArticle([...noun, state])}`);
   if (!isSaidOfIt && !isPlural(headOf(noun))) return unsure(join("{subject} is", noun, state));
   const isOne = isCountable(headOf(noun));
-  if (base && isDoneBySubject(base)) return said(state, isOne ? ["the", ...noun] : noun);
+  if (base && isDoneBySubject(base) && !HOLDS_FOR.test(state)) return said(state, isOne ? ["the", ...noun] : noun);
   const singular = base && (HOLDS_FOR.test(state) || !weightAs("adj", state)) ? passiveAuxiliary(base, false) : "is";
   const be = agreeing(singular, headOf(noun));
   if (!HOLDS_FOR.test(state)) return unsure(join("The", noun, "of {subject}", be, state));

@@ -10,7 +10,7 @@ import { type Guess, nounFrame, sure } from "./nouns.js";
 import { type Phrase } from "./phrase.js";
 import { respelt } from "./spelling.js";
 import { isDated, isNumeric, isThing, type Kind } from "./values.js";
-import { auxiliaryFor, denied, happensBySelf, inTense, isModal, notYet } from "./verbs.js";
+import { auxiliaryFor, denied, happensBySelf, inTense, isImperative, isModal, notYet } from "./verbs.js";
 import {
   afterAdverbs,
   BE,
@@ -95,14 +95,15 @@ const OBJECT_FIRST =
 function instructionFrame({ words, kind, hasUnit }: Clause): Guess | undefined {
   const isBan = words[0] === "do" && words[1] === "not";
   const [verb = "", link = "", ...rest] = words.slice(isBan ? 2 : 0);
-  if (rest.length > 0 || !isLink(link) || weightAs("verb", verb) === 0 || pastOf(verb) || isAdjective(verb)) return;
+  const isOrder = isImperative(verb);
+  if (rest.length > 0 || !(isLink(link) || link === "every")) return;
+  if (!isOrder && (weightAs("verb", verb) === 0 || pastOf(verb) || isAdjective(verb))) return;
   const done = happensBySelf(verb) && isDated(kind) ? verb : `be ${inPast(verb, "participle")}`;
   if (isBan) return sure(`{subject} must not ${done} ${link} {object}`);
   const isInstruction =
     link === "by"
       ? isDated(kind)
-      : /^(?:avoid|prune|reapply|redeem|dilute|refrigerate|consume|discard)$/.test(verb) ||
-        (hasUnit && /^(?:store|serve|keep|wash|bake|cook|brew|iron)$/.test(verb));
+      : isOrder || link === "every" || (hasUnit && /^(?:store|serve|keep|wash|bake|cook|brew|iron)$/.test(verb));
   if (isInstruction)
     return sure(
       done === verb ? `The ${verb}-${link} date of {subject} is {object}` : `{subject} is to ${done} ${link} {object}`,

@@ -23,6 +23,10 @@ import {
 /** Before any preposition, these are what the subject has, not what it is: "a degree from". */
 const POSSESSIONS = wordSet("degree doctorate diploma cameo debut byline plaque role stake");
 
+/** Before "to", these lead from the subject to the object. */
+const WAYS = wordSet(`link connection route road path ferry flight train bus pipeline tunnel bridge cable line service
+  key reference pointer access exit`);
+
 /** The dictionary has them as nouns too, but after a noun they are its verb: "flowering lasts". */
 const NEVER_PLURAL = wordSet("lasts wears closes opens weighs begins");
 
@@ -129,6 +133,8 @@ export function verblessFrame(clause: Clause): Guess | undefined {
     (last === "of" ? /^(?:family|medical) history of$/.test(join(words)) : POSSESSIONS.has(before))
   )
     return unsure(join("{subject} has", isSuperlative(first) ? "the" : articleFor(first), words, "{object}"));
+  if (isThing(kind) && last === "to" && link > 0 && WAYS.has(before))
+    return unsure(join("{subject} has", withArticle(words.slice(0, link)), words.slice(link), "{object}"));
   if (isNoun && kind === "number" && isPlural(before)) return unsure(join("{subject} has {object}", words));
   if (isNoun && (last === "by" || !isThing(kind)))
     return unsure(

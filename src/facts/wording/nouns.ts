@@ -48,6 +48,9 @@ const STATISTICS = wordSet(
   "maximum minimum average mean median total estimated expected projected planned annual typical",
 );
 
+/** A plural after one of these is its unit: `capacity pallets`. */
+const MEASURES = wordSet("capacity extent length size volume yield duration limit quota allowance throughput");
+
 /** A `similar dish` is not the subject's own dish. */
 const TIES = new Map(Object.entries({ similar: "similar to", related: "related to", comparable: "comparable to" }));
 const OCCASION =
@@ -84,6 +87,8 @@ function counted(words: readonly string[]): string[] | undefined {
 
 function countFrame(words: readonly string[]): Guess | undefined {
   const [first = "", ...rest] = words;
+  if (rest.length === 1 && MEASURES.has(first) && singularOf(rest[0] ?? ""))
+    return sure(`The ${first} of {subject} is {object} ${rest[0]}`);
   const statistic = STATISTICS.has(first) && rest.length > 0;
   const things = counted(statistic ? rest : words);
   if (!things) return;

@@ -100,6 +100,7 @@ const takesYear = byPredicate((words): boolean => {
   if (last === "years") return /^(?:model|production|active|school|tax)$/.test(words.at(-2) ?? "");
   const isTurningPoint =
     /^(?:in|on|since|until|from|ends|expires|matures)$/.test(last) ||
+    /^(?:covers|runs|valid|dates|active) (?:to|through)$|^won$/.test(words.join(" ")) ||
     /^(?:ceased|began|commenced|maiden)$/.test(first) ||
     (/^(?:cancell?ed|expired|ended|began|started|renewed)$/.test(last) && !singularOf(headOf(words)));
   return (

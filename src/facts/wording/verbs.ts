@@ -68,6 +68,11 @@ const DEEDS = wordSet(`hold play win speak own score write publish lead climb se
   affect impact pass fail finish take undergo need achieve reach meet sign join keep direct supervise handle process
   operate translate shoot give add remove purchase buy save collect resolve close attain hear owe study`);
 
+/** With no ending, these tell a label's reader what to do with its subject: "dilute with", "take with food". */
+const ORDERS = wordSet("avoid prune reapply redeem dilute refrigerate consume discard eat take collect shake dispose");
+
+export const isImperative = (word: string): boolean => ORDERS.has(word);
+
 /** "Will host" has one, and "will contested" has not. */
 export const isModal = (word: string, next = ""): boolean =>
   MODALS.has(word) && next !== "" && (!isParticiple(next) || pastOf(next)?.base === next);

@@ -24,6 +24,12 @@ describe("a catalogue's shorthand is spelt out", () =>
     contains no | nuts | Ash contains no nuts.
     cook_time | PT1H30M | The cook time of Ash is 1 hour 30 minutes.
     place_made | Aldersea | Ash was made in Aldersea.
+    capacity_pallets | 9000 | The capacity of Ash is 9,000 pallets.
+    rail link to | Orm | Ash has a rail link to Orm.
+    apply every | 2 weeks | Ash is to be applied every 2 weeks.
+    TAKE_WITH_FOOD | Y | Ash is to be taken with food.
+    depositTaken | false | A deposit was not taken for Ash.
+    coversTo | 1812 | Ash covers to 1812.
     sqft | 945 | The area of Ash is 945 sq ft.
     not_available_for_loan | true | Ash is not available for loan.
   `));
