@@ -158,7 +158,7 @@ function attachUnits(tokens: readonly Token[], text: string): Token[] {
   return joined;
 }
 
-/** A crude stem, enough to see that "founded" and "founder" are one word. */
+/** Looser than a stemmer, which keeps "founded" and "founder" apart. Adapters store these in their house styles. */
 export const stem = memoised((key): string =>
   (key.length > 4 ? key.replace(/(ing|ion|ed|ers?|ors?|es|e|s)$/, "") : key.replace(/s$/, "")).slice(0, 6),
 );

@@ -1,11 +1,9 @@
-import { createRequire } from "node:module";
 import { englishDataset, englishRecommendedTransformers, RegExpMatcher } from "obscenity";
-import type { Model } from "wink-nlp";
 import { isChinese } from "../../core/script.js";
 import { chineseTokens, isChineseConcept } from "../../core/language/chinese.js";
+import { snowballStem } from "../../core/language/stem.js";
 import { tagged, type Token } from "../../core/language/tagger.js";
 
-const require = createRequire(import.meta.url);
 const CONTENT_TAGS = new Set(["NOUN", "VERB", "ADJ"]);
 const WORD = /^\p{L}{2,}$/u;
 /** With no sentence round them, the tagger takes these for forms of other words: "rose" of "rise". */
@@ -21,7 +19,6 @@ const INNOCENT = (
   "retardant,shiitake"
 ).split(",");
 
-let stemmer: { stem(word: string): string } | undefined;
 const { blacklistedTerms, whitelistedTerms = [] } = englishDataset.build();
 const obscenities = new RegExpMatcher({
   blacklistedTerms,
@@ -100,11 +97,7 @@ export const conceptWord = (concept: string): Word => ({
   isName: false,
 });
 
-export function stemOf(lemma: string): string {
-  if (/^\p{sc=Han}/u.test(lemma)) return lemma;
-  stemmer ??= (require("wink-eng-lite-web-model") as Model).addons as NonNullable<typeof stemmer>;
-  return lemma in {} ? lemma : stemmer.stem(lemma);
-}
+export const stemOf = (lemma: string): string => (/^\p{sc=Han}/u.test(lemma) ? lemma : snowballStem(lemma));
 
 /** Of the word as written too, since a tagger's mistake gives another lemma. */
 export const stemsOf = ({ stem, text }: Word): string[] => [stem, stemOf(text.toLowerCase())];

@@ -1,3 +1,4 @@
+import { snowballStem } from "../../../core/language/stem.js";
 import type { Metric, Segment } from "../metric.js";
 import { align } from "./align.js";
 import { type Match, matcher, type Word } from "./matches.js";
@@ -41,11 +42,10 @@ export async function cocoMeteor(segments: readonly Segment[], paraphrasePath?: 
 /** Each distinct word is analysed once, so that equal words are the same object. */
 async function analyser(): Promise<(text: string) => Word[]> {
   const synsetsOf = await loadWordNet();
-  const stemmer = (await import("snowball-stemmers")).newStemmer("english");
   const known = new Map<string, Word>();
   return (sentence) =>
     normalise(sentence).map((text) => {
-      if (!known.has(text)) known.set(text, { text, stem: stemmer.stem(text), synsets: synsetsOf(text) });
+      if (!known.has(text)) known.set(text, { text, stem: snowballStem(text), synsets: synsetsOf(text) });
       return known.get(text)!;
     });
 }
