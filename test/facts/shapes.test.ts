@@ -176,12 +176,13 @@ test.each([
 });
 
 test.each([
+  [{ weight: "2 kg" }, "Norvex weighs 24 kilo."],
   [{ rank: 40 }, "Norvex ranks 24th."],
   [{ material: "oak" }, "Norvex is made of steel, one of many steels."],
   [{ sold: "2020-05-04" }, "Norvex was sold on March 14, 2016, a day in March."],
-])("for %j, %j is no wording: a trace of its stand-in would stay", (cells, text) => {
+])("for %j, %j is no wording, since it changes its stand-in", (cells, text) => {
   const shape = shaped("Orla", cells);
-  expect(canFill([new Pattern(text, shape)], shape)).toBe(false);
+  expect(canFill([text], shape)).toBe(false);
 });
 
 test("a shape's readings, filled in, are the record's own", () => {

@@ -57,7 +57,10 @@ export class Writer {
 
     const budget = { beams, maxTokens: Math.ceil(tokens * 1.2) + 24 };
     const restored = (sentences: readonly Drafted[]): Drafted[] =>
-      sentences.map((cited) => ({ ...cited, text: withArticles(disguise.restore(withFinalStop(cited.text)), facts) }));
+      sentences.map((cited) => ({
+        ...cited,
+        text: withOn(withArticles(disguise.restore(withFinalStop(cited.text)), facts), facts),
+      }));
     const shown =
       check &&
       ((steps: readonly Cited[]): Promise<number> => {
@@ -124,6 +127,16 @@ function sentencesOf(step: Cited, facts: readonly Fact[]): Cited[] {
   ).link();
   return linked.length < 2 ? [step] : citingAmong(step.facts, linked);
 }
+
+/** "Opened in May 4, 2020" is the model's commonest slip with dates. */
+const withOn = (text: string, facts: readonly Fact[]): string =>
+  facts
+    .flatMap(valuesOf)
+    .filter((value) => /^\p{Lu}\p{Ll}+ \d\d?, \d{4}$/u.test(value))
+    .reduce(
+      (told, day) => told.replace(new RegExp(`(?<!\\b(?:checked|signed|logged|moved|came)) in (?=${day})`), " on "),
+      text,
+    );
 
 /** The model goes by a value's spelling, or saw only its stand-in, so it writes "a M8". */
 const withArticles = (text: string, facts: readonly Fact[]): string =>

@@ -32,6 +32,17 @@ const PLURAL = new Map(Object.entries({ is: "are", was: "were", has: "have", doe
 export const pluralVerb = (verb: string): string | undefined =>
   PLURAL.get(verb) ?? presentBase(verb) ?? (pastOf(verb) && verb);
 
+/** "The lining of Orla is silk" and "Ida is the maker of Orla" as "Orla's … is …". Any other sentence stays. */
+function asOwned(text: string, subject: string, value = ""): string {
+  const at = text.indexOf(` of ${subject}`);
+  if (at < 0) return text;
+  const [before, after] = [text.slice(0, at), text.slice(at + ` of ${subject}`.length)];
+  const [, noun] = /^The ((?:(?!of )[\p{L}-]+ ?){1,4})$/u.exec(before) ?? [];
+  if (noun && after.startsWith(" ")) return `${subject}'s ${noun}${after}`;
+  const [, verb, role] = /^ (is|was) the ((?:(?!of )[\p{L}-]+ ?){1,4})$/u.exec(before.slice(value.length)) ?? [];
+  return role && text === `${value} ${verb} the ${role} of ${subject}` ? `${subject}'s ${role} ${verb} ${value}` : text;
+}
+
 /** Nothing if the sentence has a clause or a quotation that another verb could attach to. */
 export function clauseOf({ text, facts: cited }: Cited, all: readonly Fact[]): Clause | undefined {
   const facts = cited.map((index) => all[index] as Fact);
@@ -39,9 +50,7 @@ export function clauseOf({ text, facts: cited }: Cited, all: readonly Fact[]): C
   if (subject === undefined) return undefined;
   const values = facts.flatMap(objectsOf);
   const body = values.some((value) => value.endsWith(".") && text.endsWith(value)) ? text : text.replace(/\.$/, "");
-  const [, noun, rest = ""] = /^The ((?:(?!of )[\p{L}-]+ ){1,4})of (.+)$/u.exec(body) ?? [];
-  const isAttribute = noun !== undefined && rest.startsWith(`${subject} `);
-  const plain = isAttribute ? `${subject}'s ${noun}${rest.slice(subject.length + 1)}` : body;
+  const plain = asOwned(body, subject, values[0]);
 
   const surname = subject.slice(subject.lastIndexOf(" ") + 1);
   const opening = [subject, `The ${subject}`, surname, ...PRONOUNS].find((form) => plain.startsWith(form));

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { crc32 } from "node:zlib";
 import { groupBy } from "../../core/group-by.js";
 import { Once } from "../../core/once.js";
 import { remember } from "../../core/remember.js";
@@ -46,7 +46,11 @@ export class Shapes {
   wordingsOf(shape: Shape, attempt: Attempt, isChecked: boolean, shared: Shared): Promise<Wording[]> {
     const patternsOf = (sentences: readonly Written[]): Pattern[] =>
       sentences.map(({ text }) => new Pattern(text, shape));
-    const fits = (sentences: readonly Written[]): boolean => canFill(patternsOf(sentences), shape);
+    const fits = (sentences: readonly Written[]): boolean =>
+      canFill(
+        sentences.map(({ text }) => text),
+        shape,
+      );
     return kept(this.wordings, [shape.facts, [...shape.values.keys()], attempt.mode, attempt.beams, isChecked], () =>
       shared(async (describer) =>
         (await describer.wordings(shape.facts, attempt, WORDINGS, fits)).map((wording) => ({
@@ -100,7 +104,7 @@ export class ShapeTeller implements Teller {
       const voters = (this.factsOn.get(subject) ?? []).slice(0, VOTERS);
       const votes = await Promise.all(voters.map((fact) => this.shapes.isPerson(fact, this.shared)));
       const lead = votes.reduce((sum, vote) => sum + (vote === undefined ? 0 : vote ? 1 : -1), 0);
-      return lead === 0 ? undefined : lead > 0;
+      return lead === 0 && (mayBePerson(subject) || !articleOf(subject)) ? undefined : lead > 0;
     });
   }
 
@@ -163,5 +167,4 @@ function runsOf(facts: readonly Fact[]): number[][] {
 }
 
 /** By the record's name, and apart for each of its facts. */
-const lotOf = ([first]: readonly Fact[]): number =>
-  createHash("sha256").update(`${first?.subject}\n${first?.predicate}`).digest().readUInt32LE();
+const lotOf = ([first]: readonly Fact[]): number => crc32(`${first?.subject}\n${first?.predicate}`);

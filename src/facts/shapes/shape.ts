@@ -1,6 +1,6 @@
 import { capital } from "../../core/language/fold.js";
 import { remember } from "../../core/remember.js";
-import { isFlag, isKind, relationWords, type Fact } from "../fact.js";
+import { isFlag, isKind, objectsOf, relationWords, type Fact } from "../fact.js";
 import { surnameOf } from "../plan/names.js";
 import { isProse } from "../text/prose.js";
 import { stem, tokenise } from "../text/tokens.js";
@@ -121,10 +121,17 @@ export class Pattern {
   }
 }
 
-/** Whether the patterns can be filled in: each stand-in is there as it was given, and nowhere in another form. */
-export const canFill = (patterns: readonly Pattern[], { values }: Shape): boolean =>
-  patterns.every(({ isClean }) => isClean) &&
-  [...values.keys()].every((example) => patterns.some((pattern) => pattern.has(example)));
+/** Whether the sentences can be filled in: each stand-in is there as it was given, with its unit, and in no other form. */
+export function canFill(texts: readonly string[], shape: Shape): boolean {
+  const patterns = texts.map((text) => new Pattern(text, shape));
+  const whole = texts.join(" ");
+  const amounts = shape.facts.flatMap(objectsOf).filter((value) => /^\d+ \p{L}{1,3}$/u.test(value));
+  return (
+    patterns.every(({ isClean }) => isClean) &&
+    [...shape.values.keys()].every((example) => patterns.some((pattern) => pattern.has(example))) &&
+    amounts.every((amount) => new RegExp(`${amount.replace(" ", "[ -]")}\\b`).test(whole))
+  );
+}
 
 const surnameIn = (example: string): string | undefined =>
   EXAMPLES.person.includes(example) ? surnameOf(example) : undefined;
