@@ -51,7 +51,7 @@ export function fieldsOf({ fields, skips, wiki }: Reading, schema: z.ZodObject, 
       skips.add("other_field", key, () => `${file}: the field ${quote(key)}`);
     } else if (!(key in given)) {
       if (key in found && !isDeepStrictEqual(found[key], value)) {
-        const message = `${file} and an earlier file disagree on ${key}. Settle it with --${key}.`;
+        const message = `${file} and an earlier file disagree on ${key}. Settle it with ${spelt(key)}.`;
         throw new GraphtellError("invalid_request", message);
       }
       at(file, () => parseRequest(schema.shape[key], value, [key]));

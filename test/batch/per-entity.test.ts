@@ -2,10 +2,11 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import Papa from "papaparse";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { writePerEntity } from "../../src/batch/per-entity.js";
 import { JobResultLine } from "../../src/core/jobs.js";
 import { packagePath } from "../../src/core/package.js";
+import { spellings, useSpellings } from "../../src/core/spelling.js";
 import { jsonLines, linesOf } from "../jobs/support.js";
 import { tempFile } from "../support/temp-file.js";
 import { watchedEngine } from "../support/watched-engine.js";
@@ -207,4 +208,17 @@ describe("a graph", () => {
     const { asked } = await run(["subject,predicate,object", ...edges, "Acme,patent number,1003"]);
     expect(asked.length).toBeLessThanOrEqual(3);
   });
+});
+
+test("files that disagree on a field are settled by the library's option, and by no flag", async () => {
+  const before = spellings();
+  onTestFinished(() => useSpellings(before));
+  useSpellings([]);
+  const files = ["bdmg", "direct"].map((mode) => {
+    const path = tempFile(`${mode}.json`);
+    writeFileSync(path, JSON.stringify({ triples: [["Lamp", "material", "brass"]], mode }));
+    return path;
+  });
+  const writing = writePerEntity(await watchedEngine(() => {}), files, { out: tempFile("texts.jsonl") });
+  await expect(writing).rejects.toThrow("disagree on mode. Settle it with `mode`.");
 });
