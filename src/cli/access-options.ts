@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { GraphtellError } from "../core/errors.js";
 import type { Access } from "../http/access.js";
-import { setting } from "./options.js";
+import { addOptions, setting } from "./options.js";
 
 export interface AccessFlags {
   cors?: string[];
@@ -13,8 +13,7 @@ export function addAccessOptions(command: Command): Command {
     setting("--cors <origins>", "origins whose pages may call the service, with commas").argParser(listOf(origin)),
     setting("--allow-host <names>", "names to answer to when GRAPHTELL_API_KEY is not set").argParser(listOf(hostname)),
   ];
-  for (const option of options) command.addOption(option.helpGroup("Access:"));
-  return command;
+  return addOptions(command, options, "Access:");
 }
 
 /** The key has no flag, since anyone on the machine can read a command line. */

@@ -51,7 +51,8 @@ async function defaultsOf(flags: Flags): Promise<object> {
 }
 
 async function batch(input: string, flags: Flags, createEngine: CreateStoryteller): Promise<void> {
-  const [{ runBatch }, { startProgress }] = await Promise.all([import("../jobs/batch.js"), import("./progress.js")]);
+  const { runBatch } = await import("../jobs/batch.js");
+  const { startProgress } = await import("./progress.js");
   const defaults = await defaultsOf(flags);
   if (flags.redis && flags.conceptnet)
     tell("warning: --conceptnet has no effect with --redis. The workers use their own.");
@@ -89,16 +90,8 @@ export function tellFailures(summary: Pick<BatchSummary, "retained" | "firstFail
   }
 }
 
-export function inWords({
-  records,
-  verified,
-  unverified,
-  failed,
-  warned,
-  kept,
-  reused,
-  rechecked,
-}: BatchSummary): string {
+export function inWords(summary: BatchSummary): string {
+  const { records, verified, unverified, failed, warned, kept, reused, rechecked } = summary;
   const counts = [
     [verified, "verified"],
     [unverified, "not verified"],

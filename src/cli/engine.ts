@@ -1,4 +1,5 @@
 import type { Engine, EngineOptions, Storyteller } from "../core/engine.js";
+import type { StoryAblation } from "../core/story.js";
 import { engineOptions, type ModelFlags } from "./options.js";
 
 export type CreateEngine = (options: EngineOptions) => Promise<Engine>;
@@ -11,15 +12,15 @@ export const createEngineLazily: CreateEngine = async (options) =>
 export const createEngineApart: CreateEngine = async (options) =>
   (await import("../engine/apart.js")).createEngineApart(options);
 
-export type CreateStoryteller = (options: EngineOptions) => Promise<Storyteller>;
+export type CreateStoryteller = (options: EngineOptions, without?: StoryAblation) => Promise<Storyteller>;
 
-export const createStorytellerLazily: CreateStoryteller = async (options) =>
-  (await import("../engine/index.js")).createStoryteller(options);
+export const createStorytellerLazily: CreateStoryteller = async (options, without) =>
+  (await import("../engine/index.js")).createStoryteller(options, without);
 
-export async function withEngine<Result>(
-  createEngine: CreateEngine,
+export async function withEngine<Loaded extends Pick<Engine, "close">, Result>(
+  createEngine: (options: EngineOptions) => Promise<Loaded>,
   flags: ModelFlags,
-  work: (engine: Engine) => Promise<Result>,
+  work: (engine: Loaded) => Promise<Result>,
 ): Promise<Result> {
   const engine = await createEngine(engineOptions(flags));
   try {

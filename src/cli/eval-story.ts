@@ -1,11 +1,12 @@
 import { Command, Option } from "commander";
-import type { EngineOptions, Storyteller } from "../core/engine.js";
+import type { EngineOptions } from "../core/engine.js";
 import { parseRequest } from "../core/parse.js";
-import { CONCEPT_GRAPHS, STORY_ABLATIONS, type StoryAblation, StoryRequest } from "../core/story.js";
+import { CONCEPT_GRAPHS, STORY_ABLATIONS, StoryRequest } from "../core/story.js";
 import type { StorySettings } from "../lab/evaluation/story-run.js";
-import { EXIT } from "./exit.js";
-import { addDeviceOptions, realiserOption, setting, wholeNumber } from "./options.js";
-import { inline, print, printJson, tell } from "./print.js";
+import { type CreateStoryteller, createStorytellerLazily } from "./engine.js";
+import { reportUnscored } from "./exit.js";
+import { addDeviceOptions, addOptions, realiserOption, setting, wholeNumber } from "./options.js";
+import { print, printJson, tell } from "./print.js";
 import { parseTemperature } from "./story-options.js";
 
 interface Flags extends StorySettings, Pick<EngineOptions, "threads" | "gpu" | "realiser"> {
@@ -18,13 +19,7 @@ interface Flags extends StorySettings, Pick<EngineOptions, "threads" | "gpu" | "
   json?: boolean;
 }
 
-type OpenStoryteller = (options: EngineOptions, without?: StoryAblation) => Promise<Storyteller>;
-
-const openLazily: OpenStoryteller = async (...args) => (await import("../engine/index.js")).createStoryteller(...args);
-
-const FAILURES_SHOWN = 10;
-
-export function evalStoryCommand(openStoryteller = openLazily): Command {
+export function evalStoryCommand(openStoryteller = createStorytellerLazily): Command {
   const hypotheses = new Option("--hypotheses <file>", "score these continuations, one a line; loads no model");
   const options = [
     setting("--data <file>", "stories as JSON Lines, plain or gzipped").makeOptionMandatory(),
@@ -42,19 +37,16 @@ export function evalStoryCommand(openStoryteller = openLazily): Command {
     setting("--conceptnet <file>", "ConceptNet's assertions, or a head-relation-tail list"),
   ];
   const command = new Command("story").description("continue a corpus's openings, and measure them beside people's");
-  for (const option of options) command.addOption(option);
-  return addDeviceOptions(command).action((flags: Flags) => evalStory(flags, openStoryteller));
+  return addDeviceOptions(addOptions(command, options)).action((flags: Flags) => evalStory(flags, openStoryteller));
 }
 
-async function evalStory(flags: Flags, openStoryteller: OpenStoryteller): Promise<void> {
+async function evalStory(flags: Flags, openStoryteller: CreateStoryteller): Promise<void> {
   const { seed, temperature, domain, conceptGraph, without, threads, gpu, realiser, conceptnet, json, ...files } =
     flags;
   parseRequest(StoryRequest.omit({ topic: true }), { seed, temperature });
-  const [{ evaluateStories }, { storyReportText }, { startProgress }] = await Promise.all([
-    import("../lab/evaluation/story.js"),
-    import("../lab/evaluation/story-report.js"),
-    import("./progress.js"),
-  ]);
+  const { evaluateStories } = await import("../lab/evaluation/story.js");
+  const { storyReportText } = await import("../lab/evaluation/story-report.js");
+  const { startProgress } = await import("./progress.js");
   const domains = domain === undefined ? undefined : [domain];
   const report = await evaluateStories({
     ...files,
@@ -65,12 +57,6 @@ async function evalStory(flags: Flags, openStoryteller: OpenStoryteller): Promis
   });
   if (json) printJson(report);
   else print(storyReportText(report));
-
-  const failures = report.generation?.failures ?? [];
-  if (failures.length === 0) return;
-  for (const { index, message } of failures.slice(0, FAILURES_SHOWN)) tell(inline(`Story ${index + 1}: ${message}`));
-  tell(
-    `${failures.length} of ${report.stories} stories failed and are scored as empty. The JSON report lists them all.`,
-  );
-  process.exitCode = EXIT.failed;
+  const failures = report.generation?.failures.map(({ index, message }) => `Story ${index + 1}: ${message}`);
+  reportUnscored(failures ?? [], `${report.stories} stories`);
 }

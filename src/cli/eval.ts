@@ -4,9 +4,10 @@ import { SPLITS } from "../lab/corpora/webnlg-layout.js";
 import type { Benchmark, Selection } from "../lab/evaluation/benchmark.js";
 import { type CreateEngine, createEngineLazily } from "./engine.js";
 import { evalStoryCommand } from "./eval-story.js";
-import { EXIT } from "./exit.js";
+import { reportUnscored } from "./exit.js";
 import {
   addModelOptions,
+  addOptions,
   addRequestOptions,
   encodingOption,
   engineOptions,
@@ -28,8 +29,6 @@ interface Flags extends Selection, ModelFlags, RequestFlags {
   encoding?: string;
   json?: boolean;
 }
-
-const FAILURES_SHOWN = 10;
 
 export function evalCommand(createEngine: CreateEngine = createEngineLazily): Command {
   const webnlg = new Command("webnlg")
@@ -65,8 +64,7 @@ function addEvalOptions(command: Command): Command {
     encodingOption(),
     new Option("--json", "print the report as JSON"),
   ];
-  for (const option of options) command.addOption(option);
-  return addModelOptions(addRequestOptions(command));
+  return addModelOptions(addRequestOptions(addOptions(command, options)));
 }
 
 async function runEval(benchmark: Benchmark, flags: Flags, createEngine: CreateEngine): Promise<void> {
@@ -110,12 +108,6 @@ async function scoreAndPrint(benchmark: Benchmark, flags: Flags, createEngine: C
   if (flags.json) printJson(report);
   else print(reportText(report));
   if (out) tell(`Wrote report.html, report.json and hypotheses.txt in ${inline(out)}.`);
-
-  const failures = report.generation?.failures ?? [];
-  if (failures.length === 0) return;
-  for (const { key, message } of failures.slice(0, FAILURES_SHOWN)) tell(inline(`${key} failed: ${message}`));
-  tell(
-    `${failures.length} of ${report.entries} entries failed and are scored as empty. The JSON report lists them all.`,
-  );
-  process.exitCode = EXIT.failed;
+  const failures = report.generation?.failures.map(({ key, message }) => `${key} failed: ${message}`);
+  reportUnscored(failures ?? [], `${report.entries} entries`);
 }

@@ -1,6 +1,6 @@
 import { CommanderError } from "commander";
 import { type ErrorCode, GraphtellError } from "../core/errors.js";
-import { tell } from "./print.js";
+import { inline, tell } from "./print.js";
 
 export const EXIT = { done: 0, failed: 1, badInput: 2, notVerified: 3 } as const;
 
@@ -18,6 +18,16 @@ const STATUSES: Record<ErrorCode, number> = {
   database_unavailable: EXIT.failed,
   training_failed: EXIT.failed,
 };
+
+const FAILURES_SHOWN = 10;
+
+/** Tells of an evaluation's failures, if it had any. `all` is what they are among, such as "40 stories". */
+export function reportUnscored(failures: string[], all: string): void {
+  if (failures.length === 0) return;
+  for (const failure of failures.slice(0, FAILURES_SHOWN)) tell(inline(failure));
+  tell(`${failures.length} of ${all} failed and are scored as empty. The JSON report lists them all.`);
+  process.exitCode = EXIT.failed;
+}
 
 /** Tells the user of an error and gives the exit status. Only a fault of ours shows its stack. */
 export function reportError(error: unknown): number {

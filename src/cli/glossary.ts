@@ -1,13 +1,13 @@
 import { Command, Option } from "commander";
 import { GraphtellError } from "../core/errors.js";
-import type { Facts } from "../core/schemas.js";
+import { Facts } from "../core/schemas.js";
 import type { Listed } from "../facts/wording/listing.js";
 import type { ReadOptions } from "../input/index.js";
 import { addGraphOptions, readOptions } from "./graph-options.js";
 import { addGraphSources, graphSources, type SourceFlags } from "./graph-sources.js";
 import { addWordingOptions, type RequestFlags, wordingOptions } from "./options.js";
-import { inline, print, printJson, tell } from "./print.js";
-import { tellSkipped } from "./verdict.js";
+import { print, printJson, tell } from "./print.js";
+import { tellCaveats } from "./verdict.js";
 
 type Flags = RequestFlags & ReadOptions & SourceFlags & { json?: boolean; model?: string };
 
@@ -22,12 +22,9 @@ export function glossaryCommand(): Command {
 }
 
 async function showGlossary(files: string[], flags: Flags): Promise<void> {
-  const [{ fromSources, read }, { fieldsOf }, { Facts }, { asFrame, glossaryFile, listFrames }] = await Promise.all([
-    import("../input/read.js"),
-    import("../input/requests.js"),
-    import("../core/schemas.js"),
-    import("../facts/wording/listing.js"),
-  ]);
+  const { fromSources, read } = await import("../input/read.js");
+  const { fieldsOf } = await import("../input/requests.js");
+  const { asFrame, glossaryFile, listFrames } = await import("../facts/wording/listing.js");
   const given = await wordingOptions(flags);
   const sources = await graphSources(files, flags);
   // A text for each entity tells both ends of a link, so both are listed. A request's limit on triples does not apply.
@@ -37,17 +34,14 @@ async function showGlossary(files: string[], flags: Flags): Promise<void> {
   const lines = flags.model === undefined ? drafted : await withProposals(drafted, flags.model, request.names);
   if (flags.json) printJson({ predicates: lines.map(asFrame) });
   else print(glossaryFile(lines, request.glossary));
-  tellSkipped([...reading.skips.list(), ...skipped]);
-  for (const { message } of warnings) tell(inline(`warning: ${message}`));
+  tellCaveats({ skipped: [...reading.skips.list(), ...skipped], warnings });
   if (lines.length === 0) tell("warning: no triples were read.");
 }
 
 async function withProposals(lines: Listed[], name: string, names: Facts["names"]): Promise<Listed[]> {
-  const [{ ChosenModel }, { readFewShot }, { proposed }] = await Promise.all([
-    import("../models/chosen.js"),
-    import("../core/prompts.js"),
-    import("../facts/wording/propose.js"),
-  ]);
+  const { ChosenModel } = await import("../models/chosen.js");
+  const { readFewShot } = await import("../core/prompts.js");
+  const { proposed } = await import("../facts/wording/propose.js");
   const chosen = new ChosenModel({ model: name });
   try {
     if (!(await chosen.decoder())) {

@@ -1,11 +1,10 @@
 import { type Command, Option } from "commander";
 import type { ReadOptions } from "../input/options.js";
-import { encodingOption, setting, wholeNumber } from "./options.js";
+import { addOptions, collect, encodingOption, setting, wholeNumber } from "./options.js";
 
 const FORMATS =
   "turtle, ntriples, nquads, trig, n3, rdfxml, jsonld, sparql, csv, tsv, table, edges, xlsx, parquet, json, jsonl, graphology, graphml, apoc, wikidata, obo or webnlg";
 
-const another = (value: string, earlier: string[] = []) => [...earlier, value];
 const several = (list: string, earlier: string[] = []) => [...earlier, ...list.split(",").map((item) => item.trim())];
 
 const graphOptionList = (): Option[] => [
@@ -26,17 +25,14 @@ const graphOptionList = (): Option[] => [
     several,
   ),
   new Option("--directed", "read an undirected edge from its source to its target"),
-  new Option("--entity <name>", "keep this thing, by id or name, and its neighbourhood; repeatable").argParser(another),
+  new Option("--entity <name>", "keep this thing, by id or name, and its neighbourhood; repeatable").argParser(collect),
   new Option("--depth <links>", "how far the neighbourhood reaches; 1 by default").argParser(wholeNumber(0)),
   new Option("--include <predicates>", "keep only these, by id or words, with commas between").argParser(several),
   new Option("--exclude <predicates>", "leave these out").argParser(several),
   new Option("--all", "keep the noise too: every type, links, external ids, ended claims"),
 ];
 
-export function addGraphOptions(command: Command): Command {
-  for (const option of graphOptionList()) command.addOption(option.helpGroup("Input:"));
-  return command;
-}
+export const addGraphOptions = (command: Command): Command => addOptions(command, graphOptionList(), "Input:");
 
 /** Those of a command's flags that say how to read a graph. */
 export function readOptions(flags: ReadOptions): ReadOptions {

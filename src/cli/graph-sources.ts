@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { GraphtellError } from "../core/errors.js";
 import type { Fill } from "../input/read.js";
+import { addOptions } from "./options.js";
 
 export interface SourceFlags {
   sparql?: string;
@@ -17,7 +18,7 @@ export function addGraphSources(command: Command): Command {
     new Option("--neo4j <url>", "read from this Neo4j server, by --entity or --query"),
     new Option("--query <query>", "SPARQL or Cypher, or a file of it that ends in .rq, .sparql, .cypher or .cql"),
   ];
-  for (const option of options) command.addOption(option.helpGroup("Input:"));
+  addOptions(command, options, "Input:");
   return command.argument("[file...]", "graph files, which make one graph; - is standard input");
 }
 
@@ -30,11 +31,8 @@ export async function graphSources(files: string[], { sparql, neo4j, query }: So
     throw refusal("There is no graph. Give a file, - for standard input, --sparql or --neo4j.");
   }
   if (files.length > 0) throw refusal(`A database is read in place of files. Drop ${files[0]}, or the database.`);
-  const [{ fromDatabase }, { readText }] = await Promise.all([
-    import("../input/database/index.js"),
-    import("../input/formats/text.js"),
-  ]);
-  return [
-    fromDatabase({ ...address, query: query !== undefined && QUERY_FILE.test(query) ? await readText(query) : query }),
-  ];
+  const { fromDatabase } = await import("../input/database/index.js");
+  const { readText } = await import("../input/formats/source.js");
+  const isFile = query !== undefined && QUERY_FILE.test(query);
+  return [fromDatabase({ ...address, query: isFile ? await readText(query) : query })];
 }

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, type Option } from "commander";
 import { DEFAULT_KEEP_HOURS } from "../core/jobs.js";
 import type { JobsOptions } from "../jobs/queue.js";
-import { setting } from "./options.js";
+import { addOptions, setting } from "./options.js";
 
 export interface JobFlags {
   redis?: string;
@@ -22,8 +22,7 @@ export function addJobOptions(command: Command): Command {
     ),
     redisOption("keep jobs in Redis instead, for graphtell worker processes to do"),
   ];
-  for (const option of options) command.addOption(option.helpGroup("Jobs:"));
-  return command;
+  return addOptions(command, options, "Jobs:");
 }
 
 /** What `openJobs` takes from the flags. */

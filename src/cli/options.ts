@@ -3,7 +3,8 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { EngineOptions } from "../core/engine.js";
 import { GraphtellError } from "../core/errors.js";
 import { GPU_SETTINGS } from "../core/model.js";
-import type { KgToTextRequest } from "../core/schemas.js";
+import { parseRequest } from "../core/parse.js";
+import { KgToTextRequest } from "../core/schemas.js";
 import { REALISERS } from "../core/story.js";
 
 export type ModelFlags = Pick<
@@ -26,6 +27,12 @@ export function setting(flags: string, description: string): Option {
   return option.env(variableFor(option.name()));
 }
 
+/** `group` heads them in the help. */
+export function addOptions(command: Command, options: Option[], group?: string): Command {
+  for (const option of options) command.addOption(group ? option.helpGroup(group) : option);
+  return command;
+}
+
 /** A parser for a flag that takes a whole number. */
 export const wholeNumber =
   (min: number, max = Infinity): ((text: string) => number) =>
@@ -39,6 +46,9 @@ export const encodingOption = (): Option =>
 
 export const paraphrasesOption = (): Option =>
   setting("--paraphrases <file>", "METEOR's paraphrase-en.gz, to match paraphrases too");
+
+export const threadsOption = (): Option =>
+  setting("--threads <count>", "CPU threads (default: all cores)").argParser(wholeNumber(1, 1024));
 
 /** Facts and stories both need these, so a command that serves both asks twice. */
 function addWriterOptions(command: Command): Command {
@@ -56,8 +66,7 @@ function addWriterOptions(command: Command): Command {
     ),
     setting("--model-concurrency <count>", "calls to a server at once (default: 4)").argParser(wholeNumber(1, 1024)),
   ];
-  for (const option of options) command.addOption(option.helpGroup("Model:"));
-  return command;
+  return addOptions(command, options, "Model:");
 }
 
 export function addModelOptions(command: Command): Command {
@@ -75,12 +84,8 @@ export function addModelOptions(command: Command): Command {
 }
 
 export function addDeviceOptions(command: Command): Command {
-  const options = [
-    setting("--threads <count>", "CPU threads (default: all cores)").argParser(wholeNumber(1, 1024)),
-    setting("--gpu <device>", "where the model runs; auto by default").choices(GPU_SETTINGS),
-  ];
-  for (const option of options) command.addOption(option.helpGroup("Model:"));
-  return command;
+  const gpu = setting("--gpu <device>", "where the model runs; auto by default").choices(GPU_SETTINGS);
+  return addOptions(command, [threadsOption(), gpu], "Model:");
 }
 
 /** A parser for a flag that may be repeated. */
@@ -101,8 +106,7 @@ export function addStoryOptions(command: Command): Command {
     collect,
   );
   const conceptNet = setting("--conceptnet <file>", "ConceptNet's assertions, or a list of them; it is kept for later");
-  for (const option of [domain, realiserOption(), conceptNet]) command.addOption(option.helpGroup("Story:"));
-  return addWriterOptions(command);
+  return addWriterOptions(addOptions(command, [domain, realiserOption(), conceptNet], "Story:"));
 }
 
 export function engineOptions(flags: ModelFlags): EngineOptions {
@@ -125,9 +129,7 @@ export function addWordingOptions(command: Command): Command {
     "--glossary <file>",
     'JSON from predicate to wording: {"treats": "{subject} cures {object}"}',
   );
-  return command
-    .addOption(names.choices(["auto", "wiki", "verbatim"]).helpGroup("Request:"))
-    .addOption(glossary.helpGroup("Request:"));
+  return addOptions(command, [names.choices(["auto", "wiki", "verbatim"]), glossary], "Request:");
 }
 
 export function addRequestOptions(command: Command): Command {
@@ -142,15 +144,13 @@ export function addRequestOptions(command: Command): Command {
     new Option("--strict", "fail instead of giving a template or an unverified text (env: GRAPHTELL_STRICT)"),
     new Option("--no-strict").hideHelp(),
   ];
-  addWordingOptions(command);
-  for (const option of options) command.addOption(option.helpGroup("Request:"));
-  return command;
+  return addOptions(addWordingOptions(command), options, "Request:");
 }
 
 /** The request fields that flags and variables set, checked, with the glossary's file read. Unset ones are absent. */
 export async function requestOptions(flags: RequestFlags): Promise<RequestOptions> {
   const { mode, beams, check = switchVariable("check"), strict = switchVariable("strict") } = flags;
-  return { ...(await wordingOptions(flags)), ...(await checked({ mode, beams, check, strict })) };
+  return { ...(await wordingOptions(flags)), ...checked({ mode, beams, check, strict }) };
 }
 
 export async function wordingOptions(flags: RequestFlags): Promise<RequestOptions> {
@@ -159,13 +159,8 @@ export async function wordingOptions(flags: RequestFlags): Promise<RequestOption
   return checked({ names: flags.names, glossary });
 }
 
-async function checked(options: object): Promise<RequestOptions> {
-  const [{ parseRequest }, { KgToTextRequest }] = await Promise.all([
-    import("../core/parse.js"),
-    import("../core/schemas.js"),
-  ]);
-  return parseRequest(KgToTextRequest.omit({ triples: true }), withoutUnset(options));
-}
+const checked = (options: object): RequestOptions =>
+  parseRequest(KgToTextRequest.omit({ triples: true }), withoutUnset(options));
 
 /** commander takes any value of a switch's variable as true, even "false", so switches are read here. */
 export function switchVariable(name: string): boolean | undefined {

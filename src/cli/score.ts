@@ -27,10 +27,8 @@ export function scoreCommand(): Command {
 }
 
 async function scoreFiles(hypothesesFile: string, referencesFile: string, flags: Flags): Promise<void> {
-  const [{ readHypotheses, readReferences }, { nameOf }] = await Promise.all([
-    import("../input/formats/score-files.js"),
-    import("../input/formats/text.js"),
-  ]);
+  const { readHypotheses, readReferences } = await import("../input/formats/score-files.js");
+  const { nameOf } = await import("../input/formats/text.js");
   const references = await readReferences(referencesFile, flags.encoding);
   const readSystem = async (file: string) => {
     const texts = await readHypotheses(file, flags.encoding);

@@ -45,23 +45,13 @@ async function serve(flags: Flags, createEngine: CreateEngine): Promise<void> {
   const { host, port, maxQueue, timeLimit, drainTime, paraphrases } = flags;
   const settings = { host, port, maxQueue, timeLimit, drainTime, paraphrases, ...accessOptions(flags) };
   await checkSettings(flags);
-  const [
-    { startService },
-    { createLogger, logFault },
-    { jobRoutes },
-    { openJobs },
-    { modelKeyOf },
-    { handleMcp },
-    { progressOnStderr },
-  ] = await Promise.all([
-    import("../http/service.js"),
-    import("../http/log.js"),
-    import("../http/job-routes.js"),
-    import("../jobs/queue.js"),
-    import("../jobs/model-key.js"),
-    import("../mcp/http.js"),
-    import("../models/store/progress.js"),
-  ]);
+  const { startService } = await import("../http/service.js");
+  const { createLogger, logFault } = await import("../http/log.js");
+  const { jobRoutes } = await import("../http/job-routes.js");
+  const { openJobs } = await import("../jobs/queue.js");
+  const { modelKeyOf } = await import("../jobs/model-key.js");
+  const { handleMcp } = await import("../mcp/http.js");
+  const { progressOnStderr } = await import("../models/store/progress.js");
   const log = (line: string) => void process.stderr.write(line);
   const logger = createLogger(log);
   const progressLog = { write: (line: string) => logger.info(line.trim()) } as unknown as NodeJS.WriteStream;

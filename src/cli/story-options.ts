@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { CONCEPT_GRAPHS, StoryRequest } from "../core/story.js";
 import { parseRequest } from "../core/parse.js";
-import { type ModelFlags, setting, wholeNumber, withoutUnset } from "./options.js";
+import { addOptions, type ModelFlags, setting, wholeNumber, withoutUnset } from "./options.js";
 
 export type StoryOptions = Omit<StoryRequest, "topic" | "stream">;
 export type StoryFlags = Omit<StoryOptions, "domain"> & Pick<ModelFlags, "domain">;
@@ -23,8 +23,7 @@ export function addStoryRequestOptions(command: Command): Command {
     setting("--temperature <number>", "from 0 to 2; higher is more varied (default: 0.6)").argParser(parseTemperature),
     setting("--seed <number>", "the same one gives the same story (default: random)").argParser(wholeNumber(0)),
   ];
-  for (const option of options) command.addOption(option.helpGroup("Story:"));
-  return command;
+  return addOptions(command, options, "Story:");
 }
 
 export function parseTemperature(text: string): number {

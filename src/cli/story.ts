@@ -1,9 +1,10 @@
 import { Command, Option } from "commander";
 import { PMI_RELATION, type StorySentence } from "../core/story.js";
-import type { CreateStoryteller } from "./engine.js";
-import { addDeviceOptions, addStoryOptions, engineOptions, type ModelFlags, switchVariable } from "./options.js";
+import { type CreateStoryteller, withEngine } from "./engine.js";
+import { addDeviceOptions, addStoryOptions, type ModelFlags, switchVariable } from "./options.js";
 import { inline, print, printJson, tell } from "./print.js";
 import { addStoryRequestOptions, type StoryFlags, storyRequestOptions } from "./story-options.js";
+import { tellCaveats } from "./verdict.js";
 
 type Flags = ModelFlags & StoryFlags & { json?: boolean; stream?: boolean; paths?: boolean };
 
@@ -21,25 +22,22 @@ export function storyCommand(createStoryteller: CreateStoryteller): Command {
 }
 
 async function write(given: string, flags: Flags, createStoryteller: CreateStoryteller): Promise<void> {
-  const { readText } = await import("../input/formats/text.js");
+  const { readText } = await import("../input/formats/source.js");
   const topic = given === "-" ? (await readText("-", { advice: "Send it as UTF-8." })).trim() : given;
   const request = { topic, ...storyRequestOptions(flags) };
   const byLine = flags.paths || (flags.stream ?? switchVariable("stream"));
-  const storyteller = await createStoryteller(engineOptions(flags));
-  try {
+  await withEngine(createStoryteller, flags, async (storyteller) => {
     for await (const event of storyteller.streamStory(request)) {
       if (flags.json && byLine) printJson(event, 0);
       else if (event.event === "sentence" && byLine) print(flags.paths ? drawn(event.data) : inline(event.data.text));
       if (event.event !== "done") continue;
       if (!byLine && flags.json) printJson(event.data);
       else if (!byLine) print(event.data.text);
-      for (const { message } of event.data.warnings) tell(inline(`warning: ${message}`));
+      tellCaveats(event.data);
       if (flags.paths) tell(inline(`plan: ${event.data.plan.map((step) => step.join(", ")).join("; ")}`));
       if (!flags.json && flags.seed === undefined) tell(`seed: ${event.data.seed}`);
     }
-  } finally {
-    await storyteller.close();
-  }
+  });
 }
 
 /** The domain's own graph has one relation, which is not worth naming. */

@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
 import { GraphtellError } from "../core/errors.js";
-import type { KgToTextEvent, KgToTextResult } from "../core/schemas.js";
+import { type KgToTextEvent, KgToTextRequest, type KgToTextResult } from "../core/schemas.js";
 import type { ReadOptions } from "../input/index.js";
 import { eventsWithSkipped, withSkipped } from "../input/with-skipped.js";
 import { type CreateEngine, withEngine } from "./engine.js";
@@ -60,10 +60,7 @@ export function textCommand(createEngine: CreateEngine): Command {
 }
 
 async function describe(files: string[], flags: Flags, createEngine: CreateEngine): Promise<void> {
-  const [{ KgToTextRequest }, { readRequest }] = await Promise.all([
-    import("../core/schemas.js"),
-    import("../input/requests.js"),
-  ]);
+  const { readRequest } = await import("../input/requests.js");
   const stream = flags.cite ? false : (flags.stream ?? switchVariable("stream"));
   const [about] = [flags.entity ?? []].flat();
   const sources = await graphSources(files, flags);

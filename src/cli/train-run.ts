@@ -3,7 +3,7 @@ import { constants } from "node:os";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { BuildOptions } from "../lab/training/example-files.js";
 import type { TrainerEvent, TrainerOptions } from "../lab/training/trainer-process.js";
-import { setting, wholeNumber } from "./options.js";
+import { addOptions, setting, threadsOption, wholeNumber } from "./options.js";
 import { inline, tell } from "./print.js";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
@@ -13,14 +13,13 @@ export function withOptions(command: Command, own: Option[]): Command {
   const shared = [
     new Option("--out <folder>", "for the result; the run that makes it is kept in <folder>.run").makeOptionMandatory(),
     setting("--minutes <count>", "training time in all (default: 60)").argParser(positiveNumber),
-    setting("--threads <count>", "CPU threads (default: all cores)").argParser(wholeNumber(1, 1024)),
+    threadsOption(),
     setting("--seed <number>", "for the examples and the first weights (default: 0)").argParser(
       wholeNumber(0, 2 ** 32 - 1),
     ),
     new Option("--json", "print the summary as JSON"),
   ];
-  for (const option of [...own, ...shared]) command.addOption(option);
-  return command;
+  return addOptions(command, [...own, ...shared]);
 }
 
 export function positiveNumber(text: string): number {

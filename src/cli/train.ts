@@ -64,12 +64,10 @@ const weight = (text: string): number => (/^0(\.0*)?$/.test(text) ? 0 : positive
 type AdapterFlags = Omit<TrainingSettings, "glossary"> & { glossary?: string; dryRun?: boolean; json?: boolean };
 
 async function trainForFacts(flags: AdapterFlags): Promise<void> {
-  const [{ checkTraining, trainAdapter }, { scoreRows }, { createEngine }, { prepare }] = await Promise.all([
-    import("../lab/training/train.js"),
-    import("../lab/training/held-out.js"),
-    import("../engine/index.js"),
-    import("../facts/prepare.js"),
-  ]);
+  const { checkTraining, trainAdapter } = await import("../lab/training/train.js");
+  const { scoreRows } = await import("../lab/training/held-out.js");
+  const { createEngine } = await import("../engine/index.js");
+  const { prepare } = await import("../facts/prepare.js");
   const settings = { ...flags, glossary: (await wordingOptions(flags)).glossary };
   await untilStopped(async (shared) => {
     const options = { ...shared, createEngine, prepare };

@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { KgToTextRequest } from "../core/schemas.js";
 import type { Graph, ReadOptions } from "../input/index.js";
 import { addGraphOptions, readOptions } from "./graph-options.js";
 import { addGraphSources, graphSources, type SourceFlags } from "./graph-sources.js";
@@ -16,12 +17,9 @@ export function triplesCommand(): Command {
 }
 
 async function showTriples(files: string[], flags: Flags): Promise<void> {
-  const [{ graphOf }, { fromSources, read }, { fieldsOf, requestsPerEntity }, { KgToTextRequest }] = await Promise.all([
-    import("../input/index.js"),
-    import("../input/read.js"),
-    import("../input/requests.js"),
-    import("../core/schemas.js"),
-  ]);
+  const { graphOf } = await import("../input/index.js");
+  const { fromSources, read } = await import("../input/read.js");
+  const { fieldsOf, requestsPerEntity } = await import("../input/requests.js");
   const sources = await graphSources(files, flags);
   const reading = await read(fromSources(sources), readOptions(flags), { perEntity: flags.perEntity });
   if (flags.perEntity) {

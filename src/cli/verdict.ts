@@ -1,4 +1,4 @@
-import type { Skipped, Triple, Verdict } from "../core/schemas.js";
+import type { Skipped, Triple, Verdict, Warning } from "../core/schemas.js";
 import { inline, tell } from "./print.js";
 
 export function tripleLine({ subject, predicate, object, qualifiers = [] }: Triple): string {
@@ -23,7 +23,7 @@ export function tellSkipped(skipped: Skipped[], inFull = TOLD_IN_FULL): void {
   if (told.length < skipped.length) tell("skipped: more for the same reasons, which --json lists.");
 }
 
-export function tellCaveats({ skipped, warnings }: Verdict): void {
+export function tellCaveats({ skipped = [], warnings }: { skipped?: Skipped[]; warnings: Warning[] }): void {
   tellSkipped(skipped);
   for (const { message } of warnings) tell(inline(`warning: ${message}`));
 }

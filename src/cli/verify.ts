@@ -1,5 +1,6 @@
 import { Command, Option } from "commander";
 import { GraphtellError } from "../core/errors.js";
+import { VerifyRequest } from "../core/schemas.js";
 import type { ReadOptions } from "../input/index.js";
 import { withSkipped } from "../input/with-skipped.js";
 import { type CreateEngine, withEngine } from "./engine.js";
@@ -38,11 +39,8 @@ export function verifyCommand(createEngine: CreateEngine): Command {
 }
 
 async function verify(files: string[], flags: Flags, createEngine: CreateEngine): Promise<void> {
-  const [{ VerifyRequest }, { readRequest }, { readText }] = await Promise.all([
-    import("../core/schemas.js"),
-    import("../input/requests.js"),
-    import("../input/formats/text.js"),
-  ]);
+  const { readRequest } = await import("../input/requests.js");
+  const { readText } = await import("../input/formats/source.js");
   const { coverage } = flags;
   const text = flags.textFile === undefined ? flags.text : await readText(flags.textFile, flags);
   const given = {

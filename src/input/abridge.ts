@@ -1,3 +1,4 @@
+import { groupBy } from "../core/group-by.js";
 import type { Thing } from "./formats/draft.js";
 import { DBPEDIA, wikidataId } from "./formats/rdf/iri.js";
 import { isFromInfobox } from "./dbpedia.js";
@@ -23,11 +24,7 @@ export function longestWhole(thing: Thing): number | undefined {
 
 /** An entry's facts, most telling first, and past `longest` only the default selection and what `include` names. */
 export function abridge(facts: Fact[], longest: number): Fact[] {
-  const groups = new Map<string, Fact[]>();
-  for (const fact of facts) {
-    const property = fact.predicateId === TYPE ? "P31" : (wikidataId(fact.predicateId) ?? fact.predicateId);
-    if (!groups.get(property)?.push(fact)) groups.set(property, [fact]);
-  }
+  const groups = groupBy(facts, ({ predicateId: id }) => (id === TYPE ? "P31" : (wikidataId(id) ?? id)));
   const place = (property: string) =>
     LEADING.includes(property) ? LEADING.indexOf(property) : LEADING.length + Number(isFromInfobox(property));
   const ordered = [...groups].sort(([a], [b]) => place(a) - place(b));

@@ -1,6 +1,8 @@
 import { GraphtellError } from "../core/errors.js";
+import { groupBy } from "../core/group-by.js";
 import { isBlank } from "../core/triple-input.js";
 import { type Draft, type Statement, Thing } from "./formats/draft.js";
+import { getOrAdd } from "./formats/keys.js";
 import { isSchemaOrg, localName, OWL } from "./formats/rdf/iri.js";
 import { negatesRow } from "../core/language/roles.js";
 import type { Reason } from "./formats/skips.js";
@@ -51,7 +53,7 @@ export class FactFinder {
   private visitsLeft: number;
 
   constructor(private readonly context: Context) {
-    this.screen = new Screen(context.draft, context.names, context);
+    this.screen = new Screen(context);
     this.structures = new Structures(context.names, (node) => this.visit(node));
     this.visitsLeft = VISITS_FOR_A_STATEMENT * context.draft.size + 100_000;
   }
@@ -65,13 +67,8 @@ export class FactFinder {
     const given = denials.length > 0 ? own.filter(({ predicate }) => !isNegation(predicate)) : own;
     const qualified = (fact: Fact, { notes }: Statement) => {
       const all = denials.length > 0 ? [...denials, ...(notes ?? [])] : notes;
-      return all?.length
-        ? qualifiers.apply(
-            shown,
-            fact,
-            all.map((note) => this.noteOf(note)),
-          )
-        : fact;
+      const worded = all?.map((note) => this.noteOf(note));
+      return worded?.length ? qualifiers.apply(shown, fact, worded) : fact;
     };
     const statements = subject.kind === "key" ? given : joinParts(given, draft, names);
     const reasonAgainst = this.screen.for(subject, statements);
@@ -133,12 +130,12 @@ export class FactFinder {
   }
 
   private keptApart(parts: { link: Thing; facts: Fact[] }[], shown: string): Fact[] {
-    const counts = new Map<Thing, number>();
     const filled = parts.filter(({ facts }) => facts.length > 0);
-    for (const { link } of filled) counts.set(link, (counts.get(link) ?? 0) + 1);
+    const byLink = groupBy(filled, ({ link }) => link);
     return filled.flatMap(({ link, facts }) => {
       const words = this.wordsOf(link)!;
-      if (counts.get(link) === 1 && !isQualified(facts, link, words) && !isDated(facts, link, words)) return facts;
+      const isAlone = byLink.get(link)!.length === 1;
+      if (isAlone && !isQualified(facts, link, words) && !isDated(facts, link, words)) return facts;
       const { fact, overflow } = asOneFact(facts, words);
       for (const { predicate, object } of overflow) {
         this.context.draft.skips.add("qualifier", predicate, () => `${shown} | ${predicate} | ${object}`);
@@ -148,12 +145,11 @@ export class FactFinder {
   }
 
   private wordsOf(predicate: Thing): string | undefined {
-    if (!this.words.has(predicate)) {
+    return getOrAdd(this.words, predicate, () => {
       const { names, glossed } = this.context;
       const words = names.ofTerm(predicate) ?? (glossed.has(predicate.id) ? localName(predicate.id) : undefined);
-      this.words.set(predicate, (words && predicateWords(words)) || undefined);
-    }
-    return this.words.get(predicate);
+      return (words && predicateWords(words)) || undefined;
+    });
   }
 
   private valueOf({ predicate, object }: Statement): Pick<Fact, "object" | "objectId"> | undefined {
@@ -181,14 +177,8 @@ export class FactFinder {
     // An address is cited whole, and its last part is no name.
     const isAddress = code?.startsWith("http") && !this.context.names.label(object as Thing);
     const value = this.valueOf(note)?.object;
-    return {
-      predicate,
-      words: this.wordsOf(predicate),
-      value,
-      code: isAddress || !value ? code : undefined,
-      role,
-      noise,
-    };
+    const words = this.wordsOf(predicate);
+    return { predicate, words, value, code: isAddress || !value ? code : undefined, role, noise };
   }
 
   private visit(node: Thing): void {

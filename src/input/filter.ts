@@ -2,6 +2,7 @@ import { GraphtellError } from "../core/errors.js";
 import { quote } from "../core/parse.js";
 import { spelt } from "../core/spelling.js";
 import { columnKey } from "./formats/columns.js";
+import { getOrAdd } from "./formats/keys.js";
 import { iriIn, localName } from "./formats/rdf/iri.js";
 import type { Skips } from "./formats/skips.js";
 
@@ -24,16 +25,14 @@ export class PredicateFilter {
 
   match(id: string, words = ""): Match {
     if (this.include.length + this.exclude.length === 0) return NO_MATCH;
-    const known = this.matches.get(`${id} ${words}`);
-    if (known) return known;
-    const keys = [id, localName(id), words].map(columnKey).filter(Boolean);
-    const fits = (pattern: string) =>
-      pattern === id || keys.includes(columnKey(iriIn(pattern) ?? pattern.replace(/^[\w-]+:/, "")));
-    const [included, excluded] = [this.include.filter(fits), this.exclude.filter(fits)];
-    for (const pattern of [...included, ...excluded]) this.used.add(pattern);
-    const match = { included: included.length > 0, excluded: excluded.length > 0 };
-    this.matches.set(`${id} ${words}`, match);
-    return match;
+    return getOrAdd(this.matches, `${id} ${words}`, () => {
+      const keys = [id, localName(id), words].map(columnKey).filter(Boolean);
+      const fits = (pattern: string) =>
+        pattern === id || keys.includes(columnKey(iriIn(pattern) ?? pattern.replace(/^[\w-]+:/, "")));
+      const [included, excluded] = [this.include.filter(fits), this.exclude.filter(fits)];
+      for (const pattern of [...included, ...excluded]) this.used.add(pattern);
+      return { included: included.length > 0, excluded: excluded.length > 0 };
+    });
   }
 
   allows({ included, excluded }: Match): boolean {

@@ -1,7 +1,7 @@
 import { termWithId } from "../core/language/lexicon.js";
 import { isBlank } from "../core/triple-input.js";
-import { type Draft, type Literal, type Statement, Thing } from "./formats/draft.js";
-import { shortKey } from "./formats/keys.js";
+import { type Draft, type Statement, Thing, type Value } from "./formats/draft.js";
+import { getOrAdd, shortKey } from "./formats/keys.js";
 import { LANGUAGE_RANK, languageRank } from "./formats/language.js";
 import { looksOpaque } from "./formats/opaque.js";
 import {
@@ -42,7 +42,7 @@ export function labelRank({ predicate, object }: Statement): number {
 
 export const isNamePart = (predicate: Thing): boolean => NAME_PARTS.some((keys) => keys.includes(keyOf(predicate)));
 
-export const objectsOf = (thing: Thing, key: string): (Thing | Literal)[] =>
+export const objectsOf = (thing: Thing, key: string): Value[] =>
   (thing.statements ?? []).filter(({ predicate }) => keyOf(predicate) === key).map(({ object }) => object);
 
 export const typesOf = (thing: Thing): Thing[] =>
@@ -78,11 +78,10 @@ export class Names {
 
   /** A subject's or an object's name. */
   of(thing: Thing): string | undefined {
-    if (!this.names.has(thing)) {
+    return getOrAdd(this.names, thing, () => {
       const row = thing.kind === "iri" ? this.ofRow(thing.id) : undefined;
-      this.names.set(thing, row ?? (isClass(thing) ? this.ofTerm(thing) : this.find(thing, spaced)));
-    }
-    return this.names.get(thing);
+      return row ?? (isClass(thing) ? this.ofTerm(thing) : this.find(thing, spaced));
+    });
   }
 
   /** The label of what an edge list refers to by id. */
@@ -93,16 +92,15 @@ export class Names {
 
   /** The words of a predicate, a class or a unit. */
   ofTerm(term: Thing): string | undefined {
-    if (!this.terms.has(term)) {
+    return getOrAdd(this.terms, term, () => {
       const known = this.given.get(term.id) ?? WORDINGS.get(term.id);
       // A column may be called 2020 or x1. Of keys, only Wikidata's are ids.
       const isColumn = term.kind === "key" && !wikidataId(term.id);
       const words = isColumn ? (this.label(term) ?? predicateWords(term.id)) : this.find(term, termWords);
       // Wikidata's files name no properties. A column called P10 is not one of them.
       const property = term.kind === "iri" ? wikidataId(term.id) : undefined;
-      this.terms.set(term, known ?? (words || (property && termWithId(property)?.label)));
-    }
-    return this.terms.get(term);
+      return known ?? (words || (property && termWithId(property)?.label));
+    });
   }
 
   /** A name that the thing is given, as opposed to one that is read out of its id. */
@@ -116,8 +114,7 @@ export class Names {
   /** A parser numbers blank nodes as it meets them. An id made from the name outlasts changes to the file. */
   idOf(thing: Thing, name: string): string {
     if (thing.kind !== "blank") return thing.id;
-    if (!this.blankIds.has(thing)) this.blankIds.set(thing, this.draft.thingIds.take(`_:${digest(name)}`));
-    return this.blankIds.get(thing)!;
+    return getOrAdd(this.blankIds, thing, () => this.draft.thingIds.take(`_:${digest(name)}`));
   }
 
   private find(thing: Thing, inWords: (local: string) => string): string | undefined {

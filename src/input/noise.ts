@@ -1,12 +1,12 @@
 import { type Statement, Thing } from "./formats/draft.js";
+import { wordSet } from "./formats/keys.js";
 import { DBPEDIA, OWL, SKOS, wikidataId } from "./formats/rdf/iri.js";
 import type { Reason } from "./formats/skips.js";
 import { isFromInfobox } from "./dbpedia.js";
 import { objectsOf, typesOf } from "./names.js";
 import { keyOf } from "./predicates.js";
 
-const list = (words: string) => new Set(words.trim().split(/\s+/));
-const anyOf = (patterns: string) => new RegExp(`^(?:${[...list(patterns)].join("|")})$`);
+const anyOf = (patterns: string) => new RegExp(`^(?:${[...wordSet(patterns)].join("|")})$`);
 
 /** By `keyOf`, so that each holds for every vocabulary. */
 const NOISY_KEYS: [Reason, RegExp][] = [
@@ -34,12 +34,12 @@ const NOISY_KEYS: [Reason, RegExp][] = [
 ];
 
 /** In anyone's own vocabulary these mean what they say: a country imports, and a quotation has a page. */
-const EVERYDAY_KEYS = list("alternative notation page logo video audio geometry polygon abstract imports hypernym");
+const EVERYDAY_KEYS = wordSet("alternative notation page logo video audio geometry polygon abstract imports hypernym");
 const PUBLISHED =
   /^https?:\/\/([\w-]+\.)*(w3\.org|purl\.org|schema\.org|xmlns\.com|dbpedia\.org|opengis\.net|ogp\.me)\//;
 
 /** Categories, templates, source works and other upkeep of the wikis. */
-const WIKIDATA_UPKEEP = list(`P373 P910 P935 P948 P1151 P1343 P1424 P1456 P1464 P1465 P1472 P1612 P1740 P1753 P1754
+const WIKIDATA_UPKEEP = wordSet(`P373 P910 P935 P948 P1151 P1343 P1424 P1456 P1464 P1465 P1472 P1612 P1740 P1753 P1754
   P1791 P1792 P1889 P2354 P2633 P2959 P4224 P5008 P5125 P6104 P6216 P7084 P7763 P7782 P7867 P8402 P8408 P8744 P8989
   P9241 P10280 P485 P163 P237 P973 P460 P1559 P735 P734 P1963 P1687`);
 const INFOBOX_LAYOUT = /image|caption|alt$|width|size$|align|pushpin|map|logo|footnote|colou?r$|^(lat|long)|^.{1,2}$/;

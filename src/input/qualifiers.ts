@@ -1,6 +1,7 @@
 import { LIMITS, type Triple } from "../core/schemas.js";
 import { columnKey, UNLABELLED_EDGE } from "./formats/columns.js";
 import type { ColumnChoices, Thing } from "./formats/draft.js";
+import { getOrAdd, wordSet } from "./formats/keys.js";
 import { localName, wikidataId } from "./formats/rdf/iri.js";
 import { couldLimit, namesTime, NO, type Role, roleOf, spaced, truthOf, YES } from "../core/language/roles.js";
 import { isNumber } from "./formats/scalars.js";
@@ -24,12 +25,11 @@ export interface Note {
 type Told = Pick<Triple, "predicate" | "predicateId" | "object" | "id" | "qualifiers" | "symmetric" | "citation">;
 type Qualifier = NonNullable<Triple["qualifiers"]>[number];
 
-const list = (ids: string) => new Set(ids.split(/\s+/));
-const WIKIDATA_CITATIONS = list(
+const WIKIDATA_CITATIONS = wordSet(
   "P407 P443 P459 P805 P813 P1545 P1810 P1932 P2241 P3680 P7452 P1013 P248 P854 P698 P356",
 );
 /** Without these a claim says more than its source does: the part, place or period that it applies to, and doubts. */
-const WIKIDATA_RESTRICTIONS = list("P518 P1264 P1480 P5102 P1310 P1011 P3005 P6001 P1326 P8554 P12506");
+const WIKIDATA_RESTRICTIONS = wordSet("P518 P1264 P1480 P5102 P1310 P1011 P3005 P6001 P1326 P8554 P12506");
 /** Vocabularies of provenance. Their times and roles are about the fact. */
 const PROVENANCE = /\/(ns\/prov#|dc\/(terms|elements)\/|pav\/|oboInOwl#|obo\/(IAO|OMO|ECO|SEPIO)_)/;
 const ABOUT_THE_FACT =
@@ -60,12 +60,8 @@ export class Qualifiers {
     let isUndirected = false;
     const report = (code: Reason, name: string, value = "") => {
       const what = () => `${subject} | ${given.predicate} | ${shortened(given.object)} (${name}: ${shortened(value)})`;
-      return void this.skips.add(
-        code,
-        code === "qualifier" || code === "excluded" ? name : given.predicate,
-        what,
-        given.id,
-      );
+      const topic = code === "qualifier" || code === "excluded" ? name : given.predicate;
+      return void this.skips.add(code, topic, what, given.id);
     };
 
     for (const note of notes) {
@@ -128,14 +124,17 @@ export class Qualifiers {
   }
 
   private roleOf({ predicate, words, role }: Note): Role {
-    if (!this.roles.has(predicate)) {
+    const { chosen, usual } = getOrAdd(this.roles, predicate, () => {
       const keys = [predicate.id, localName(predicate.id), words ?? ""].map(columnKey);
       const isAmong = (names: string[] = []) => names.some((name) => keys.includes(columnKey(name)));
       const { qualifierColumns, citationColumns } = this.options;
-      const chosen = isAmong(qualifierColumns) ? "qualifier" : isAmong(citationColumns) ? "citation" : undefined;
-      this.roles.set(predicate, { chosen, usual: usualRole(predicate, words) });
-    }
-    const { chosen, usual } = this.roles.get(predicate)!;
+      const chosen: Role | undefined = isAmong(qualifierColumns)
+        ? "qualifier"
+        : isAmong(citationColumns)
+          ? "citation"
+          : undefined;
+      return { chosen, usual: usualRole(predicate, words) };
+    });
     return chosen ?? role ?? usual;
   }
 }

@@ -1,9 +1,11 @@
-import { type Draft, type Statement, Thing } from "./formats/draft.js";
+import type { Context } from "./facts.js";
+import { type Statement, Thing } from "./formats/draft.js";
+import { getOrAdd } from "./formats/keys.js";
 import { LANGUAGE_RANK, languageRank } from "./formats/language.js";
 import { isSchemaOrg, WIKIDATA, wikidataId } from "./formats/rdf/iri.js";
 import type { Reason } from "./formats/skips.js";
 import { dbpediaRepeats } from "./dbpedia.js";
-import { DOUBTFUL_LABEL, isNamePart, labelRank, type Names, typesOf } from "./names.js";
+import { DOUBTFUL_LABEL, isNamePart, labelRank, typesOf } from "./names.js";
 import { isFurniture, isWithdrawn, predicateNoise, transitiveRepeats, valueNoise } from "./noise.js";
 import { TYPE } from "./predicates.js";
 import { tellingTypes } from "./types.js";
@@ -28,17 +30,13 @@ const isMention = (thing: Thing): boolean =>
 export class Screen {
   private readonly byPredicate = new Map<Thing, Reason | undefined>();
 
-  constructor(
-    private readonly draft: Draft,
-    private readonly names: Names,
-    private readonly options: { lang: string; all?: boolean },
-  ) {}
+  constructor(private readonly context: Context) {}
 
   /** A function that gives the reason to set aside one of these statements, if there is one. */
   for(subject: Thing, statements: Statement[]): (statement: Statement, isIncluded: boolean) => Reason | undefined {
-    const { names, options } = this;
+    const { names, lang, all } = this.context;
     const rankOf = ({ object }: Statement) =>
-      object instanceof Thing ? LANGUAGE_RANK.neutral : languageRank(object.language, options.lang);
+      object instanceof Thing ? LANGUAGE_RANK.neutral : languageRank(object.language, lang);
     const translated = new Set(statements.filter((it) => rankOf(it) < LANGUAGE_RANK.neutral).map((it) => it.predicate));
     const types = tellingTypes(isMention(subject) ? [] : typesOf(subject), names);
     const repeats = dbpediaRepeats(statements);
@@ -47,13 +45,13 @@ export class Screen {
 
     return (statement, isIncluded) => {
       const { predicate, object, noise } = statement;
-      if (UNTELLABLE.includes(noise) || (HISTORY.includes(noise) && !options.all)) return noise;
+      if (UNTELLABLE.includes(noise) || (HISTORY.includes(noise) && !all)) return noise;
       const rank = rankOf(statement);
       if (rank === LANGUAGE_RANK.foreign || (rank === LANGUAGE_RANK.english && translated.has(predicate)))
         return "other_language";
       const naming = labelRank(statement);
       if (naming >= 0 && naming !== DOUBTFUL_LABEL) return "other_name";
-      if (options.all || isIncluded) return undefined;
+      if (all || isIncluded) return undefined;
       if (noise ?? furniture) return noise ?? furniture;
       if (predicate.id === TYPE && object instanceof Thing && object.kind !== "blank")
         return types.has(object) ? undefined : "other_type";
@@ -70,10 +68,8 @@ export class Screen {
   }
 
   private noiseOf(predicate: Thing): Reason | undefined {
-    if (!this.byPredicate.has(predicate)) {
-      const entity = this.draft.iris.get(`${WIKIDATA}${wikidataId(predicate.id)}`);
-      this.byPredicate.set(predicate, predicateNoise(predicate, entity));
-    }
-    return this.byPredicate.get(predicate);
+    return getOrAdd(this.byPredicate, predicate, () =>
+      predicateNoise(predicate, this.context.draft.iris.get(`${WIKIDATA}${wikidataId(predicate.id)}`)),
+    );
   }
 }

@@ -1,4 +1,4 @@
-import { type Literal, type Statement, Thing } from "./formats/draft.js";
+import { type Statement, Thing, type Value } from "./formats/draft.js";
 import { OWL, RDF, RDFS } from "./formats/rdf/iri.js";
 import { memo } from "./memo.js";
 import { type Names, objectsOf } from "./names.js";
@@ -14,8 +14,6 @@ const DESCRIBING = ["subclassof", "equivalentclass", "type"];
 const SUBCLASS_OF = new Thing("iri", `${RDFS}subClassOf`);
 const ONE_OF = new Thing("iri", `${OWL}oneOf`);
 const EQUIVALENT_CLASS = new Thing("iri", `${OWL}equivalentClass`);
-
-type Value = Thing | Literal;
 
 export const isStructure = memo((node: Thing, names: Names): boolean => {
   const has = (test: (id: string) => boolean) => node.statements?.some(({ predicate }) => test(predicate.id)) ?? false;

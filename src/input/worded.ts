@@ -1,6 +1,7 @@
 import type { Facts, Triple } from "../core/schemas.js";
 import { isBlank } from "../core/triple-input.js";
 import type { Literal, Statement, Worded } from "./formats/draft.js";
+import { getOrAdd } from "./formats/keys.js";
 import { looksOpaque } from "./formats/opaque.js";
 import { wikidataId } from "./formats/rdf/iri.js";
 import type { Reason } from "./formats/skips.js";
@@ -73,13 +74,8 @@ export class WordedTeller {
     if (isCode && !glossed.has(predicateId)) return skip("opaque_id", `${subject} | ${given.predicate} | ${object}`);
     if (isUnnamed || hasUnnamedEnd(triple)) return skip("opaque_id");
     if (isBlank(object) && !this.settings.keepsBlanks) return skip("empty_object", `${subject} | ${predicate}`);
-    const told = notes
-      ? qualifiers.apply(
-          subject,
-          triple,
-          notes.map((note) => this.noteOf(note)),
-        )
-      : triple;
+    const worded = notes?.map((note) => this.noteOf(note));
+    const told = worded ? qualifiers.apply(subject, triple, worded) : triple;
     if (!told) return [];
     told.id = idWith(told.qualifiers);
     return [told];
@@ -94,7 +90,6 @@ export class WordedTeller {
   }
 
   private wordsOf(predicate: string): string {
-    if (!this.words.has(predicate)) this.words.set(predicate, predicateWords(predicate) || predicate);
-    return this.words.get(predicate)!;
+    return getOrAdd(this.words, predicate, () => predicateWords(predicate) || predicate);
   }
 }

@@ -1,6 +1,6 @@
 // Orders that depend on what a graph says, and not on how its file happens to list it.
-import { type Draft, type Literal, type Statement, Thing } from "../formats/draft.js";
-import { sortedBy } from "../formats/keys.js";
+import { type Draft, type Statement, Thing, type Value } from "../formats/draft.js";
+import { getOrAdd, sortedBy } from "../formats/keys.js";
 import { digest } from "../ids.js";
 import { TYPE } from "../predicates.js";
 
@@ -13,15 +13,13 @@ const DEPTH = 3;
  */
 export function sortStatements(draft: Draft): void {
   const contents = Array.from({ length: DEPTH + 1 }, () => new Map<Thing, string>());
-  function objectKey(object: Thing | Literal, depth: number): string {
+  function objectKey(object: Value, depth: number): string {
     if (!(object instanceof Thing)) return `${object.value}\t${object.language ?? ""}\t${object.datatype ?? ""}`;
     if (object.kind !== "blank") return object.id;
-    const known = contents[depth]!;
-    if (!known.has(object)) {
+    return getOrAdd(contents[depth]!, object, () => {
       const inner = depth < DEPTH ? (object.statements ?? []).map((it) => keyOf(it, depth + 1)) : [];
-      known.set(object, `${object.label ?? ""}\t${digest(inner.sort().join("\n"))}`);
-    }
-    return known.get(object)!;
+      return `${object.label ?? ""}\t${digest(inner.sort().join("\n"))}`;
+    });
   }
   const keyOf = ({ predicate, object }: Statement, depth = 0): string =>
     `${predicate.id === TYPE ? "" : predicate.id}\t${objectKey(object, depth)}`;

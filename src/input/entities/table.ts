@@ -136,7 +136,7 @@ export class StoredTable {
     const things = groups.map((group) => this.thingOf(group, draft));
     const teller = new SubjectTeller(contextOf(draft, this.options));
     return groups.map((group, at): Told => {
-      const { id, key, first, indexes } = group;
+      const { id, key } = group;
       const thing = things[at]!;
       if (typeof thing === "string") return this.failed(group, thing);
       skips.bySubject = new Map();
@@ -148,8 +148,8 @@ export class StoredTable {
       const hasName = thing.label !== undefined || own.list().length > 0 || !thing.statements;
       const problem = hasName
         ? `nothing is left to say of ${quote(thing.label ?? key!)}, whose other cells are empty or set aside.`
-        : `its ${this.table.nameHeading} is empty. Fill it in, or choose another ${spelt("labelColumn")}.`;
-      return this.failed({ id, first, indexes }, problem);
+        : this.lacksName();
+      return this.failed(group, problem);
     });
   }
 
@@ -157,8 +157,7 @@ export class StoredTable {
   private thingOf({ key, first, indexes }: RowGroup, draft: Draft): Thing | string {
     const { table } = this;
     if (first.fault) return first.fault;
-    if (key === undefined)
-      return `its ${table.nameHeading} is empty. Fill it in, or choose another ${spelt("labelColumn")}.`;
+    if (key === undefined) return this.lacksName();
     if (indexes.length > LIMITS.triples) {
       return `over ${LIMITS.triples.toLocaleString("en")} rows have the id ${quote(key)}. Choose another ${spelt("idColumn")}.`;
     }
@@ -169,6 +168,10 @@ export class StoredTable {
     if (conflict) return conflict;
     table.describe(thing, rows, draft);
     return thing;
+  }
+
+  private lacksName(): string {
+    return `its ${this.table.nameHeading} is empty. Fill it in, or choose another ${spelt("labelColumn")}.`;
   }
 
   private failed({ id, first, indexes: [index = 0] }: RowGroup, problem: string): Told {

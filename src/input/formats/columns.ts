@@ -7,6 +7,9 @@ export const columnKey = (name: string): string =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, "");
 
+export const isAmong = (name: string, others: string[] = []): boolean =>
+  others.some((other) => columnKey(other) === columnKey(name));
+
 const names = (list: string) => list.split(" ");
 const pairs = (list: string) => names(list).map((pair) => pair.split("/") as [string, string]);
 

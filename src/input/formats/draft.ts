@@ -2,7 +2,7 @@ import { GraphtellError } from "../../core/errors.js";
 import type { Triple } from "../../core/schemas.js";
 import { Faults } from "./faults.js";
 import { shortKey } from "./keys.js";
-import { MEBIBYTE, READ_LIMITS } from "./limits.js";
+import { checkTriples, MEBIBYTE, READ_LIMITS } from "./limits.js";
 import type { Role } from "../../core/language/roles.js";
 import { type Reason, Skips } from "./skips.js";
 
@@ -33,9 +33,11 @@ export interface Literal {
   unit?: Thing;
 }
 
+export type Value = Thing | Literal;
+
 export interface Statement {
   predicate: Thing;
-  object: Thing | Literal;
+  object: Value;
   /** The source's own. */
   id?: string;
   /** What the source says about the statement: its qualifiers, its provenance, or that it is false. */
@@ -157,7 +159,7 @@ export class Draft {
   }
 
   state(subject: Thing, statement: Statement): void {
-    this.count();
+    checkTriples(++this.size);
     if (statement.object instanceof Thing) statement.object.isObject = true;
     if (subject.statements) return void subject.statements.push(statement);
     subject.statements = [statement];
@@ -165,19 +167,13 @@ export class Draft {
   }
 
   addTriple(triple: Worded): void {
-    this.count();
+    checkTriples(++this.size);
     this.entries.push(triple);
-  }
-
-  private count(): void {
-    if (++this.size <= READ_LIMITS.statements) return;
-    const limit = READ_LIMITS.statements.toLocaleString("en");
-    throw new GraphtellError("input_too_long", `The graph is past the limit of ${limit} triples. Split it.`);
   }
 }
 
 /** Gives `a`, then `a#2`, so that things with one name stay apart. */
-export class UniqueIds {
+class UniqueIds {
   private readonly counts = new Map<string, number>();
 
   take(wanted: string): string {

@@ -21,9 +21,6 @@ export function withFixes(error: GraphtellError, advice: string, fixes: Fix[]): 
 export function withWays(error: GraphtellError, ...given: ([when: string, fix: Fix] | false)[]): GraphtellError {
   const ways = given.filter((way) => way !== false);
   const advice = ways.map(([when, { options }]) => `${when}, add ${spelt(options)}.`);
-  return withFixes(
-    error,
-    advice.join(" "),
-    ways.map(([, fix]) => fix),
-  );
+  const fixes = ways.map(([, fix]) => fix);
+  return withFixes(error, advice.join(" "), fixes);
 }

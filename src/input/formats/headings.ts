@@ -1,11 +1,10 @@
 import { spaced } from "../../core/language/roles.js";
+import { wordSet } from "./keys.js";
 
-const words = (list: string) => new Set(list.trim().split(/\s+/));
-
-const PEOPLE = words(`person people employee staff member contact customer client student teacher professor player
+const PEOPLE = wordSet(`person people employee staff member contact customer client student teacher professor player
   speaker candidate officer official patient user worker manager owner holder incumbent attendee participant`);
 
-const THINGS = words(`name title label item product article sku model part id code key number no ref entity thing node
+const THINGS = wordSet(`name title label item product article sku model part id code key number no ref entity thing node
   term concept word city town village country place site region state province district county island river lake
   mountain park building station airport port museum gallery library school university hospital hotel restaurant shop
   store company firm business organisation organization team club band book novel film movie show episode game song
@@ -14,13 +13,13 @@ const THINGS = words(`name title label item product article sku model part id co
   host package app device tool asset account order invoice job`);
 
 /** What is said of things, and seldom tells one from the others. */
-const ATTRIBUTES = words(`type kind category class group genre status colour color size material medium finish style
+const ATTRIBUTES = wordSet(`type kind category class group genre status colour color size material medium finish style
   brand price cost amount value total quantity qty stock count weight height width length depth area volume capacity
   population age gender sex date year month day time duration rating score rank salary revenue currency unit phone
   telephone email address website url description note comment summary tag language nationality department artist author
   creator maker manufacturer vendor supplier publisher director composer architect location origin role position`);
 
-const OTHERS = words(`first last full birth death start end release home parent capital mayor founder employer spouse
+const OTHERS = wordSet(`first last full birth death start end release home parent capital mayor founder employer spouse
   occupation continent latitude longitude habitat symptom ingredient dose col column field who what whom of per in`);
 
 const wordsOf = (cell: string) => spaced(cell.slice(0, 100).replace(/[([].*|(?<=\p{Ll}{3})_?\d$/u, "")).split(" ");

@@ -2,7 +2,7 @@ import type { Draft, ParseOptions } from "./draft.js";
 import { unfenced } from "./fences.js";
 import { type Format, formatOf, namedFormat } from "./kinds.js";
 import { checkBytes, MEBIBYTE, READ_LIMITS } from "./limits.js";
-import { badFile, bytesOf, peeked, type Source, textPieces } from "./source.js";
+import { badFile, bytesOf, emptyFile, peeked, type Source, textPieces } from "./source.js";
 
 const OTHER_SPREADSHEETS = /^(xlsb?|ods|numbers)$/;
 const TURTLE_FAMILY: Partial<Record<Format, string>> = { turtle: "Turtle", trig: "TriG", n3: "N3" };
@@ -47,16 +47,9 @@ async function parse(unopened: Source, draft: Draft, options: ParseOptions & { f
     }
   }
   const [turtle, lineBased] = [TURTLE_FAMILY[format], LINE_BASED[format]];
-  if (turtle)
-    return (await import("./rdf/turtle.js")).readTurtle(pieces(READ_LIMITS.streamedBytes), name, draft, turtle);
-  if (lineBased) {
-    return (await import("./rdf/line-based.js")).readLineBased(
-      pieces(READ_LIMITS.streamedBytes),
-      name,
-      draft,
-      lineBased,
-    );
-  }
+  const streamed = () => pieces(READ_LIMITS.streamedBytes);
+  if (turtle) return (await import("./rdf/turtle.js")).readTurtle(streamed(), name, draft, turtle);
+  if (lineBased) return (await import("./rdf/line-based.js")).readLineBased(streamed(), name, draft, lineBased);
 
   const mayStream = draft.settings.keepsTable && !options.amongOthers;
   const rest = pieces(mayStream ? Infinity : READ_LIMITS.textBytes);
@@ -69,7 +62,7 @@ async function parse(unopened: Source, draft: Draft, options: ParseOptions & { f
   }
   for await (const piece of rest) checkBytes(name, Math.max((text += piece).length, source.size ?? 0));
   if (SYNTAXES[format] !== "xml" && syntaxOf(text) !== "xml") text = unfenced(text, name, draft.skips);
-  if (!/\S/.test(text)) throw badFile(name, "it is empty. Give a graph.");
+  if (!/\S/.test(text)) throw emptyFile(name);
   const syntax = SYNTAXES[format] ?? syntaxOf(text);
   if (syntax === "json") return (await import("./json/index.js")).readJsonGraph(text, name, draft, options);
   if (syntax === "xml") return (await import("./xml/index.js")).readXmlGraph(text, name, draft, options);

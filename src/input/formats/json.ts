@@ -1,7 +1,8 @@
 import { isLosslessNumber, parse } from "lossless-json";
 import { GraphtellError, messageOf } from "../../core/errors.js";
 import { MEBIBYTE, READ_LIMITS } from "./limits.js";
-import { nameOf, readText } from "./text.js";
+import { readText } from "./source.js";
+import { nameOf } from "./text.js";
 
 export const MAX_JSON_BYTES = 32 * MEBIBYTE;
 

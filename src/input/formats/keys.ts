@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { groupBy as groupByKey } from "../../core/group-by.js";
 
 const LONGEST_KEY = 4096;
 
@@ -6,13 +7,13 @@ const LONGEST_KEY = 4096;
 export const shortKey = (text: string): string => (text.length > LONGEST_KEY ? hash("sha256", text) : text);
 
 /** In the order in which their keys first occur. */
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = shortKey(keyOf(item));
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
+export const groupBy = <Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> =>
+  groupByKey(items, (item) => shortKey(keyOf(item)));
+
+/** `make` is called once for a key, even if it gives undefined. */
+export function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key) as Value;
 }
 
 /** By code units, which no locale changes. Items with equal keys keep their order. */
@@ -21,3 +22,5 @@ export const sortedBy = <Item>(items: readonly Item[], keyOf: (item: Item) => st
     .map((item) => ({ item, key: keyOf(item) }))
     .sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key)))
     .map(({ item }) => item);
+
+export const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/));

@@ -28,6 +28,8 @@ export const checkCells = (name: string, count: number): void => check(name, cou
 export const checkRecords = (name: string, count: number): void =>
   check(name, count, READ_LIMITS.statements, "records");
 
+export const checkTriples = (count: number): void => check("The graph", count, READ_LIMITS.statements, "triples");
+
 export function checkBytes(name: string, size: number, limit: number = READ_LIMITS.textBytes): void {
   if (size <= limit) return;
   throw new GraphtellError("input_too_long", `${name} is larger than the limit of ${limit / MEBIBYTE} MiB. Split it.`);

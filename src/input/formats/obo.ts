@@ -3,11 +3,9 @@ import { notesOf } from "./attributes.js";
 import type { Draft, Statement, Thing } from "./draft.js";
 import { filledLines } from "./lines.js";
 import { OWL, RDF, RDFS } from "./rdf/iri.js";
-import { type Attributes, scalarText } from "./scalars.js";
+import { type Attributes, type Json, scalarText } from "./scalars.js";
 import type { Reason } from "./skips.js";
 import { badFile } from "./source.js";
-
-type Json = Record<string, unknown>;
 
 /** OBO's own relations, as OWL has them. */
 const RELATIONS = new Map(
@@ -88,12 +86,8 @@ export function readObo(text: string, name: string, draft: Draft): void {
     } else {
       const quoted = QUOTED.exec(value);
       const sources = tag === "def" ? /^\s*\[(.*)\]/.exec(value.slice(quoted?.[0].length))?.[1] : undefined;
-      ontology.text(
-        term,
-        tag === "def" ? "definition" : tag,
-        unescaped(quoted?.[1] ?? value),
-        sources && unescaped(sources),
-      );
+      const content = unescaped(quoted?.[1] ?? value);
+      ontology.text(term, tag === "def" ? "definition" : tag, content, sources && unescaped(sources));
     }
   }
   // A term of another ontology has no other name here.
@@ -137,11 +131,8 @@ export function addOboGraphs({ graphs }: Json, name: string, draft: Draft): void
       const { definition, deprecated, synonyms, xrefs, comments, basicPropertyValues } = metaOf(node);
       if (deprecated === true) ontology.withdraw(term);
       if (isRecord(definition)) ontology.text(term, "definition", scalarText(definition.val) ?? "", definition.xrefs);
-      for (const [tag, list] of Object.entries({
-        synonym: synonyms,
-        xref: xrefs,
-        property_value: basicPropertyValues,
-      })) {
+      const texts = { synonym: synonyms, xref: xrefs, property_value: basicPropertyValues };
+      for (const [tag, list] of Object.entries(texts)) {
         for (const { val } of recordsIn(list)) ontology.text(term, tag, scalarText(val) ?? "");
       }
       for (const comment of [comments ?? []].flat()) ontology.text(term, "comment", scalarText(comment) ?? "");

@@ -1,10 +1,10 @@
 import { quote } from "../../core/parse.js";
 import { isBlank } from "../../core/triple-input.js";
 import { addAttributes, notesOf } from "./attributes.js";
-import { columnKey, UNLABELLED_EDGE } from "./columns.js";
+import { columnKey, isAmong, UNLABELLED_EDGE } from "./columns.js";
 import { type Draft, type ParseOptions, type Statement, Thing } from "./draft.js";
 import { undirectedNote } from "./edges.js";
-import { shortKey } from "./keys.js";
+import { shortKey, wordSet } from "./keys.js";
 import { takeName, takeOtherName } from "./node-names.js";
 import { looksOpaque } from "./opaque.js";
 import { RDF, wikidataId } from "./rdf/iri.js";
@@ -32,20 +32,10 @@ export interface GraphEdge {
   attributes: Attributes;
 }
 
+/** Best first. */
 const EDGE_LABELS = [
-  "label",
-  "predicate",
-  "relation",
-  "relationship",
-  "relationtype",
-  "relationshiptype",
-  "reltype",
-  "edgetype",
-  "interaction",
-  "labele",
-  "edgelabel",
-  "type",
-  "name",
+  ...wordSet(`label predicate relation relationship relationtype relationshiptype reltype edgetype interaction labele
+    edgelabel type name`),
 ];
 const DRAWING = /^(x|y|z|r|g|b|size|colou?r|shape|hidden|zindex|highlighted|forcelabel|fixed|viz)$/;
 const DRAWING_STYLES = /^(arrow|line|curved?)$/i;
@@ -94,14 +84,9 @@ export function addPropertyGraph(
     return [label, rest];
   };
 
-  const [qualifying, citing] = [options.qualifierColumns, options.citationColumns].map((keys = []) =>
-    keys.map(columnKey),
-  );
   const roleOf = (key: string): Role | undefined => {
-    if (qualifying!.length > 0 && qualifying!.includes(columnKey(key))) return "qualifier";
-    return tool.citations?.test(key) || (citing!.length > 0 && citing!.includes(columnKey(key)))
-      ? "citation"
-      : undefined;
+    if (isAmong(key, options.qualifierColumns)) return "qualifier";
+    return tool.citations?.test(key) || isAmong(key, options.citationColumns) ? "citation" : undefined;
   };
   const nodeRoleOf = (key: string) => roleOf(key) ?? (/negat/i.test(key) && negatesRow(key) ? "negation" : undefined);
 
@@ -149,12 +134,8 @@ export function addPropertyGraph(
     const notes = attributes.flatMap(([key, value]): Statement[] => {
       if (value === predicate && labelKeys.includes(columnKey(key))) return [];
       const isDrawing = isStyle([key, value]) || tool.noise?.test(key) || noiseOf(key) === "machine_data";
-      const own = notesOf(
-        key,
-        value,
-        draft,
-        roleOf(key) ?? (noiseOf(key, value) === "external_id" ? "citation" : undefined),
-      );
+      const role = roleOf(key) ?? (noiseOf(key, value) === "external_id" ? "citation" : undefined);
+      const own = notesOf(key, value, draft, role);
       return isDrawing ? own.map((note) => ({ ...note, noise: "machine_data" })) : own;
     });
     if (undirected) notes.push(undirectedNote(draft));
@@ -188,7 +169,7 @@ const toolOf = (nodes: Elements, edges: Elements): Mapping => ({
 function checkAttribute(elements: Elements, kind: string, file: string, flag: string, wanted?: string): void {
   if (wanted === undefined) return;
   const keys = keysOf(elements);
-  if (keys.some((key) => columnKey(key) === columnKey(wanted))) return;
+  if (isAmong(wanted, keys)) return;
   const next = keys.length > 0 ? `Give ${flag} one of: ${shortened(keys.join(", "), 400)}.` : `Drop ${flag}.`;
   throw badFile(file, `no ${kind} has the attribute ${quote(wanted)}. ${next}`);
 }

@@ -1,3 +1,4 @@
+export type Json = Record<string, unknown>;
 export type Attributes = [name: string, value: unknown][];
 
 /** Undefined for null, a list or an object. */

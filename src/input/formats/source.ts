@@ -3,7 +3,7 @@ import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { GraphtellError, messageOf } from "../../core/errors.js";
 import { checkBytes } from "./limits.js";
-import { decoderFor, nameOf, readChunks } from "./text.js";
+import { decoderFor, decodeText, nameOf, readChunks } from "./text.js";
 
 /** The bytes of a graph, wherever they come from. */
 export interface Source {
@@ -49,14 +49,28 @@ export async function peeked(source: Source): Promise<{ start: string; source: S
   return { start: String.fromCharCode(...first.subarray(0, 8)), source: { ...source, chunks } };
 }
 
-export async function bytesOf(source: Source): Promise<Uint8Array> {
+export async function bytesOf(source: Source, maxBytes?: number): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of source.chunks()) {
-    checkBytes(source.name, Math.max((size += chunk.length), source.size ?? 0));
+    checkBytes(source.name, Math.max((size += chunk.length), source.size ?? 0), maxBytes);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
+}
+
+interface TextOptions {
+  /** A WHATWG label such as `windows-1252`. Default UTF-8. A byte-order mark overrides it. */
+  encoding?: string;
+  maxBytes?: number;
+  /** What to do about bytes that do not decode, where `encoding` would not help. */
+  advice?: string;
+}
+
+/** Reads a file, or standard input for `-`, as text. */
+export async function readText(file: string, { encoding, maxBytes, advice }: TextOptions = {}): Promise<string> {
+  const name = nameOf(file);
+  return decodeText(await bytesOf({ name, chunks: () => readChunks(file) }, maxBytes), name, encoding, advice);
 }
 
 /** A stray NUL is let through, so that it costs only its record. */
@@ -76,6 +90,8 @@ export function badFile(name: string, problem: string, line?: number): Graphtell
   if (line === undefined) return new GraphtellError("invalid_file", `${name}: ${problem}`);
   return new GraphtellError("invalid_file", `${name}, line ${line}: ${problem}`, { details: { line } });
 }
+
+export const emptyFile = (name: string): GraphtellError => badFile(name, "it is empty. Give a graph.");
 
 /** Adds a place to a complaint about what lies there. */
 export function at<Result>(place: string, check: () => Result): Result {

@@ -1,4 +1,4 @@
-import { columnKey } from "./columns.js";
+import { isAmong } from "./columns.js";
 import type { ColumnChoices } from "./draft.js";
 import { groupBy, shortKey } from "./keys.js";
 import { anyPhrase, namesSpan, namesTime, roleOf, spaced } from "../../core/language/roles.js";
@@ -42,7 +42,7 @@ const REACH = 8;
 export function columnGroups(
   table: Table,
   columns: number[],
-  { subjectColumn, qualifierColumns = [] }: ColumnChoices,
+  { subjectColumn, qualifierColumns }: ColumnChoices,
 ): { facts: number[]; qualifiers: number[] }[] {
   const { variables, solutions, first, file } = table;
   const names = variables.map((variable) => spaced(variable).replace(/(?<=.) label$/, ""));
@@ -56,7 +56,7 @@ export function columnGroups(
     const recent = groups.slice(-REACH).reverse();
     const links = recent.filter(([lead]) => kinds.get(lead!) === "link");
     const isDetail = namesTime(name) || roleOf(name) === "unit";
-    if (qualifierColumns.map(columnKey).includes(columnKey(name))) return (!isDetail && links[0]) || recent[0];
+    if (isAmong(name, qualifierColumns)) return (!isDetail && links[0]) || recent[0];
     const namesake = recent.find((group) =>
       group.some((other) => name.startsWith(`${names[other]} `) && (isDetail || kinds.get(other) === "link")),
     );

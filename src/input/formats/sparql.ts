@@ -1,5 +1,5 @@
 import { columnKey, edgeColumns, isPredicateColumn, namingColumn } from "./columns.js";
-import { type Draft, type Literal, type ParseOptions, type Statement, Thing } from "./draft.js";
+import { type Draft, type ParseOptions, type Statement, Thing, type Value } from "./draft.js";
 import { chosenColumns, namedColumn, requiredColumn } from "./edge-header.js";
 import { iriIn, localName, RDFS } from "./rdf/iri.js";
 import { QuadReader, type RdfTerm } from "./rdf/quads.js";
@@ -27,6 +27,9 @@ function companions(variables: readonly string[], suffix: string): number[] {
   return variables.map((variable) => (variable ? (indexes.get(columnKey(variable) + suffix) ?? -1) : -1));
 }
 
+const holds = (solutions: Solution[], column: number, test: (term: RdfTerm) => boolean) =>
+  solutions.some((solution) => solution[column] && test(solution[column]));
+const isIri = (term: RdfTerm) => term.termType === "NamedNode";
 const isLabelVariable = (variable: string) => /^\w*[a-z\d]Label$/.test(variable);
 
 /** A query's results have `?variables`, Wikidata's `xLabel` columns, or a first column of IRIs under a header. */
@@ -93,11 +96,8 @@ export function addSolutions(
   const prefix = new RegExp(`^${columnKey(names[first] ?? "")}_?(?=(name|description|altlabel)$)`, "i");
   const own = names.map((variable) => variable.replace(prefix, ""));
   const naming = results.hasLabel(first) ? undefined : rest[namingColumn(rest.map((column) => own[column]!))];
-  const groups = columnGroups(
-    { variables, solutions, first, file: name },
-    rest.filter((it) => it !== naming),
-    options,
-  );
+  const described = rest.filter((column) => column !== naming);
+  const groups = columnGroups({ variables, solutions, first, file: name }, described, options);
   const label = draft.iri(`${RDFS}label`);
 
   solutions.forEach((solution, index) => {
@@ -121,11 +121,9 @@ export function addSolutions(
 /** A measure that is selected first is not what the results are about, as a year or an id may be. */
 function firstThing(columns: number[], names: string[], solutions: Solution[]): number {
   const [first = 0] = columns;
-  const holds = (column: number, test: (term: RdfTerm) => boolean) =>
-    solutions.some((it) => it[column] && test(it[column]));
   const isKey = namesTime(names[first] ?? "") || roleOf(names[first] ?? "") === "citation";
-  if (isKey || holds(first, ({ value }) => !isAmount(value))) return first;
-  return columns.find((column) => holds(column, ({ termType }) => termType === "NamedNode")) ?? first;
+  if (isKey || holds(solutions, first, ({ value }) => !isAmount(value))) return first;
+  return columns.find((column) => holds(solutions, column, isIri)) ?? first;
 }
 
 /** Reads the terms of a query's results, each with what its companion columns say of it. */
@@ -143,14 +141,12 @@ class Results {
     solutions: Solution[],
     private readonly draft: Draft,
   ) {
-    const holds = (column: number, test: (term: RdfTerm) => boolean) =>
-      solutions.some((solution) => solution[column] && test(solution[column]));
-    const isIri = (term: RdfTerm) => term.termType === "NamedNode";
     const named = companions(variables, "name");
     this.labels = companions(variables, "label").map((label, column) =>
-      label < 0 && column > 0 && named[column]! >= 0 && holds(column, isIri) ? named[column]! : label,
+      label < 0 && column > 0 && named[column]! >= 0 && holds(solutions, column, isIri) ? named[column]! : label,
     );
-    const anywhere = (test: (term: RdfTerm) => boolean) => variables.some((_, column) => holds(column, test));
+    const anywhere = (test: (term: RdfTerm) => boolean) =>
+      variables.some((_, column) => holds(solutions, column, test));
     this.isWikidata =
       anywhere((term) => isIri(term) && /\/entity\/[PQ]\d+$/.test(term.value)) ||
       (variables.some(isLabelVariable) && !anywhere(isIri));
@@ -158,7 +154,7 @@ class Results {
     // A precision is that of the date that it is named after, or else of the last before it.
     this.precisions = companions(variables, "precision");
     const paired = new Set(this.precisions);
-    const isDate = (column: number) => holds(column, ({ value }) => /^[+-]?\d+-\d\d-\d\dT/.test(value));
+    const isDate = (column: number) => holds(solutions, column, ({ value }) => /^[+-]?\d+-\d\d-\d\dT/.test(value));
     let date = -1;
     variables.forEach((variable, column) => {
       if (!this.isWikidata || !isDate(column)) this.precisions[column] = -1;
@@ -175,7 +171,7 @@ class Results {
     return this.labels[column]! >= 0;
   }
 
-  valueAt(solution: Solution, column: number): Thing | Literal | undefined {
+  valueAt(solution: Solution, column: number): Value | undefined {
     const [term, named] = [solution[column], solution[this.labels[column]!]];
     const value = term && this.reader.value(term);
     if (this.isWikidata && value && !(value instanceof Thing)) {

@@ -4,7 +4,6 @@ import { GraphtellError, messageOf } from "../../core/errors.js";
 import { quote } from "../../core/parse.js";
 import { spelt } from "../../core/spelling.js";
 import { type Fix, withFixes } from "./fixes.js";
-import { checkBytes, READ_LIMITS } from "./limits.js";
 
 const READ_FAILURES: Record<string, string> = {
   ENOENT: "there is no such file. Check the path.",
@@ -19,28 +18,8 @@ const ENCODINGS: Fix[] = [
   { label: "Read it as UTF-16", options: { encoding: "utf-16le" } },
 ];
 
-export interface TextOptions {
-  /** A WHATWG label such as `windows-1252`. Default UTF-8. A byte-order mark overrides it. */
-  encoding?: string;
-  maxBytes?: number;
-  /** What to do about bytes that do not decode, where `encoding` would not help. */
-  advice?: string;
-}
-
 /** What a message calls a file. */
 export const nameOf = (file: string): string => (file === "-" ? "standard input" : file);
-
-/** Reads a file, or standard input for `-`, as text. */
-export async function readText(file: string, options: TextOptions = {}): Promise<string> {
-  const { advice, maxBytes = READ_LIMITS.textBytes } = options;
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of readChunks(file)) {
-    checkBytes(nameOf(file), (size += chunk.length), maxBytes);
-    chunks.push(chunk);
-  }
-  return decodeText(Buffer.concat(chunks), nameOf(file), options.encoding, advice);
-}
 
 export async function* readChunks(file: string): AsyncGenerator<Buffer, void> {
   if (file === "-" && process.stdin.readableEnded) {

@@ -1,5 +1,5 @@
 import type { Triple } from "../../core/schemas.js";
-import { type Draft, type Literal, type Statement, Thing, type Worded } from "./draft.js";
+import { type Draft, type Statement, Thing, type Value, type Worded } from "./draft.js";
 import { shortKey } from "./keys.js";
 import { iriIn, wikidataId, XSD } from "./rdf/iri.js";
 import { QuadReader, type RdfTerm } from "./rdf/quads.js";
@@ -82,7 +82,7 @@ export class TripleReader {
     return /^\w+$/.test(predicate) ? this.draft.iri(predicate) : this.draft.attribute(predicate);
   }
 
-  private end(text: string, id: string | undefined, isId: (text: string) => boolean): Thing | Literal {
+  private end(text: string, id: string | undefined, isId: (text: string) => boolean): Value {
     if (id === undefined) return isId(text) ? this.draft.iri(iriIn(text) ?? text) : this.terms.value(termIn(text))!;
     const thing = isPrefixed(id) ? this.draft.iri(iriIn(id) ?? id) : this.draft.node(id);
     if (text !== id) thing.label ??= text;

@@ -1,4 +1,5 @@
 import type { Draft } from "../../formats/draft.js";
+import { sortedBy } from "../../formats/keys.js";
 import { RDF } from "../../formats/rdf/iri.js";
 import { QuadReader, type RdfQuad, type RdfTerm } from "../../formats/rdf/quads.js";
 import { TYPE } from "../../predicates.js";
@@ -85,11 +86,8 @@ export class Neighbourhood {
     const query = `SELECT DISTINCT ?s ?p ?o WHERE { ${union} } LIMIT ${NEIGHBOURHOOD_LIMIT + 1}`;
     const { solutions } = await selectAll(this.endpoint, query);
     checkNeighbourhood(solutions.length);
-    return solutions
-      .map(([subject, predicate, object]) => ({ subject: subject!, predicate: predicate!, object: object! }))
-      .map((quad) => ({ quad, key: keyOf(quad) }))
-      .sort((a, b) => (a.key < b.key ? -1 : 1))
-      .map(({ quad }) => quad);
+    const quads = solutions.map(([subject, predicate, object]) => ({ subject, predicate, object }) as RdfQuad);
+    return sortedBy(quads, keyOf);
   }
 
   /** Adds one answer's triples, less those that an earlier answer had. */

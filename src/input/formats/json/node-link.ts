@@ -4,11 +4,9 @@ import { endColumns } from "../columns.js";
 import type { Draft, ParseOptions } from "../draft.js";
 import { shortKey } from "../keys.js";
 import { addPropertyGraph, type GraphEdge, type GraphNode } from "../property-graph.js";
-import { type Attributes, scalarText } from "../scalars.js";
+import { type Attributes, type Json, scalarText } from "../scalars.js";
 import { badFile } from "../source.js";
 import type { Item } from "./triple-records.js";
-
-type Json = Record<string, unknown>;
 
 const EDGE_LISTS = ["edges", "links", "rels", "relationships", "relations"];
 /** What graphology and networkx say of the graph as a whole. */
@@ -120,14 +118,8 @@ export function apocGraph(items: Item[], name: string, draft: Draft): [GraphNode
     for (const [column, cell] of isQueryRow ? Object.entries(value) : []) {
       if (cell !== null && apocElements(cell).length === 0) otherColumns.add(column);
     }
-    const fail = () =>
-      draft.faults.add(
-        badFile(
-          name,
-          `record ${index + 1} is not a node, or a relationship with a start and an end. Correct it.`,
-          line,
-        ),
-      );
+    const problem = "is not a node, or a relationship with a start and an end. Correct it.";
+    const fail = () => draft.faults.add(badFile(name, `record ${index + 1} ${problem}`, line));
     if (elements.length === 0) fail();
     for (const element of elements) {
       if (element.type === "node") {

@@ -1,10 +1,9 @@
 import { isRecord } from "../../../core/parse.js";
 import type { Draft } from "../draft.js";
 import { QuadReader, type RdfTerm } from "../rdf/quads.js";
-import { scalarText } from "../scalars.js";
+import { type Json, scalarText } from "../scalars.js";
 import { resultTerm } from "../sparql.js";
 
-type Json = Record<string, unknown>;
 type RdfJson = Record<string, Record<string, Json[]>>;
 
 /** A term as SPARQL's JSON results and RDF/JSON describe it. */

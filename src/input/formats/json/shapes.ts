@@ -8,10 +8,11 @@ import { checkCells } from "../limits.js";
 import { addOboGraphs, isOboGraphs } from "../obo.js";
 import { addPropertyGraph } from "../property-graph.js";
 import { roleOf } from "../../../core/language/roles.js";
-import { scalarText } from "../scalars.js";
+import { type Json, scalarText } from "../scalars.js";
 import { badFile } from "../source.js";
 import { addSolutions, addTextResults, isResults as namesVariables } from "../sparql.js";
 import { cellsOf, KeyOrder } from "../tables/record-keys.js";
+import { SAMPLE_ROWS } from "../tables/rows.js";
 import { addTable } from "../tables/table.js";
 import { toolFor } from "../tools.js";
 import { addNodeLink, apocElements, apocGraph, isNodeLink } from "./node-link.js";
@@ -19,19 +20,7 @@ import { addRdfJson, isRdfJson, jsonTerm } from "./rdf-json.js";
 import { addTripleRecords, asItems, type Item } from "./triple-records.js";
 import { addWikidata, isWikidataEntity } from "./wikidata.js";
 
-type Json = Record<string, unknown>;
-
-const LIST_KEYS = [
-  "triples",
-  "triplets",
-  "facts",
-  "statements",
-  "edges",
-  "relations",
-  "relationships",
-  "links",
-  "data",
-];
+const LIST_KEYS = "triples triplets facts statements edges relations relationships links data".split(" ");
 
 const isJsonLd = (value: unknown) =>
   isRecord(value) && ["@context", "@graph", "@id", "@type"].some((key) => key in value);
@@ -83,12 +72,10 @@ export async function addDocument(
   return addList(document[key] as unknown[]);
 }
 
-const SAMPLE_RECORDS = 30;
-
 export async function addItems(items: Item[], name: string, draft: Draft, options: ParseOptions): Promise<void> {
   const values = items.map(({ value }) => value);
   // The first record may be the one at fault.
-  const sample = values.slice(0, SAMPLE_RECORDS);
+  const sample = values.slice(0, SAMPLE_ROWS);
   const records = sample.filter(isRecord);
   if (options.format === "jsonld" || records.some(isJsonLd)) {
     return (await import("../rdf/json-ld.js")).readJsonLd(values.length === 1 ? values[0] : values, name, draft);
@@ -108,11 +95,9 @@ export async function addItems(items: Item[], name: string, draft: Draft, option
   if (holdsTriples || records.length === 0) return addTripleRecords(items, name, draft, options);
 
   const keys = [...new Set(records.flatMap(Object.keys))];
-  const edge = likelyEdge(
-    keys,
-    records.map((record) => cellsOf(record, keys)),
-  );
-  const firstRow = cellsOf(records[0]!, keys).map((cell) => scalarText(cell) ?? "");
+  const sampleRows = records.map((record) => cellsOf(record, keys));
+  const edge = likelyEdge(keys, sampleRows);
+  const firstRow = sampleRows[0]!.map((cell) => scalarText(cell) ?? "");
   const areResults =
     !isTable && (keys.some(isLabelKey) || !edge) && keys.length > 0 && namesVariables(keys, firstRow, options);
   const isTool = toolFor(keys).subject !== undefined;
@@ -130,14 +115,10 @@ export async function addItems(items: Item[], name: string, draft: Draft, option
     : [...new Set(all.flatMap(({ value }) => Object.keys(value)))];
   checkCells(name, header.length * all.length);
   const rows = all.map(({ value, line }) => ({ cells: cellsOf(value, header), line }));
-  if (areResults)
-    return addTextResults(
-      header,
-      rows.map(({ cells }) => cells),
-      name,
-      draft,
-      options,
-    );
+  if (areResults) {
+    const solutions = rows.map(({ cells }) => cells);
+    return addTextResults(header, solutions, name, draft, options);
+  }
   const hasName = namingColumn(header) >= 0 || options.labelColumn !== undefined;
   if (!firstRow.some(Boolean) || !(isTable || hasName || all.length > 1))
     throw unknownKind(name, header, firstRow.filter(Boolean).length > 1);

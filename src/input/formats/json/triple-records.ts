@@ -4,12 +4,11 @@ import { asTriple, refuseBlank, unknownKeys } from "../../../core/triple-input.j
 import type { Draft, ParseOptions, Worded } from "../draft.js";
 import { chosenColumns, likelyEdge } from "../edge-header.js";
 import { EdgeMaker } from "../edges.js";
-import { shortKey } from "../keys.js";
+import { getOrAdd, shortKey } from "../keys.js";
+import type { Json } from "../scalars.js";
 import { at } from "../source.js";
 import { toolFor } from "../tools.js";
 import { TripleReader } from "../triples.js";
-
-type Json = Record<string, unknown>;
 
 /** An item of a JSON list, or a line of JSON Lines. */
 export interface Item {
@@ -36,16 +35,13 @@ export function addTripleRecords(items: Item[], name: string, draft: Draft, opti
   const reader = new TripleReader(draft);
   const inputs: TripleInput[] = [];
   const makers = new Map<string, EdgeMaker | undefined>();
-  const makerFor = (keys: string[], cells: unknown[]) => {
-    const signature = shortKey(keys.join("\0"));
-    if (!makers.has(signature)) {
+  const makerFor = (keys: string[], cells: unknown[]) =>
+    getOrAdd(makers, shortKey(keys.join("\0")), () => {
       const columns = chosenColumns(keys, likelyEdge(keys, [cells]), name, options);
       // Where a predicate is due, its absence is a fault.
       const isWhole = columns && (columns.predicates.length > 0 || keys[columns.subject] !== "subject");
-      makers.set(signature, isWhole ? new EdgeMaker(keys, columns, [cells], toolFor(keys, cells), draft) : undefined);
-    }
-    return makers.get(signature);
-  };
+      return isWhole ? new EdgeMaker(keys, columns, [cells], toolFor(keys, cells), draft) : undefined;
+    });
 
   const tripleOf = (record: unknown, index: number): Worded => {
     const keys = isRecord(record) ? Object.keys(record) : [];

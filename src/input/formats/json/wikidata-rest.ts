@@ -1,16 +1,14 @@
+import { groupBy } from "../../../core/group-by.js";
 import { isRecord } from "../../../core/parse.js";
-
-type Json = Record<string, unknown>;
+import type { Json } from "../scalars.js";
 
 /** A statement of Wikibase's REST API, as its other exports write it. Any other value is left as it is. */
 export function asClassicClaim(statement: unknown): unknown {
   if (!isRecord(statement) || !isRecord(statement.property)) return statement;
-  const qualifiers = new Map<string, Json[]>();
-  for (const qualifier of [statement.qualifiers].flat().filter(isRecord)) {
-    const property = String(isRecord(qualifier.property) && qualifier.property.id);
-    if (!qualifiers.get(property)?.push(snakOf(qualifier))) qualifiers.set(property, [snakOf(qualifier)]);
-  }
-  return { ...statement, mainsnak: snakOf(statement), qualifiers: Object.fromEntries(qualifiers) };
+  const given = [statement.qualifiers].flat().filter(isRecord);
+  const byProperty = groupBy(given, ({ property }) => String(isRecord(property) && property.id));
+  const qualifiers = Object.fromEntries([...byProperty].map(([id, own]) => [id, own.map(snakOf)]));
+  return { ...statement, mainsnak: snakOf(statement), qualifiers };
 }
 
 const VALUE_TYPES = new Map<unknown, string>(

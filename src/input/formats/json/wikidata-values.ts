@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isRecord, parseRequest } from "../../../core/parse.js";
-import type { Draft, Literal, Statement, Thing } from "../draft.js";
+import type { Draft, Statement, Value } from "../draft.js";
 import { localName } from "../rdf/iri.js";
 import type { Reason } from "../skips.js";
 import { termOf } from "../wikidata/claims.js";
@@ -38,7 +38,7 @@ export function statementOf(property: string, { datatype, datavalue }: Snak, dra
   return { predicate, object: { value: "" }, noise: datavalue ? "unsupported" : "no_value" };
 }
 
-function valueOf({ type, value }: { type: string; value?: unknown }, draft: Draft): Thing | Literal | undefined {
+function valueOf({ type, value }: { type: string; value?: unknown }, draft: Draft): Value | undefined {
   const read = <Schema extends z.ZodType>(schema: Schema) => parseRequest(schema, value, ["datavalue", "value"]);
   switch (type) {
     case "string":

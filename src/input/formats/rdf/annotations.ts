@@ -1,9 +1,9 @@
-import { type Draft, type Literal, type Statement, Thing } from "../draft.js";
-import { shortKey } from "../keys.js";
+import { type Draft, type Statement, Thing, type Value } from "../draft.js";
+import { getOrAdd, shortKey } from "../keys.js";
 import { roleOf } from "../../../core/language/roles.js";
 import { localName, OWL, RDF, RDFS } from "./iri.js";
 
-type Value = Thing | Literal;
+type Annotated = { notes: Statement[][]; what: string; isFound?: boolean };
 
 /** How RDF, and OWL in two ways, name the parts of a triple that they say something about. */
 export const REIFIED = ["subject", "predicate", "object"].map((local) => RDF + local);
@@ -19,7 +19,7 @@ const shown = (it: Value) => (it instanceof Thing ? localName(it.id) : it.value)
 export function attachAnnotations(draft: Draft): void {
   const forms = [REIFIED, ANNOTATED, DENIED].filter(([first]) => draft.iris.has(first!));
   if (forms.length === 0) return;
-  const bySubject = new Map<Thing, Map<string, { notes: Statement[][]; what: string; isFound?: boolean }>>();
+  const bySubject = new Map<Thing, Map<string, Annotated>>();
   const unpacked = new Set<Thing>();
   for (const node of draft.entries) {
     if (!(node instanceof Thing)) continue;
@@ -34,12 +34,9 @@ export function attachAnnotations(draft: Draft): void {
         draft.skips.add("negated", shown(predicate), () => what);
         continue;
       }
-      const own = bySubject.get(subject) ?? bySubject.set(subject, new Map()).get(subject)!;
-      const key = keyOf(predicate, object);
-      if (!own.has(key)) own.set(key, { notes: [], what });
-      own
-        .get(key)!
-        .notes.push(statements.filter((it) => !form.includes(it.predicate.id)).flatMap((it) => asNotes(it, unpacked)));
+      const own = getOrAdd(bySubject, subject, () => new Map<string, Annotated>());
+      const { notes } = getOrAdd(own, keyOf(predicate, object), () => ({ notes: [], what }));
+      notes.push(statements.filter((it) => !form.includes(it.predicate.id)).flatMap((it) => asNotes(it, unpacked)));
     }
   }
   for (const node of unpacked) node.statements = [];

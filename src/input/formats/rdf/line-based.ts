@@ -1,7 +1,7 @@
 import { Parser, type Quad } from "n3";
 import { messageOf } from "../../../core/errors.js";
 import type { Draft } from "../draft.js";
-import { badFile } from "../source.js";
+import { emptyFile } from "../source.js";
 import { QuadReader } from "./quads.js";
 import { checkUnfinished, syntaxFault } from "./turtle.js";
 
@@ -42,5 +42,5 @@ export async function readLineBased(
     checkUnfinished(unfinished.length, name, draft);
   }
   addLines(unfinished);
-  if (isEmpty) throw badFile(name, "it is empty. Give a graph.");
+  if (isEmpty) throw emptyFile(name);
 }

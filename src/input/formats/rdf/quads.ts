@@ -1,5 +1,5 @@
 import { decodeHTMLStrict } from "entities/decode";
-import { type Draft, intern, type Literal, type Thing } from "../draft.js";
+import { type Draft, intern, type Thing, type Value } from "../draft.js";
 import { REIFIED } from "./annotations.js";
 import { isSchemaOrg, RDF, RELATIVE, XSD } from "./iri.js";
 
@@ -28,11 +28,8 @@ export class QuadReader {
   constructor(private readonly draft: Draft) {}
 
   add({ subject, predicate, object }: RdfQuad): void {
-    const [owner, property, value] = [
-      this.thing(subject) ?? this.reifier(subject),
-      this.thing(predicate),
-      this.value(object),
-    ];
+    const owner = this.thing(subject) ?? this.reifier(subject);
+    const [property, value] = [this.thing(predicate), this.value(object)];
     if (owner && property && value) {
       // Sites copy their text from HTML, some of them after escaping it twice.
       if ("value" in value && value.value.includes("&") && isSchemaOrg(property.id)) {
@@ -63,13 +60,13 @@ export class QuadReader {
     return true;
   }
 
-  thing({ termType, value }: RdfTerm): Thing | undefined {
+  private thing({ termType, value }: RdfTerm): Thing | undefined {
     if (termType === "BlankNode") return intern(this.blanks, "blank", value);
     if (termType !== "NamedNode") return undefined;
     return this.draft.iri(value.startsWith(RELATIVE) ? value.slice(RELATIVE.length) : value);
   }
 
-  value(term: RdfTerm): Thing | Literal | undefined {
+  value(term: RdfTerm): Value | undefined {
     if (term.termType !== "Literal") return this.thing(term);
     const { value, language } = term;
     if (language) return { value, language };

@@ -4,7 +4,7 @@ import { GraphtellError } from "../../../core/errors.js";
 import { spelt } from "../../../core/spelling.js";
 import type { Draft } from "../draft.js";
 import { checkNamespace, MEBIBYTE, READ_LIMITS } from "../limits.js";
-import { badFile, shortened } from "../source.js";
+import { badFile, emptyFile, shortened } from "../source.js";
 import { QuadReader } from "./quads.js";
 
 /** Turtle, TriG or N3. Without a format, either of the first two, N-Triples or N-Quads. */
@@ -47,7 +47,7 @@ export async function readTurtle(
     isEmpty &&= !/\S/.test(piece);
     feed("data", piece);
   }
-  if (isEmpty) throw badFile(name, "it is empty. Give a graph.");
+  if (isEmpty) throw emptyFile(name);
   feed("end");
 }
 

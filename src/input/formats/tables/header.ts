@@ -1,6 +1,6 @@
 import { quote } from "../../../core/parse.js";
 import { spelt } from "../../../core/spelling.js";
-import { columnKey, type EdgeColumns, edgeColumns, namingColumn, namesPredicate } from "../columns.js";
+import { columnKey, edgeColumns, type EdgeColumns, isAmong, namesPredicate, namingColumn } from "../columns.js";
 import type { ParseOptions } from "../draft.js";
 import { choosesEdges, chosenColumns, eitherKind, likelyEdge } from "../edge-header.js";
 import { asEdgesBy } from "../edges.js";
@@ -79,9 +79,8 @@ const threeFrom = (offset: number, count = 3): EdgeColumns =>
 
 function hasChosen(cells: string[], options: ParseOptions): boolean {
   const { labelColumn, idColumn, subjectColumn, objectColumn, predicateColumn } = options;
-  const keys = cells.map(columnKey);
   return [labelColumn, idColumn, subjectColumn, objectColumn, predicateColumn].some(
-    (column) => column !== undefined && !/^\d+$/.test(column) && keys.includes(columnKey(column)),
+    (column) => column !== undefined && !/^\d+$/.test(column) && isAmong(column, cells),
   );
 }
 

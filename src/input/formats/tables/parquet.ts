@@ -11,13 +11,12 @@ import { GraphtellError, messageOf } from "../../../core/errors.js";
 import { isRecord } from "../../../core/parse.js";
 import type { Draft, ParseOptions } from "../draft.js";
 import { addItems, areRows } from "../json/shapes.js";
+import { asItems } from "../json/triple-records.js";
 import { checkBytes, checkCells, checkRecords } from "../limits.js";
-import { scalarText } from "../scalars.js";
+import { type Json, scalarText } from "../scalars.js";
 import { badFile } from "../source.js";
 import { cellsOf } from "./record-keys.js";
 import { SAMPLE_ROWS } from "./rows.js";
-
-type Json = Record<string, unknown>;
 
 /** Reads a Parquet file's rows as JSON's records are read. A lone table is unpacked one group of rows at a time. */
 export async function readParquet(bytes: Uint8Array, name: string, draft: Draft, options: ParseOptions): Promise<void> {
@@ -33,7 +32,6 @@ export async function readParquet(bytes: Uint8Array, name: string, draft: Draft,
   const metadata = await opening(() => parquetMetadata(file));
   const groups = metadata.row_groups;
   const read = (some: RowGroup[]) => opening(() => recordsOf(file, metadata, some, name));
-  const asItems = (records: Json[]) => records.map((value) => ({ value }));
 
   const mayStream = draft.settings.keepsTable && !options.amongOthers && groups.length > 1;
   const sample = mayStream ? (await read(groups.slice(0, 1))).slice(0, SAMPLE_ROWS) : [];

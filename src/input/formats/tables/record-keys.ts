@@ -1,4 +1,4 @@
-type Json = Record<string, unknown>;
+import type { Json } from "../scalars.js";
 
 export const cellsOf = (record: Json, header: string[]): unknown[] =>
   header.map((key) => (Object.hasOwn(record, key) ? record[key] : undefined));

@@ -89,7 +89,11 @@ function streamRows(opened: Opened, draft: Draft, options: ParseOptions): LoneTa
     if (quoting) blocks = await surveyed(blocks, ({ text }) => quoting.see(text));
     for await (const { text, line } of blocks) {
       const found: TableRow<string>[] = [];
-      const take = (row: Row, hasBadQuote: boolean) => found.push(...[checked(row, hasBadQuote) ?? []].flat()) >= 0;
+      const take = (row: Row, hasBadQuote: boolean) => {
+        const kept = checked(row, hasBadQuote);
+        if (kept) found.push(kept);
+        return true;
+      };
       parse(text, delimiter, take, { line, isQuoted: quoting?.isUsed });
       yield found;
     }

@@ -2,7 +2,7 @@ import { quote } from "../../../core/parse.js";
 import { isBlank } from "../../../core/triple-input.js";
 import { numberFor } from "../../../system/key-index.js";
 import { addAttributes, notesOf } from "../attributes.js";
-import { columnKey } from "../columns.js";
+import { isAmong } from "../columns.js";
 import { type Draft, type ParseOptions, type Statement, type TableRow, Thing } from "../draft.js";
 import { namedColumn, requiredColumn } from "../edge-header.js";
 import { groupBy, shortKey, sortedBy } from "../keys.js";
@@ -98,7 +98,6 @@ export class Table {
     this.idPrefix = idPrefixOf(header.cells[ids]);
     this.kind = label < 0 ? NUMBERING.exec(headings[this.labels[0]!] ?? "")?.[1] : undefined;
 
-    const isAmong = (heading: string, names: string[] = []) => names.map(columnKey).includes(columnKey(heading));
     header.cells.forEach((heading, column) => {
       if (isAmong(heading, options.qualifierColumns)) this.roles.set(column, "qualifier");
       else if (isAmong(heading, options.citationColumns) || tool.citations?.test(heading)) {

@@ -5,7 +5,7 @@ import { quote } from "../../../core/parse.js";
 import { spelt } from "../../../core/spelling.js";
 import type { Draft, ParseOptions } from "../draft.js";
 import { checkBytes, checkCells, checkRecords } from "../limits.js";
-import { badFile, shortened } from "../source.js";
+import { badFile, emptyFile, shortened } from "../source.js";
 import { decodeText } from "../text.js";
 import { childrenNamed, descendants, parseXml, type XmlElement } from "../xml/parse.js";
 import { addRows } from "./index.js";
@@ -36,7 +36,7 @@ export function readWorkbook(bytes: Uint8Array, name: string, draft: Draft, opti
   const filled = sheets
     .map(({ title, path }) => ({ title, rows: book.rowsOf(path) }))
     .filter(({ rows }) => rows.length);
-  if (filled.length === 0) throw badFile(name, "it is empty. Give a graph.");
+  if (filled.length === 0) throw emptyFile(name);
   const amongOthers = options.amongOthers || filled.length > 1;
   for (const { title, rows } of filled) {
     try {

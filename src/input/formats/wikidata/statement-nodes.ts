@@ -1,4 +1,4 @@
-import { type Draft, type Literal, type Statement, Thing } from "../draft.js";
+import { type Draft, type Statement, Thing, type Value } from "../draft.js";
 import { groupBy } from "../keys.js";
 import { localName } from "../rdf/iri.js";
 import { isNumber } from "../scalars.js";
@@ -10,8 +10,6 @@ const ONTOLOGY = "http://wikiba.se/ontology#";
 const DERIVED_FROM = "http://www.w3.org/ns/prov#wasDerivedFrom";
 /** The unit of a plain number. */
 const ONE = "Q199";
-
-type Value = Thing | Literal;
 
 const textOf = (value: Value): string => (value instanceof Thing ? value.id : value.value);
 const valuesOf = (node: Value | undefined, predicate: string): Value[] =>
