@@ -98,15 +98,9 @@ function documentOf({ id: entityId, name, triples: given, part }: Chunk, result:
 type Metadata = CitedDocument["metadata"];
 
 /** What LangChain.js takes as a `Document`. */
-export const forLangChain = ({
-  id,
-  text,
-  metadata,
-}: CitedDocument): { id: string; pageContent: string; metadata: Metadata } => ({
-  id,
-  pageContent: text,
-  metadata,
-});
+export function forLangChain(document: CitedDocument): { id: string; pageContent: string; metadata: Metadata } {
+  return { id: document.id, pageContent: document.text, metadata: document.metadata };
+}
 
 /** The fields of LlamaIndex.TS's `TextNode`, which would otherwise put the metadata in what it embeds and prompts with. */
 export function forLlamaIndex({ id, text, metadata }: CitedDocument): {

@@ -19,6 +19,8 @@ export interface BatchInput {
   close(): Promise<void>;
 }
 
+export const isPlainFile = async (file: string): Promise<boolean> => file !== "-" && (await stat(file)).isFile();
+
 /** Refuses an input that is empty or is not requests. A file is read once through, which also finds a wrong encoding. */
 export async function openInput(input: string, encoding?: string): Promise<BatchInput> {
   const source = readLines(input, encoding);
@@ -29,7 +31,7 @@ export async function openInput(input: string, encoding?: string): Promise<Batch
   };
   try {
     const leading = await readToFirstRequest(source, nameOf(input));
-    const isFile = input !== "-" && (await stat(input)).isFile();
+    const isFile = await isPlainFile(input);
     let total = 0;
     if (isFile) for await (const line of readLines(input, encoding)) total += Number(line.trim() !== "");
     const lines = (async function* () {

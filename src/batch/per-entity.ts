@@ -1,4 +1,3 @@
-import { stat } from "node:fs/promises";
 import { z } from "zod";
 import type { CallOptions, Engine } from "../core/engine.js";
 import { GraphtellError } from "../core/errors.js";
@@ -14,6 +13,7 @@ import { type Answerer, engineAnswerer } from "./answerer.js";
 import { type ChangeCounts, changesFileOf } from "./changes.js";
 import { entityRecords } from "./entity-records.js";
 import type { BatchSummary, StartProgress } from "./fill.js";
+import { isPlainFile } from "./input.js";
 import { answerAll, isSameFile } from "./run.js";
 import { isSheet } from "./sheet.js";
 import { tableLayout } from "./table-sheet.js";
@@ -57,7 +57,7 @@ export function writePerEntity(
 
 const isPath = (item: unknown): item is string => typeof item === "string";
 
-export interface PerEntityRun extends CallOptions {
+interface PerEntityRun extends CallOptions {
   fill: Fill;
   /** Those that `fill` reads. */
   files: string[];
@@ -120,5 +120,3 @@ async function readAll(run: PerEntityRun, read: ReadOptions, given: object, chun
   }
   return readEntities(run.fill, read, { given, chunkSize, onRead }).finally(() => progress?.stop());
 }
-
-const isPlainFile = async (file: string) => file !== "-" && (await stat(file)).isFile();

@@ -86,13 +86,15 @@ export class OldResults {
     const keys: number[] = [];
     for await (const { text, number, end } of readJournal(name)) {
       const line = tryJson(text);
-      const key = formatOfLine(line) ? keyOf(workOf(line!.fingerprint)) : -1;
-      keys.push(isResult(line) && key >= 0 ? key : -1);
-      if (isResult(line)) this.size++;
+      const format = formatOfLine(line);
+      const key = format ? keyOf(workOf(line!.fingerprint)) : -1;
+      if (isResult(line)) {
+        this.size++;
+        if (isOutdated(line)) this.outdated.add(number - 1);
+      } else if (!format) this.damaged++;
       else if (key >= 0 && isPassingFailure(line!)) this.failures.add(key);
-      if (isResult(line) && isOutdated(line)) this.outdated.add(number - 1);
-      if (formatOfLine(line) === undefined) this.damaged++;
-      isOurs ||= formatOfLine(line) !== undefined || startsOurLine(text);
+      keys.push(isResult(line) && key >= 0 ? key : -1);
+      isOurs ||= format !== undefined || startsOurLine(text);
       this.offsets.push(end);
     }
     this.lineNumbers = new KeyIndex(keys);

@@ -1,4 +1,5 @@
 import type { JobResultLine } from "../core/jobs.js";
+import { getOrAdd } from "../input/formats/keys.js";
 import type { Journal } from "../system/journal.js";
 import { formatOfLine, workOf } from "./fingerprint.js";
 import { tryJson } from "./output.js";
@@ -43,11 +44,9 @@ export class Roll {
   /** A record replaces one old line. A line's number shifts as others come and go, so there its request counts first. */
   private async replacedIn(old: Journal): Promise<Set<number>> {
     const [byId, byWork]: [Places, Places] = [new Map(), new Map()];
-    const note = (places: Places, key: string, number: number) =>
-      places.get(key)?.push(number) ?? places.set(key, [number]);
     for await (const { line, number } of ownLines(old)) {
-      note(byId, String(line.id), number);
-      if (typeof line.id === "number") note(byWork, workOf(line.fingerprint), number);
+      getOrAdd(byId, String(line.id), () => []).push(number);
+      if (typeof line.id === "number") getOrAdd(byWork, workOf(line.fingerprint), () => []).push(number);
     }
     for (const numbers of [...byId.values(), ...byWork.values()]) numbers.reverse();
 

@@ -65,16 +65,8 @@ export async function answerAll(
     if (isSheet(name)) await beginSheet(name, layout);
     const changes = options.updates ? new Changes(name, output) : undefined;
     await changes?.begin();
-    const { total } = input;
-    const summary = await fillOutput(target, records, {
-      answerer,
-      olds,
-      total,
-      startProgress,
-      onStale,
-      salvage,
-      signal,
-    });
+    const settings = { answerer, olds, total: input.total, startProgress, onStale, salvage, signal };
+    const summary = await fillOutput(target, records, settings);
 
     const hadResults = olds.some(({ size }) => size > 0);
     if (target !== output && hadResults && summary.failed === summary.records) {
