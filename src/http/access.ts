@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from "node:crypto";
+import { hash, timingSafeEqual } from "node:crypto";
 import { isIP } from "node:net";
 import { hostname as machineName } from "node:os";
 import type { Context, MiddlewareHandler } from "hono";
@@ -32,7 +32,7 @@ export function accessGuards({ apiKey, origins = [], hosts = [] }: Access, loopb
 }
 
 /** Digests have one length, so the comparison takes the same time whatever was sent. */
-const digest = (text: string) => createHash("sha256").update(text).digest();
+const digest = (text: string) => hash("sha256", text, "buffer");
 
 function keyOnly(apiKey: string): MiddlewareHandler {
   const expected = digest(apiKey);

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { digestOf } from "../core/digest.js";
 import type { EngineOptions } from "../core/engine.js";
 import { packagePath } from "../core/package.js";
 import { defaultAdapterName } from "../models/store/adapters.js";
@@ -24,10 +25,7 @@ export async function modelKeyOf(options: EngineOptions): Promise<string> {
     name && existsSync(name) && !isShipped("adapters", name) ? sampleOf(name) : name;
   const ownDomains = await Promise.all(domains.filter((name) => !isShipped("domains", name)).map(contentOf));
   const parts = [base, await Promise.all([verifier, adapter, ...adapters].map(contentOf)), ownDomains.sort()];
-  return createHash("sha256")
-    .update(JSON.stringify(options.shapes === false ? [...parts, "no shapes"] : parts))
-    .digest("hex")
-    .slice(0, 16);
+  return digestOf(options.shapes === false ? [...parts, "no shapes"] : parts).slice(0, 16);
 }
 
 /** A manifest holds its folder's hashes. Weights take too long to hash whole, and any training changes them all over. */

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
 import envPaths from "env-paths";
@@ -52,18 +52,18 @@ export async function openJobs(options: JobsOptions): Promise<Jobs> {
     async submit({ task = "text", requests }, idempotencyKey) {
       const entries = entriesOf(requests).map((entry) => JSON.stringify(entry));
       const content = entries.join("\n");
-      const hash = sha256(task + content);
+      const requestHash = hash("sha256", task + content);
       const job = await store.add({
         id: randomUUID(),
         task,
         entries,
         bytes: Buffer.byteLength(content),
         keepMs: Math.ceil(keepHours * HOUR_MS),
-        key: idempotencyKey === undefined ? null : sha256(idempotencyKey),
-        hash,
+        key: idempotencyKey === undefined ? null : hash("sha256", idempotencyKey),
+        hash: requestHash,
       });
       if (!job) return "backlog_full";
-      return job.hash === hash ? stateOf(job) : "key_reused";
+      return job.hash === requestHash ? stateOf(job) : "key_reused";
     },
     state,
     cancel: (id) => store.cancel(id).then(() => state(id)),
@@ -93,18 +93,8 @@ async function* follow(store: JobStore, id: string, signal: AbortSignal): AsyncG
   }
 }
 
-function stateOf({
-  id,
-  task,
-  state,
-  total,
-  done,
-  failed,
-  createdAt,
-  finishedAt,
-  keepMs,
-  workers,
-}: StoredJob): JobState {
+function stateOf(job: StoredJob): JobState {
+  const { id, task, state, total, done, failed, createdAt, finishedAt, keepMs, workers } = job;
   const time = (milliseconds: number) => new Date(milliseconds).toISOString();
   return {
     ...{ id, task, state, total, done, failed },
@@ -114,5 +104,3 @@ function stateOf({
     workers,
   };
 }
-
-const sha256 = (text: string) => createHash("sha256").update(text).digest("hex");

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 /** Subject, predicate and object, spelt as the corpus spells them. */
 export type RawTriple = [string, string, string];
@@ -12,8 +12,5 @@ const lettersAndDigits = (value: string): string =>
 /** Names a set of triples, whatever their order, case, spacing and punctuation, in which the releases differ. */
 export function graphKey(triples: readonly Readonly<RawTriple>[]): string {
   const lines = new Set(triples.map((triple) => triple.map(lettersAndDigits).join("|")));
-  return createHash("sha256")
-    .update([...lines].sort().join("\n"))
-    .digest("hex")
-    .slice(0, 12);
+  return hash("sha256", [...lines].sort().join("\n")).slice(0, 12);
 }

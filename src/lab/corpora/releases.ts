@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { packagePath } from "../../core/package.js";
 import type { Entry } from "./webnlg-xml.js";
@@ -16,7 +16,7 @@ interface KnownSplit {
 /** Identifies a set of entries by their triples and texts, whatever files they came in and in whatever order. */
 function fingerprint(entries: readonly Entry[]): string {
   const lines = entries.map(({ triples, references }) => JSON.stringify([triples, references])).sort();
-  return createHash("sha256").update(lines.join("\n")).digest("hex").slice(0, 16);
+  return hash("sha256", lines.join("\n")).slice(0, 16);
 }
 
 export async function recognise(entries: readonly Entry[]): Promise<KnownSplit | undefined> {

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Engine } from "../../core/engine.js";
@@ -36,8 +36,7 @@ export interface Run {
   journalPath: string;
 }
 
-const digest = (value: unknown): string =>
-  createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
+const digest = (value: unknown): string => hash("sha256", JSON.stringify(value)).slice(0, 16);
 
 export const overlapWarning = (overlap: number, entries: number): string =>
   `The adapter was trained on the graphs of at least ${overlap} of these ${entries} entries, which inflates the scores. ` +

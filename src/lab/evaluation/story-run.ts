@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
+import { digestOf } from "../../core/digest.js";
 import type { Storyteller } from "../../core/engine.js";
 import { GraphtellError } from "../../core/errors.js";
 import { packagePath } from "../../core/package.js";
@@ -62,11 +62,11 @@ async function journalFor(digest: string, stories: Story[], options: StoryRunOpt
   if (options.out === undefined) return null;
   const { seed, temperature = null, conceptGraph = "pmi", without = null } = options.settings;
   const { version } = JSON.parse(await readFile(packagePath("package.json"), "utf8"));
-  const texts = JSON.stringify(stories.map(({ source, target }) => [source, target]));
+  const texts = stories.map(({ source, target }) => [source, target]);
   return openStoryJournal(options.out, {
     version,
     domain: digest.slice(0, 16),
     settings: { seed, temperature, conceptGraph, without },
-    data: { stories: stories.length, hash: createHash("sha256").update(texts).digest("hex").slice(0, 16) },
+    data: { stories: stories.length, hash: digestOf(texts).slice(0, 16) },
   });
 }

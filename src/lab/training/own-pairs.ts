@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { digestOf } from "../../core/digest.js";
 import { GraphtellError } from "../../core/errors.js";
 import { type Fact, type HouseStyle, valuesOf } from "../../facts/fact.js";
 import type { LanguageModel } from "../../core/model.js";
@@ -13,7 +14,7 @@ import { withStyle } from "../../facts/verify/style.js";
 import { asWritten, faultsOf, linked, misfitsOf } from "./check-pair.js";
 import { learnStyle } from "./house-style.js";
 import type { Sample } from "./samples.js";
-import { hashOfJson, type TrainingData } from "./training-data.js";
+import type { TrainingData } from "./training-data.js";
 
 /** Puts a request's triples into words, as the engine does. */
 export type Prepare = (request: Facts) => { facts: Fact[]; skipped: Skipped[] };
@@ -166,6 +167,6 @@ export function withPairs(data: TrainingData, { file, usable }: PairsChecked, he
     graphKeys: [...data.graphKeys, ...train.map(keyOf)],
     train: { ...data.train, pairs: samplesOf(train) },
     dev: { own: [], graphs: [], singles: [], pairs: samplesOf(dev) },
-    hashes: { ...data.hashes, data: hashOfJson(usable.map(({ request, text }) => [request, text])) },
+    hashes: { ...data.hashes, data: digestOf(usable.map(({ request, text }) => [request, text])) },
   };
 }

@@ -1,5 +1,5 @@
 import { execFile, spawn } from "node:child_process";
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, readFile, rename, rm } from "node:fs/promises";
@@ -50,8 +50,7 @@ export async function withRequirements(python: Python, requirements: string, opt
   const check = run(python.command, [packagePath("trainer/has_requirements.py"), requirements]);
   if (await check.then(Boolean, () => false)) return python.command;
 
-  const hash = createHash("sha256").update(await readFile(requirements));
-  const key = `python-${python.version}-${hash.digest("hex").slice(0, 12)}`;
+  const key = `python-${python.version}-${hash("sha256", await readFile(requirements)).slice(0, 12)}`;
   const folder = join(cacheFolder(), "environments", key);
   const isReady = () => existsSync(commandIn(folder));
   if (!isReady()) {

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { digestOf } from "../../core/digest.js";
 import { GraphtellError } from "../../core/errors.js";
 import { graphKey, type RawTriple } from "../corpora/graph-key.js";
 import { readRel2Text } from "../corpora/rel2text.js";
@@ -38,13 +38,11 @@ interface RawEntry {
 const WEBNLG_LICENSE = "CC-BY-NC-SA-4.0";
 const REL2TEXT_LICENSE = "Apache-2.0";
 
-export const hashOfJson = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
-
 /** Reads the train and dev splits of the project's corpus, and of a WebNLG release and Rel2Text if they are given. */
 export async function readTrainingData(webnlg?: string, rel2text?: string): Promise<TrainingData> {
   const [train, dev] = [await readSplit("train", webnlg, rel2text), await readSplit("dev", webnlg, rel2text)];
   const hashOf = (...splits: RawEntry[][]): string =>
-    hashOfJson(splits.map((entries) => entries.map(({ triples, references }) => [triples, references])));
+    digestOf(splits.map((entries) => entries.map(({ triples, references }) => [triples, references])));
   const hashes = {
     data: webnlg ? hashOf(train.graphs, dev.graphs) : null,
     rel2text: rel2text ? hashOf(train.singles, dev.singles) : null,

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { logSumExp } from "../decoding.js";
 
 const TOP_K = 40;
@@ -39,4 +39,4 @@ export function draw(offers: readonly Offer[], temperature: number, share: numbe
 
 /** A uniform number in [0, 1) for each key. Unlike a stream's, it does not depend on what was drawn before. */
 export const randomShare = (...key: number[]): number =>
-  createHash("sha256").update(key.join()).digest().readUIntBE(0, 6) / 2 ** 48;
+  hash("sha256", key.join(), "buffer").readUIntBE(0, 6) / 2 ** 48;

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { z } from "zod";
+import { digestOf } from "../../core/digest.js";
 import { GraphtellError } from "../../core/errors.js";
 import { quote } from "../../core/parse.js";
 import type { Connection } from "./connection.js";
@@ -55,8 +55,8 @@ export async function findServed(connection: Connection, signal: AbortSignal): P
   const found = wanted === null && models.length === 1 ? models[0] : named;
   if (found) {
     const { id, root, meta } = found;
-    const sha256 = createHash("sha256").update(JSON.stringify([base, id, root, meta?.n_params, meta?.size]));
-    return { name: id, sha256: sha256.digest("hex"), window: windowOf(found) ?? null };
+    const sha256 = digestOf([base, id, root, meta?.n_params, meta?.size]);
+    return { name: id, sha256, window: windowOf(found) ?? null };
   }
   if (models.length === 0)
     throw new GraphtellError("model_unavailable", `The server at ${base} lists no model. Load one there.`);

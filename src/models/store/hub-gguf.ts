@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { constants } from "node:fs";
 import { copyFile, link, mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
@@ -41,8 +41,8 @@ export async function findFetched(key: string): Promise<ResolvedModel | null> {
   if (!record) return null;
   const { name, architecture, revision, license, fingerprint, files } = record;
   for (const file of files) if ((await stat(pathOf(key, file)).catch(() => null))?.size !== file.size) return null;
-  const hashes = files.map(({ hash }) => hash).join();
-  const sha256 = hashes.length === 64 ? hashes : createHash("sha256").update(hashes).digest("hex");
+  const hashes = files.map((file) => file.hash).join();
+  const sha256 = hashes.length === 64 ? hashes : hash("sha256", hashes);
   return { path: pathOf(key, files[0]!), name, architecture, revision, license, fingerprint, sha256 };
 }
 

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { constants } from "node:fs";
 import { copyFile, mkdir, readdir, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
@@ -88,12 +88,7 @@ async function ggufModel(path: string, architecture: Wanted): Promise<ResolvedMo
   const key = basename(path, MODEL_SUFFIX);
   const record = path === modelPath(key) ? await readRecord(key) : null;
   const stamp = await stampOf(shardsOf(path));
-  return {
-    path,
-    revision: null,
-    ...described,
-    sha256: record?.sha256 ?? createHash("sha256").update(stamp).digest("hex"),
-  };
+  return { path, revision: null, ...described, sha256: record?.sha256 ?? hash("sha256", stamp) };
 }
 
 function cachedModel(key: string, record: ModelRecord, wanted: Wanted): ResolvedModel {

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { realpath, stat } from "node:fs/promises";
 import { basename, resolve } from "node:path";
 import { GraphtellError } from "../../core/errors.js";
@@ -32,14 +32,8 @@ export async function parseModelName(name: string): Promise<ModelName> {
   if (!found?.isDirectory())
     throw new GraphtellError("invalid_request", `There is no model ${JSON.stringify(name)}. ${FORMS}`);
   const path = await realpath(name);
-  const place = createHash("sha256").update(path).digest("hex").slice(0, 12);
-  return {
-    kind: "folder",
-    path,
-    key: `${basename(path)
-      .replace(/[^\w.-]/g, "_")
-      .slice(0, 64)}@${place}`,
-  };
+  const safeName = basename(path).replace(/[^\w.-]/g, "_");
+  return { kind: "folder", path, key: `${safeName.slice(0, 64)}@${hash("sha256", path).slice(0, 12)}` };
 }
 
 function hubModel(repo: string, asked: string | undefined, selector?: string): HubModel {
