@@ -2,6 +2,7 @@ import { closeSync, mkdirSync, openSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import Database from "libsql";
 import type { Work } from "../batch/answer.js";
+import { remember } from "../core/remember.js";
 import { BACKLOG, type NewJob, type StoredJob } from "./store.js";
 
 /** A record is its owner's for this long after each renewal, so a killed service's records come free. */
@@ -193,8 +194,7 @@ export class JobDatabase {
   }
 
   private query<Row>(sql: string, ...values: (string | number | null)[]): Row[] {
-    if (!this.statements.has(sql)) this.statements.set(sql, this.db.prepare(sql));
-    return this.statements.get(sql)!.all(values) as Row[];
+    return remember(this.statements, sql, () => this.db.prepare(sql)).all(values) as Row[];
   }
 
   /** An accepted job must outlast a power cut. A lost line is only written again. */

@@ -1,5 +1,7 @@
 import { GraphtellError, messageOf } from "../core/errors.js";
+import { groupBy } from "../core/group-by.js";
 import type { JobResultLine, TaskName } from "../core/jobs.js";
+import { remember } from "../core/remember.js";
 import type { StoryRequest } from "../core/story.js";
 import { errorLine } from "../batch/answer.js";
 import type { Answerer } from "../batch/answerer.js";
@@ -46,14 +48,11 @@ export async function workersAnswerer(
   const storyDigests = new Map<string, Promise<string>>();
   function storyDigest({ domain, conceptGraph }: Pick<StoryRequest, "domain" | "conceptGraph">): Promise<string> {
     const question: DigestQuestion = { digestOf: { domain, conceptGraph } };
-    const key = JSON.stringify(question);
-    const ask = async () => {
+    return remember(storyDigests, JSON.stringify(question), async () => {
       const { digest, error } = JSON.parse(await errands.send(question));
       if (error) throw new GraphtellError(error.code, error.message);
       return digest as string;
-    };
-    if (!storyDigests.has(key)) storyDigests.set(key, ask());
-    return storyDigests.get(key)!;
+    });
   }
 
   return {
@@ -73,10 +72,6 @@ export async function workersAnswerer(
 }
 
 function listOf(workers: WorkerNotice[]): string {
-  const names = new Map<string, string[]>();
-  for (const { name, model, digest } of workers) {
-    const label = `${model} (${digest.slice(0, 8)})`;
-    names.set(label, [...(names.get(label) ?? []), name]);
-  }
-  return [...names].map(([label, those]) => `${label} on ${those.join(", ")}`).join("; ");
+  const byModel = groupBy(workers, ({ model, digest }) => `${model} (${digest.slice(0, 8)})`);
+  return [...byModel].map(([model, those]) => `${model} on ${those.map(({ name }) => name).join(", ")}`).join("; ");
 }

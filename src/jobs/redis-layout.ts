@@ -4,6 +4,7 @@
 // a batch's records lapse must each be one step, and would still need the scripts.
 import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
+import { remember } from "../core/remember.js";
 import type { Connection } from "./redis-connection.js";
 
 /** It holds the layout's version. */
@@ -69,12 +70,7 @@ export class Tickets {
   private queueFor(model?: string): Queue<Ticket> {
     const options = { connection: this.connection.redis, prefix: PREFIX, streams: { events: { maxLen: 100 } } };
     // Its errors are the connection's again.
-    if (!this.queues.has(model))
-      this.queues.set(
-        model,
-        new Queue<Ticket>(queueOf(model), options).on("error", () => {}),
-      );
-    return this.queues.get(model)!;
+    return remember(this.queues, model, () => new Queue<Ticket>(queueOf(model), options).on("error", () => {}));
   }
 }
 

@@ -1,3 +1,4 @@
+import { groupBy } from "../../core/group-by.js";
 import type { Warning } from "../../core/schemas.js";
 import type { Scores } from "../../core/scores.js";
 import { spelt } from "../../core/spelling.js";
@@ -90,13 +91,8 @@ export async function buildReport(benchmark: Benchmark, hypotheses: string[], op
 
 /** An entry whose name is empty belongs to no group. */
 function groupScores(entries: readonly Entry[], measurement: Measurement, nameOf: (entry: Entry) => string): Group[] {
-  const members = new Map<string, number[]>();
-  for (const [index, entry] of entries.entries()) {
-    const name = nameOf(entry);
-    if (name) members.set(name, members.get(name) ?? []);
-    members.get(name)?.push(index);
-  }
-  return [...members]
+  return [...groupBy(entries.keys(), (index) => nameOf(entries[index]!))]
+    .filter(([name]) => name)
     .sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }))
     .map(([name, indexes]) => ({ name, entries: indexes.length, scores: measurement.scores(indexes) }));
 }

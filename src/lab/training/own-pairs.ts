@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { digestOf } from "../../core/digest.js";
 import { GraphtellError } from "../../core/errors.js";
+import { groupBy } from "../../core/group-by.js";
 import { type Fact, type HouseStyle, valuesOf } from "../../facts/fact.js";
 import type { LanguageModel } from "../../core/model.js";
 import { Random } from "../../core/random.js";
@@ -124,15 +125,9 @@ function sort({ usable, skipped }: PairsChecked, pair: Usable, faults: readonly 
 const keyOf = ({ request }: OwnPair): string =>
   graphKey(request.triples.map(asTriple).map(({ subject, predicate, object }) => [subject, predicate, object]));
 
-function byGraph<Pair extends OwnPair>(pairs: readonly Pair[]): Map<string, Pair[]> {
-  const graphs = new Map<string, Pair[]>();
-  for (const pair of pairs) {
-    // Finer than a graph's key, which has no signs and no qualifiers.
-    const key = JSON.stringify(pair.facts.map((fact) => JSON.stringify(fact)).sort());
-    graphs.set(key, [...(graphs.get(key) ?? []), pair]);
-  }
-  return graphs;
-}
+/** Finer than by a graph's key, which has no signs and no qualifiers. */
+const byGraph = <Pair extends OwnPair>(pairs: readonly Pair[]): Map<string, Pair[]> =>
+  groupBy(pairs, ({ facts }) => JSON.stringify(facts.map((fact) => JSON.stringify(fact)).sort()));
 
 /** Some graphs, each with all its texts. A predicate's last graph is held out only if no other can be. */
 export function holdOut(pairs: readonly Usable[], wanted?: number): Usable[][] {

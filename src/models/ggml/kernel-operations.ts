@@ -1,3 +1,4 @@
+import { remember } from "../../core/remember.js";
 import { TYPE, type Tensor } from "./api.js";
 import type { Graph } from "./graph.js";
 import type { Kernels } from "./kernels.js";
@@ -19,10 +20,8 @@ export class KernelOperations {
 
   /** The matrix must have been packed. */
   product(matrix: Tensor, x: Tensor, added?: Tensor): Tensor {
-    if (!this.quantised.has(x)) {
-      this.quantised.set(x, this.apply("quantise", (this.widthOf(x) / BLOCK) * BLOCK_FLOATS, x, [x]));
-    }
-    const sources = [matrix, this.quantised.get(x)!, ...(added ? [added] : [])];
+    const quantise = () => this.apply("quantise", (this.widthOf(x) / BLOCK) * BLOCK_FLOATS, x, [x]);
+    const sources = [matrix, remember(this.quantised, x, quantise), ...(added ? [added] : [])];
     return this.apply("multiply", this.graph.ggml.nrows(matrix), x, sources);
   }
 

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import koffi, { type LibraryHandle } from "koffi";
 import type { GpuSetting } from "../../core/model.js";
+import { remember } from "../../core/remember.js";
 import { unloadable } from "./requirements.js";
 
 export interface GgmlLibraries {
@@ -35,8 +36,7 @@ export async function loadGgml(gpu: GpuSetting): Promise<GgmlLibraries & { gpus:
   const loaded = (libraries ??= loadHostBuild());
   const usual: GpuKind[] = SYSTEM === "mac" ? ["metal"] : ["cuda", "vulkan"];
   const kinds = gpu === "off" ? [] : gpu === "auto" ? usual : [gpu];
-  for (const kind of kinds) if (!plugins.has(kind)) plugins.set(kind, loadPlugin(loaded, kind));
-  return { ...loaded, gpus: kinds.map((kind) => plugins.get(kind)!) };
+  return { ...loaded, gpus: kinds.map((kind) => remember(plugins, kind, () => loadPlugin(loaded, kind))) };
 }
 
 /** The files of one `@node-llama-cpp/*` package whose names match. Throws if it is not installed. */

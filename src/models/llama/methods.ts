@@ -1,4 +1,5 @@
 import type { Exchange } from "../../core/model.js";
+import { remember } from "../../core/remember.js";
 import { checkRoom } from "../chat.js";
 import { checkLength } from "../decoding.js";
 import type { Pointer } from "../ggml/api.js";
@@ -19,21 +20,16 @@ export function createMethods(device: Device, path: string, defer: Defer): Metho
   const loras = new Map<string, Pointer>();
   const frames = new Map<string, Frame>();
 
-  const loraAt = (adapter: string | null): Pointer | null => {
-    if (adapter === null) return null;
-    if (!loras.has(adapter)) loras.set(adapter, network().loadLora(adapter));
-    return loras.get(adapter)!;
-  };
+  const loraAt = (adapter: string | null): Pointer | null =>
+    adapter === null ? null : remember(loras, adapter, () => network().loadLora(adapter));
   const frameOf = (examples?: readonly Exchange[] | null): Frame => {
     const { tokenizer, window } = network();
     if (!examples) return bareFrame(tokenizer);
-    const key = JSON.stringify(examples);
-    if (!frames.has(key)) {
+    return remember(frames, JSON.stringify(examples), () => {
       const frame = chatFrame(tokenizer, examples);
       checkRoom(frame.encode("").length, window);
-      frames.set(key, frame);
-    }
-    return frames.get(key)!;
+      return frame;
+    });
   };
   function* withLora<T>({ adapter }: ReadingKey, steps: Steps<T>): Steps<T> {
     network().useLora(loraAt(adapter));

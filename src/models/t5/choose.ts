@@ -1,4 +1,5 @@
 import type { Choice, Question } from "../../core/model.js";
+import { remember } from "../../core/remember.js";
 import { checkLength, likeliestChoice, splitChoices } from "../decoding.js";
 import { DECODER_LIMIT } from "./limits.js";
 import type { Search, SearchContext, Steps } from "./search.js";
@@ -24,9 +25,8 @@ function* score({ tree, startToken }: SearchContext, prefix: number[], endings: 
   const paths = endings.map((ending) => {
     const cells = [root];
     for (const token of ending.slice(0, -1)) {
-      const edge = `${cells.at(-1)} ${token}`;
-      if (!children.has(edge)) children.set(edge, tree.add(token, cells.at(-1)));
-      cells.push(children.get(edge)!);
+      const parent = cells.at(-1);
+      cells.push(remember(children, `${parent} ${token}`, () => tree.add(token, parent)));
     }
     return cells;
   });

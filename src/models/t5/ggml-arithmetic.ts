@@ -1,3 +1,4 @@
+import { remember } from "../../core/remember.js";
 import { TYPE, type Tensor } from "../ggml/api.js";
 import type { Graph } from "../ggml/graph.js";
 import type { Arithmetic, Attention, Ranking, Span } from "./arithmetic.js";
@@ -79,25 +80,13 @@ class GgmlAttention implements Attention {
     const { ggml, context, run } = this.graph;
     const { inner } = this.sizes;
     for (const { cache, firstRow, rows, firstCell } of this.spans) {
+      const rowBytes = parts * inner * FLOAT;
       const part = (index: number) =>
-        ggml.view_2d(
-          context,
-          projected,
-          inner,
-          rows,
-          parts * inner * FLOAT,
-          (firstRow * parts + index) * inner * FLOAT,
-        );
+        ggml.view_2d(context, projected, inner, rows, rowBytes, firstRow * rowBytes + index * inner * FLOAT);
       const start = cache.offset(slot);
       const keys = ggml.view_2d(context, cache.byCell, inner, rows, inner * HALF, start + firstCell * inner * HALF);
-      const values = ggml.view_2d(
-        context,
-        cache.byFeature,
-        rows,
-        inner,
-        cache.capacity * HALF,
-        start + firstCell * HALF,
-      );
+      const featureBytes = cache.capacity * HALF;
+      const values = ggml.view_2d(context, cache.byFeature, rows, inner, featureBytes, start + firstCell * HALF);
       run(ggml.cpy(context, part(parts - 2), keys));
       run(ggml.cpy(context, ggml.transpose(context, part(parts - 1)), values));
     }
@@ -111,9 +100,9 @@ class GgmlAttention implements Attention {
       const cells = paddedCells(span.cells);
       // A decoder's rows lie along the batch axis, so each is rounded the same however many share its step.
       const [tall, deep] = this.side === "encoder" ? [rows, 1] : [1, rows];
-      if (!this.masks.has(span)) {
-        this.masks.set(span, mask.length === cells ? input(mask) : input(mask, cells, tall, deep, heads));
-      }
+      const bias = remember(this.masks, span, () =>
+        mask.length === cells ? input(mask) : input(mask, cells, tall, deep, heads),
+      );
       const byHead = (tensor: Tensor, stride: number) => {
         const strides = [stride, stride * tall, headWidth * FLOAT] as const;
         return ggml.view_4d(context, tensor, headWidth, tall, deep, heads, ...strides, firstRow * stride);
@@ -124,7 +113,7 @@ class GgmlAttention implements Attention {
       const key = cached(cache.byCell, headWidth, cells, inner * HALF, headWidth * HALF);
       const value = cached(cache.byFeature, cells, headWidth, cache.capacity * HALF, headWidth * cache.capacity * HALF);
       const scores = this.graph.multiply(key, byHead(projected, parts * inner * FLOAT));
-      const found = this.graph.multiply(value, ggml.soft_max_ext(context, scores, this.masks.get(span)!, 1, 0));
+      const found = this.graph.multiply(value, ggml.soft_max_ext(context, scores, bias, 1, 0));
       run(ggml.cpy(context, found, byHead(this.mixed, inner * FLOAT)));
     }
     return this.mixed;

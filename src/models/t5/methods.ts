@@ -1,3 +1,4 @@
+import { remember } from "../../core/remember.js";
 import { checkLength } from "../decoding.js";
 import type { Device } from "../ggml/device.js";
 import type { Defer, Methods, ReadingKey } from "../process/protocol.js";
@@ -20,21 +21,15 @@ export function createMethods(device: Device, path: string, defer: Defer): Metho
   const loras = new Map<string, Lora>();
   const readings = new Map<number, OpenReading>();
 
-  const loraAt = (adapter: string | null, scale = 1): Lora | null => {
-    if (adapter === null) return null;
-    const key = `${scale} ${adapter}`;
-    if (!loras.has(key)) loras.set(key, network().loadLora(adapter, scale));
-    return loras.get(key)!;
-  };
-  const open = ({ id, source, adapter, scale }: ReadingKey): OpenReading => {
-    if (!readings.has(id)) {
+  const loraAt = (adapter: string | null, scale = 1): Lora | null =>
+    adapter === null ? null : remember(loras, `${scale} ${adapter}`, () => network().loadLora(adapter, scale));
+  const open = ({ id, source, adapter, scale }: ReadingKey): OpenReading =>
+    remember(readings, id, () => {
       const { tokenizer } = network();
       const tokens = tokenizer.encode(source).concat(tokenizer.end);
       checkLength("The source", tokens.length, SOURCE_LIMIT);
-      readings.set(id, scheduler().open(tokens, loraAt(adapter, scale)));
-    }
-    return readings.get(id)!;
-  };
+      return scheduler().open(tokens, loraAt(adapter, scale));
+    });
 
   return {
     describe() {

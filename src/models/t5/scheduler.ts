@@ -1,4 +1,5 @@
 import { GraphtellError } from "../../core/errors.js";
+import { groupBy } from "../../core/group-by.js";
 import type { Generated } from "../decoding.js";
 import type { Defer } from "../process/protocol.js";
 import type { Lora } from "./lora.js";
@@ -83,8 +84,7 @@ export class Scheduler {
     if (busy.length === 0) return;
     const batch = this.admit(busy);
     this.running = batch.length;
-    for (const lora of new Set(batch.map(({ lora }) => lora))) {
-      const group = batch.filter((reading) => reading.lora === lora);
+    for (const [lora, group] of groupBy(batch, ({ lora }) => lora)) {
       try {
         this.step(group, lora);
       } catch (error) {

@@ -1,3 +1,4 @@
+import { remember } from "../../core/remember.js";
 import type { GgmlLibraries } from "../ggml/libraries.js";
 import { loadWithLlamaCpp, Vocabulary } from "../ggml/vocabulary.js";
 
@@ -31,13 +32,11 @@ export class Tokenizer extends Vocabulary {
   }
 
   unspellable(text: string): string[] {
-    return [...new Set(text)].filter((character) => {
-      if (!this.spellable.has(character)) {
-        // Between letters, so that whitespace and combining marks show what becomes of them.
-        const pieces = this.encode(`a${character}a`).map((token) => this.piece(token));
-        this.spellable.set(character, pieces.join("") === ` a${character}a`);
-      }
-      return !this.spellable.get(character);
-    });
+    const isSpellable = (character: string) => {
+      // Between letters, so that whitespace and combining marks show what becomes of them.
+      const pieces = this.encode(`a${character}a`).map((token) => this.piece(token));
+      return pieces.join("") === ` a${character}a`;
+    };
+    return [...new Set(text)].filter((one) => !remember(this.spellable, one, () => isSpellable(one)));
   }
 }

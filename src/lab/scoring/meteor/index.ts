@@ -1,3 +1,4 @@
+import { remember } from "../../../core/remember.js";
 import type { Metric, Segment } from "../metric.js";
 import { align } from "./align.js";
 import { type Match, matcher, type Word } from "./matches.js";
@@ -44,10 +45,9 @@ async function analyser(): Promise<(text: string) => Word[]> {
   const stemmer = (await import("snowball-stemmers")).newStemmer("english");
   const known = new Map<string, Word>();
   return (sentence) =>
-    normalise(sentence).map((text) => {
-      if (!known.has(text)) known.set(text, { text, stem: stemmer.stem(text), synsets: synsetsOf(text) });
-      return known.get(text)!;
-    });
+    normalise(sentence).map((text) =>
+      remember(known, text, () => ({ text, stem: stemmer.stem(text), synsets: synsetsOf(text) })),
+    );
 }
 
 const weigh = (words: readonly Word[]): number =>

@@ -1,3 +1,4 @@
+import { remember } from "../../../core/remember.js";
 import type { ParaphraseTable } from "./paraphrases.js";
 
 export interface Word {
@@ -30,7 +31,7 @@ class Occurrences {
 
   constructor(private readonly keysAt: readonly (readonly string[])[]) {
     keysAt.forEach((keys, position) => {
-      for (const key of keys) if (!this.#positions.get(key)?.push(position)) this.#positions.set(key, [position]);
+      for (const key of keys) remember(this.#positions, key, () => []).push(position);
     });
   }
 
