@@ -1,8 +1,7 @@
 // Not @hono/zod-openapi, whose routes parse a body in this process and by JSON.parse: a large one would hold up every
 // request, and 1.50 would lose its zero.
-import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { packagePath } from "../core/package.js";
+import { packageInfo } from "../system/package-info.js";
 import { isPublic } from "./access.js";
 import { type Component, COMPONENTS } from "./components.js";
 import { type Operation, OPERATIONS, STATUS_MEANINGS } from "./operations.js";
@@ -23,7 +22,7 @@ const CONVERSION = {
 
 /** OpenAPI 3.1, whose schemas are plain JSON Schema. */
 export function openApiDocument(hasKey: boolean): object {
-  const { name, version, description } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
+  const { name, version, description } = packageInfo();
   const paths: Record<string, Record<string, object>> = {};
   for (const [route, operation] of Object.entries(OPERATIONS)) {
     const [method, path] = route.split(" ") as [string, string];

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import {
   CallToolRequestSchema,
@@ -7,11 +6,11 @@ import {
   ListToolsRequestSchema,
   McpError,
 } from "@modelcontextprotocol/sdk/types.js";
-import { packagePath } from "../core/package.js";
 import { quote } from "../core/parse.js";
+import { packageInfo } from "../system/package-info.js";
 import { type ToolEngine, TOOLS } from "./tools.js";
 
-const { name, version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
+const { name, version } = packageInfo();
 
 /** Well within the minute for which clients wait by default. */
 const PROGRESS_MS = 5000;

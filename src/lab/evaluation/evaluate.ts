@@ -6,6 +6,7 @@ import { GraphtellError } from "../../core/errors.js";
 import { spelt } from "../../core/spelling.js";
 import { readHypotheses } from "../../input/formats/score-files.js";
 import { nameOf } from "../../input/formats/text.js";
+import { asJson } from "../../system/json.js";
 import { formWarning } from "../scoring/tokenised.js";
 import { type Benchmark, describeBenchmark, requireReferences } from "./benchmark.js";
 import { asLines, oneLine, writeFiles } from "./files.js";
@@ -53,8 +54,7 @@ export async function evaluate(benchmark: Benchmark, options: EvaluateOptions): 
 
   const report = await buildReport(benchmark, hypotheses, { run, against, paraphrases });
   if (out) {
-    const json = `${JSON.stringify(report, null, 2)}\n`;
-    await writeFiles(out, { "report.json": json, "report.html": await reportHtml(report) });
+    await writeFiles(out, { "report.json": asJson(report), "report.html": await reportHtml(report) });
   } else if (run?.failures.length === 0) {
     // The cache only bridges an interruption. Left there, it would answer for every later run, with this one's speed.
     await rm(run.journalPath, { force: true });

@@ -1,8 +1,7 @@
 import { hash } from "node:crypto";
-import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Engine } from "../../core/engine.js";
-import { packagePath } from "../../core/package.js";
+import { packageInfo } from "../../system/package-info.js";
 import { graphKey } from "../corpora/graph-key.js";
 import { cacheFolder } from "../../models/store/cache.js";
 import type { Benchmark } from "./benchmark.js";
@@ -46,7 +45,7 @@ export const overlapWarning = (overlap: number, entries: number): string =>
 export async function runEngine(engine: Engine, benchmark: Benchmark, options: RunOptions): Promise<Run> {
   const { entries } = benchmark;
   const { adapterFolder, canPlan, ...model } = engine.model;
-  const { version } = JSON.parse(await readFile(packagePath("package.json"), "utf8"));
+  const { version } = packageInfo();
   // As the journal will hold them: without the settings that are undefined.
   const settings: Settings = JSON.parse(
     JSON.stringify({ ...options.settings, names: options.settings.names ?? benchmark.names }),

@@ -5,6 +5,7 @@ import type { z } from "zod";
 import { GraphtellError, messageOf } from "../../core/errors.js";
 import { spelt } from "../../core/spelling.js";
 import { Journal, type JournalLine } from "../../system/journal.js";
+import { tryJson } from "../../system/json.js";
 
 /** Everything that decides the outputs, each part under a name that a message can use. */
 export type RunIdentity = Record<string, unknown>;
@@ -21,13 +22,8 @@ export function requireSameRun(path: string, held: string, earlier: RunIdentity,
   );
 }
 
-export function parseLine<Shape>(schema: z.ZodType<Shape>, line: string): Shape | undefined {
-  try {
-    return schema.parse(JSON.parse(line));
-  } catch {
-    return undefined;
-  }
-}
+export const parseLine = <Shape>(schema: z.ZodType<Shape>, line: string): Shape | undefined =>
+  schema.safeParse(tryJson(line)).data;
 
 /** Hands the journal and its lines to `resume`, and closes it if that refuses them. */
 export async function openSaved<Resumed>(

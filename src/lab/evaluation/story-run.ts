@@ -1,9 +1,8 @@
-import { readFile } from "node:fs/promises";
 import { digestOf } from "../../core/digest.js";
 import type { Storyteller } from "../../core/engine.js";
 import { GraphtellError } from "../../core/errors.js";
-import { packagePath } from "../../core/package.js";
 import type { Story, StoryAblation, StoryRequest, StoredStoryResult } from "../../core/story.js";
+import { packageInfo } from "../../system/package-info.js";
 import type { RunOptions } from "./run.js";
 import { openStoryJournal, type StoryJournal } from "./story-journal.js";
 
@@ -61,7 +60,7 @@ export async function runStories(teller: Storyteller, stories: Story[], options:
 async function journalFor(digest: string, stories: Story[], options: StoryRunOptions): Promise<StoryJournal | null> {
   if (options.out === undefined) return null;
   const { seed, temperature = null, conceptGraph = "pmi", without = null } = options.settings;
-  const { version } = JSON.parse(await readFile(packagePath("package.json"), "utf8"));
+  const { version } = packageInfo();
   const texts = stories.map(({ source, target }) => [source, target]);
   return openStoryJournal(options.out, {
     version,

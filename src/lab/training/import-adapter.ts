@@ -9,10 +9,10 @@ import { convertAdapter, fetchSource, progressOnStderr, resolveModel } from "../
 import { Templates } from "../../facts/bdmg/prompts.js";
 import { readPrompts } from "../../core/prompts.js";
 import { spelt } from "../../core/spelling.js";
+import { writeJson } from "../../system/json.js";
 import { consult, type ModelFile } from "./base-model.js";
 import { adapterCard } from "./card.js";
 import { WEIGHTS } from "./package-adapter.js";
-import { asJson } from "./run-folder.js";
 import { writeWhole } from "../../system/whole-file.js";
 
 export interface ImportSettings {
@@ -80,7 +80,7 @@ export async function importAdapter(peft: string, settings: ImportSettings): Pro
       },
     };
     await writeWhole(join(out, "README.md"), adapterCard(manifest));
-    await writeWhole(join(out, "manifest.json"), asJson(manifest));
+    await writeJson(join(out, "manifest.json"), manifest);
     return manifest;
   } catch (error) {
     await rm(weights, { force: true });

@@ -1,4 +1,5 @@
 import { filledLines } from "../../input/formats/lines.js";
+import { tryJson } from "../../system/json.js";
 import type { TrainerEvent } from "./trainer-process.js";
 
 export const LOSS_PLOT = "loss.svg";
@@ -13,12 +14,8 @@ type Losses = Record<keyof typeof COLOURS, [step: number, loss: number][]>;
 function lossesIn(log: string): Losses {
   let events: TrainerEvent[] = [];
   for (const { text } of filledLines(log)) {
-    let event: TrainerEvent;
-    try {
-      event = JSON.parse(text);
-    } catch {
-      continue; // A kill may cut a line short.
-    }
+    const event = tryJson(text) as TrainerEvent | undefined;
+    if (!event) continue; // A kill may cut a line short.
     if (event.event === "start") events = events.filter(({ step }) => step <= event.step);
     else events.push(event);
   }

@@ -6,8 +6,8 @@ import type { HouseStyle } from "../../facts/fact.js";
 import { joinLicenses } from "../../core/license.js";
 import { hashFile } from "../../models/store/files.js";
 import { convertAdapter, type ResolvedAdapter } from "../../models/store/index.js";
+import { writeJson } from "../../system/json.js";
 import { adapterCard } from "./card.js";
-import { asJson } from "./run-folder.js";
 import { writeWhole } from "../../system/whole-file.js";
 import { readEffort } from "./trainer-process.js";
 import type { Provenance } from "./training-data.js";
@@ -81,7 +81,7 @@ export async function packageAdapter(packaging: Packaging): Promise<AdapterManif
   };
   if (graphKeys) await writeWhole(join(out, GRAPH_KEYS), graphKeys.map((key) => `${key}\n`).join(""));
   await writeWhole(join(out, "README.md"), adapterCard(manifest, { parent: parent?.manifest, strength }));
-  await writeWhole(join(out, "manifest.json"), asJson(manifest));
+  await writeJson(join(out, "manifest.json"), manifest);
   return manifest;
 }
 

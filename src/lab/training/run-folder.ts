@@ -6,7 +6,7 @@ import { z } from "zod";
 import { GraphtellError, messageOf } from "../../core/errors.js";
 import { spelt } from "../../core/spelling.js";
 import { readJson, systemCodeOf } from "../../models/store/files.js";
-import { writeWhole } from "../../system/whole-file.js";
+import { asJson, writeJson } from "../../system/json.js";
 import { Tuning } from "./tuning.js";
 
 /** A run's `settings.json`. `fixed` is what a resumed run must share, by flag, with files given by their hashes. */
@@ -121,6 +121,4 @@ async function publish(out: string, fill: (draft: string) => Promise<void>): Pro
 }
 
 export const updateRun = (out: string, record: RunRecord): Promise<void> =>
-  writeWhole(join(runFolder(out), RECORD), asJson(record));
-
-export const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+  writeJson(join(runFolder(out), RECORD), record);

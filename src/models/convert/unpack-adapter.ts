@@ -2,6 +2,7 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { GraphtellError, messageOf } from "../../core/errors.js";
 import { spelt } from "../../core/spelling.js";
+import { asJson } from "../../system/json.js";
 import { type Architecture, FAMILIES } from "./families.js";
 import { CONFIG, type LayoutTensor } from "./layout.js";
 import { inHalvesOrder } from "./rotary.js";
@@ -43,7 +44,7 @@ export async function unpackAdapter(
     target_modules: [...new Set(factors.map(({ module }) => module))],
   };
   await mkdir(peftFolder, { recursive: true });
-  await writeFile(join(peftFolder, "adapter_config.json"), `${JSON.stringify(config, null, 2)}\n`);
+  await writeFile(join(peftFolder, "adapter_config.json"), asJson(config));
   await writeFile(join(peftFolder, "adapter_model.safetensors"), asSafetensors(factors));
 }
 

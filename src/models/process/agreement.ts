@@ -4,10 +4,10 @@ import { z } from "zod";
 import { digestOf } from "../../core/digest.js";
 import { GraphtellError } from "../../core/errors.js";
 import { spelt } from "../../core/spelling.js";
-import { writeWhole } from "../../system/whole-file.js";
+import { writeJson } from "../../system/json.js";
 import { fileStamp } from "../ggml/driver.js";
 import { agreementPath } from "../store/cache.js";
-import { readJson } from "../store/files.js";
+import { readJsonIfValid } from "../store/files.js";
 import { trialDistance, type TrialScores } from "../trial.js";
 import { ModelProcess } from "./model-process.js";
 import type { Settings } from "./protocol.js";
@@ -32,7 +32,7 @@ export async function requireAgreement(
 ): Promise<void> {
   const path = agreementPath(digestOf([TRIAL_VERSION, device, await child.setUp("driver"), fileStamp(settings.path)]));
   const found = await child.setUp("trial");
-  let agreement = await readJson(path, Agreement, "model_unavailable", "").catch(() => null);
+  let agreement = await readJsonIfValid(path, Agreement);
   if (!agreement) {
     const distance = trialDistance(found, await scoresOnCpu(script, settings));
     agreement = { device, model: basename(settings.path), distance };
@@ -52,5 +52,5 @@ async function scoresOnCpu(script: URL, { path, threads }: Settings): Promise<Tr
 
 async function remember(path: string, agreement: z.infer<typeof Agreement>): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
-  await writeWhole(path, `${JSON.stringify(agreement, null, 2)}\n`);
+  await writeJson(path, agreement);
 }

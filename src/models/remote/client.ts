@@ -1,8 +1,9 @@
 import OpenAI, { APIError } from "openai";
 import { fetch, type RequestInit as Init } from "undici";
 import { z } from "zod";
+import { tryJson } from "../../system/json.js";
 import { proxyAgent } from "../../system/proxy.js";
-import { isTooLong, secondsToWait, tryJson } from "./refusals.js";
+import { isTooLong, secondsToWait } from "./refusals.js";
 
 const RETRIES = 3;
 const LONGEST_WAIT_SECONDS = 60;

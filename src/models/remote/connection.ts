@@ -3,9 +3,10 @@ import PQueue from "p-queue";
 import type { z } from "zod";
 import { GraphtellError, rootMessageOf } from "../../core/errors.js";
 import { spelt } from "../../core/spelling.js";
+import { tryJson } from "../../system/json.js";
 import { checkedKey, quotable } from "../../system/secrets.js";
 import type { Client } from "./client.js";
-import { isTooLong, reasonIn, Refusal, secondsToWait, tryJson } from "./refusals.js";
+import { isTooLong, reasonIn, Refusal, secondsToWait } from "./refusals.js";
 
 export interface ServerOptions {
   /** With the served model's name after `#`, if it has several. */

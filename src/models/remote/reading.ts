@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { GraphtellError } from "../../core/errors.js";
 import type { Candidate, Choice, Exchange, Question, Reading, Usage, WriteOptions } from "../../core/model.js";
+import { tryJson } from "../../system/json.js";
 import { messagesOf, samplingsOf } from "../chat.js";
 import { checkLength } from "../decoding.js";
 import type { Completions } from "./completions.js";
 import type { Ask } from "./dialect.js";
-import { tryJson } from "./refusals.js";
 import type { Reply } from "./reply.js";
 
 /** Room for the JSON round a choice. */

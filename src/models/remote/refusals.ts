@@ -37,11 +37,3 @@ export function reasonIn(body: unknown): string {
   }
   return "";
 }
-
-export function tryJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

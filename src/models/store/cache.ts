@@ -2,8 +2,9 @@ import { open, rename, rm, stat, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 import { z } from "zod";
+import { asJson } from "../../system/json.js";
 import { Architecture } from "../convert/families.js";
-import { hashFile, readJson } from "./files.js";
+import { hashFile, readJsonIfValid, sizeOf } from "./files.js";
 
 /** Part of every converted model's name. Raise it when the converter's output changes. */
 const FORMAT = 1;
@@ -41,13 +42,12 @@ export type ModelRecord = z.infer<typeof ModelRecord>;
 
 const recordPath = (key: string) => `${modelPath(key)}.json`;
 
-export const readRecord = (key: string): Promise<ModelRecord | null> =>
-  readJson(recordPath(key), ModelRecord, "model_unavailable", "").catch(() => null);
+export const readRecord = (key: string): Promise<ModelRecord | null> => readJsonIfValid(recordPath(key), ModelRecord);
 
 /** The record of a model that is ready to use: converted from these very files, and not cut short since. */
 export async function findConverted(key: string, stamp: string | null): Promise<ModelRecord | null> {
-  const [record, file] = await Promise.all([readRecord(key), stat(modelPath(key)).catch(() => null)]);
-  return record && record.stamp === stamp && record.bytes === file?.size ? record : null;
+  const [record, size] = await Promise.all([readRecord(key), sizeOf(modelPath(key))]);
+  return record && record.stamp === stamp && record.bytes === size ? record : null;
 }
 
 /** Moves a finished conversion into place. The record goes last, since it is what says that the model is ready. */
@@ -64,7 +64,7 @@ export async function publish(
   };
   const file = await open(draft, "r+");
   await file.sync().finally(() => file.close());
-  await writeFile(`${draft}.json`, `${JSON.stringify(record, null, 2)}\n`);
+  await writeFile(`${draft}.json`, asJson(record));
   await rm(recordPath(key), { force: true });
   await rename(draft, modelPath(key));
   await rename(`${draft}.json`, recordPath(key));

@@ -1,17 +1,15 @@
 // undici retries and resumes within a run. Only resuming across runs and checking the hub's two kinds of hash are ours.
 import { createHash } from "node:crypto";
-import { open, rename, rm, stat } from "node:fs/promises";
+import { open, rename, rm } from "node:fs/promises";
 import type { Response } from "undici";
 import { GraphtellError } from "../../core/errors.js";
 import { checkSystem } from "../ggml/check-system.js";
-import { type FetchOptions, hashFile } from "./files.js";
+import { type FetchOptions, hashFile, sizeOf } from "./files.js";
 import { HubUnreachable, request } from "./hub-request.js";
 import { fileUrl } from "./hub.js";
 import type { HubFile, Snapshot } from "./presets.js";
 
 const GIT_ID_LENGTH = 40;
-
-const sizeOf = async (path: string) => (await stat(path).catch(() => null))?.size;
 
 /** Whether `path` exists and is exactly the hub's file. */
 export async function isIntact(path: string, file: HubFile, { onProgress, signal }: FetchOptions): Promise<boolean> {

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { readFile, stat } from "node:fs/promises";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import { z } from "zod";
 import type { FetchProgress } from "../../core/engine.js";
@@ -22,12 +22,18 @@ export async function readJson<T>(path: string, schema: z.ZodType<T>, code: Erro
   }
 }
 
+/** Null for a file that is absent or damaged. */
+export const readJsonIfValid = <T>(path: string, schema: z.ZodType<T>): Promise<T | null> =>
+  readJson(path, schema, "model_unavailable", "").catch(() => null);
+
 function reasonOf(error: unknown): string {
   if (systemCodeOf(error) === "ENOENT") return "there is no such file";
   if (!(error instanceof z.ZodError)) return messageOf(error);
   const problems = error.issues.slice(0, 3).map(({ path, message }) => `${path.join(".") || "top level"}: ${message}`);
   return problems.join("; ");
 }
+
+export const sizeOf = async (path: string): Promise<number | undefined> => (await stat(path).catch(() => null))?.size;
 
 export async function hashFile(
   path: string,

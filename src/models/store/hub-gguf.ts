@@ -1,13 +1,14 @@
 import { hash } from "node:crypto";
 import { constants } from "node:fs";
-import { copyFile, link, mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { copyFile, link, mkdir, realpath, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { z } from "zod";
 import { GraphtellError } from "../../core/errors.js";
 import { quote } from "../../core/parse.js";
+import { writeJson } from "../../system/json.js";
 import { fetchedFolder, workFolder } from "./cache.js";
 import { isIntact } from "./download.js";
-import { type FetchOptions, readJson } from "./files.js";
+import { type FetchOptions, readJsonIfValid, sizeOf } from "./files.js";
 import { obtain } from "./gather.js";
 import { describeGguf, shardsOf } from "./gguf-file.js";
 import { HubUnreachable } from "./hub-request.js";
@@ -33,14 +34,14 @@ const Fetched = z.object({
 
 const recordPath = (key: string) => join(fetchedFolder(key), "record.json");
 const pathOf = (key: string, { name }: HubFile) => join(fetchedFolder(key), basename(name));
-const readFetched = (key: string) => readJson(recordPath(key), Fetched, "model_unavailable", "").catch(() => null);
+const readFetched = (key: string) => readJsonIfValid(recordPath(key), Fetched);
 
 /** A model that was fetched, and has not been cut short since. */
 export async function findFetched(key: string): Promise<ResolvedModel | null> {
   const record = await readFetched(key);
   if (!record) return null;
   const { name, architecture, revision, license, fingerprint, files } = record;
-  for (const file of files) if ((await stat(pathOf(key, file)).catch(() => null))?.size !== file.size) return null;
+  for (const file of files) if ((await sizeOf(pathOf(key, file))) !== file.size) return null;
   const hashes = files.map((file) => file.hash).join();
   const sha256 = hashes.length === 64 ? hashes : hash("sha256", hashes);
   return { path: pathOf(key, files[0]!), name, architecture, revision, license, fingerprint, sha256 };
@@ -89,8 +90,7 @@ export async function fetchGguf(model: HubModel, options: FetchOptions): Promise
       name: `${repo}:${files[0]!.name}`,
       license: snapshot.license ?? described.license,
     };
-    await writeFile(`${recordPath(key)}.draft`, `${JSON.stringify(record, null, 2)}\n`);
-    await rename(`${recordPath(key)}.draft`, recordPath(key));
+    await writeJson(recordPath(key), record);
     return findFetched(key);
   });
 }

@@ -12,7 +12,7 @@ import {
   sourceFolder,
   workFolder,
 } from "./cache.js";
-import { hashFile, megabytes } from "./files.js";
+import { hashFile, megabytes, sizeOf } from "./files.js";
 import { inspectFetched } from "./hub-gguf.js";
 import { isBusy } from "./lock.js";
 import { readMergedRecord } from "./merged.js";
@@ -96,6 +96,6 @@ async function inspectMerged(path: string, { problems }: CacheReport): Promise<v
 }
 
 async function bytesIn(folder: string): Promise<number> {
-  const stats = await Promise.all((await list(folder)).map((name) => stat(join(folder, name)).catch(() => null)));
-  return stats.reduce((sum, file) => sum + (file?.size ?? 0), 0);
+  const sizes = await Promise.all((await list(folder)).map((name) => sizeOf(join(folder, name))));
+  return sizes.reduce<number>((sum, size = 0) => sum + size, 0);
 }

@@ -2,10 +2,11 @@ import { randomUUID } from "node:crypto";
 import { mkdir, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { z } from "zod";
+import { asJson } from "../../system/json.js";
 import type { MergeLora } from "../ggml/gguf.js";
 import type { ResolvedAdapter } from "./adapters.js";
 import { mergedFolder, modelsFolder, workFolder } from "./cache.js";
-import { type FetchOptions, hashFile, readJson } from "./files.js";
+import { type FetchOptions, hashFile, readJsonIfValid, sizeOf } from "./files.js";
 import { withLock } from "./lock.js";
 import type { ResolvedModel } from "./resolved.js";
 
@@ -13,7 +14,7 @@ import type { ResolvedModel } from "./resolved.js";
 const MergedRecord = z.object({ format: z.literal(1), sha256: z.string() });
 
 export const readMergedRecord = (path: string): Promise<z.infer<typeof MergedRecord> | null> =>
-  readJson(`${path}.json`, MergedRecord, "model_unavailable", "").catch(() => null);
+  readJsonIfValid(`${path}.json`, MergedRecord);
 
 type Mergeable = Pick<ResolvedAdapter, "shipped" | "weightsPath"> & {
   manifest: Pick<ResolvedAdapter["manifest"], "name" | "weights">;
@@ -38,7 +39,7 @@ export async function resolveMerged(
   const path = join(mergedFolder(), `${key}.${contents}.gguf`);
   const { size: total } = await stat(model.path);
   const isWhole = async (): Promise<boolean> =>
-    (await stat(path).catch(() => null))?.size === total && (await readMergedRecord(path)) !== null;
+    (await sizeOf(path)) === total && (await readMergedRecord(path)) !== null;
   if (await isWhole()) return path;
 
   const build = async (): Promise<string> => {
@@ -54,7 +55,7 @@ export async function resolveMerged(
       );
       const record: z.infer<typeof MergedRecord> = { format: 1, sha256: await hashFile(draft) };
       await rename(draft, path);
-      await writeFile(`${path}.json`, `${JSON.stringify(record, null, 2)}\n`);
+      await writeFile(`${path}.json`, asJson(record));
       return path;
     } finally {
       await rm(draft, { force: true });

@@ -4,7 +4,7 @@ import { DomainManifest } from "../../../core/domain.js";
 import { joinLicenses } from "../../../core/license.js";
 import { spelt } from "../../../core/spelling.js";
 import { hashFile } from "../../../models/store/files.js";
-import { asJson } from "../run-folder.js";
+import { writeJson } from "../../../system/json.js";
 import { writeWhole } from "../../../system/whole-file.js";
 import { readEffort } from "../trainer-process.js";
 
@@ -74,7 +74,7 @@ export async function packageDomain(parts: DomainParts): Promise<DomainManifest>
     },
   });
   await writeWhole(join(out, "README.md"), domainCard(manifest));
-  await writeWhole(join(out, "manifest.json"), asJson(manifest));
+  await writeJson(join(out, "manifest.json"), manifest);
   return manifest;
 }
 

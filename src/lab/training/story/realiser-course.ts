@@ -6,7 +6,7 @@ import type { Labeller } from "../../../core/labeller.js";
 import { convertAdapter } from "../../../models/store/index.js";
 import { unpackAdapter } from "../../../models/convert/unpack-adapter.js";
 import { StoryTemplates } from "../../../story/realise/prompts.js";
-import { asJson } from "../run-folder.js";
+import { asJson } from "../../../system/json.js";
 import { longestSentence, MAX_SENTENCE_TOKENS, type Texts } from "./corpus.js";
 import type { ExamplePlan } from "./example-files.js";
 import { type Place, type RealiserParts, RUN } from "./package-domain.js";

@@ -7,6 +7,7 @@ import { type DomainManifest, SMALL_REALISER } from "../../../core/domain.js";
 import { GraphtellError } from "../../../core/errors.js";
 import { joinLicenses } from "../../../core/license.js";
 import { packagePath } from "../../../core/package.js";
+import { writeJson } from "../../../system/json.js";
 import { readStories } from "../../corpora/stories.js";
 import { packEntries } from "../../../story/concepts/pmi.js";
 import { fetchEncoder } from "../../../models/store/encoders.js";
@@ -20,7 +21,6 @@ import { usableCores } from "../../../system/cores.js";
 import type { BuildOptions } from "../example-files.js";
 import { findPython, withRequirements } from "../python.js";
 import {
-  asJson,
   createRun,
   findRun,
   fixedNumber,
@@ -29,7 +29,6 @@ import {
   type RunRecord,
   updateRun,
 } from "../run-folder.js";
-import { writeWhole } from "../../../system/whole-file.js";
 import { runTrainer, type TrainerOptions } from "../trainer-process.js";
 import { Corpus, splitTexts } from "./corpus.js";
 import { type ExamplePlan, writeExamples } from "./example-files.js";
@@ -166,7 +165,7 @@ export async function trainDomain(
   try {
     if (!existsSync(join(run, RUN.scores))) {
       options.onNotice("Measuring the labeller.");
-      await writeWhole(join(run, RUN.scores), asJson(await measureLabeller(await corpus(), labeller, options.signal)));
+      await writeJson(join(run, RUN.scores), await measureLabeller(await corpus(), labeller, options.signal));
     }
     if (!keepsRealiser) {
       const examplesOf = await course.teacher(run, templates, labeller, options.signal);
