@@ -4,11 +4,11 @@ import type { Engine } from "../../core/engine.js";
 import { packageInfo } from "../../system/package-info.js";
 import { graphKey } from "../corpora/graph-key.js";
 import { cacheFolder } from "../../models/store/cache.js";
+import { readTrainingGraphs } from "../corpora/training-graphs.js";
 import type { Benchmark } from "./benchmark.js";
 import { type Failure, generate, type Settings } from "./generate.js";
 import { JOURNAL_NAME, openJournal, type Output } from "./journal.js";
 import type { RunIdentity } from "./saved-lines.js";
-import { readTrainingGraphs } from "./training-record.js";
 
 export interface RunOptions {
   settings: Settings;
@@ -53,8 +53,9 @@ export async function runEngine(engine: Engine, benchmark: Benchmark, options: R
 
   const mode = canPlan ? (settings.mode ?? "bdmg") : "direct";
 
-  const trainedOn = adapterFolder === null ? null : await readTrainingGraphs(adapterFolder);
-  const overlap = trainedOn ? entries.filter(({ triples }) => trainedOn.has(graphKey(triples))).length : null;
+  const graphKeys = adapterFolder === null ? null : await readTrainingGraphs(adapterFolder);
+  const trainedOn = new Set(graphKeys);
+  const overlap = graphKeys && entries.filter(({ triples }) => trainedOn.has(graphKey(triples))).length;
   if (overlap) options.onNotice(`Warning: ${overlapWarning(overlap, entries.length)}`);
 
   const identity: RunIdentity = {

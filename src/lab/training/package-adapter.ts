@@ -1,11 +1,9 @@
-import { readFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import type { AdapterManifest } from "../../core/adapter.js";
-import { GraphtellError, messageOf } from "../../core/errors.js";
 import type { HouseStyle } from "../../facts/fact.js";
 import { joinLicenses } from "../../core/license.js";
 import { hashFile } from "../../models/store/files.js";
-import { convertAdapter, type ResolvedAdapter } from "../../models/store/index.js";
+import { convertAdapter } from "../../models/store/index.js";
 import { writeJson } from "../../system/json.js";
 import { adapterCard } from "./card.js";
 import { writeWhole } from "../../system/whole-file.js";
@@ -41,16 +39,6 @@ export interface Packaging {
 
 export const WEIGHTS = "adapter.gguf";
 const GRAPH_KEYS = "graphs.txt";
-
-export async function readParent({ folder, manifest }: ResolvedAdapter): Promise<Parent> {
-  const file = manifest.training.graphKeys;
-  if (file === null) return { manifest, graphKeys: null };
-  const keys = await readFile(join(folder, file), "utf8").catch((cause) => {
-    const message = `Cannot tell what ${folder} was trained on: ${messageOf(cause)}. Copy the whole adapter folder.`;
-    throw new GraphtellError("invalid_adapter", message, { cause });
-  });
-  return { manifest, graphKeys: keys.match(/\S+/g) ?? [] };
-}
 
 /** Turns the trainer's output into an adapter's folder: weights, manifest, graph keys and card. */
 export async function packageAdapter(packaging: Packaging): Promise<AdapterManifest> {

@@ -91,7 +91,7 @@ async function shippedAdapters(): Promise<Map<string, string>> {
   return new Map(names.sort((a, b) => (rank(a) < rank(b) ? -1 : 1)).map((name) => [name, join(root, name)]));
 }
 
-async function readManifest(folder: string): Promise<AdapterManifest> {
+export async function readManifest(folder: string): Promise<AdapterManifest> {
   const path = join(folder, MANIFEST);
   const { format } = await readJson(path, z.object({ format: z.int() }), "invalid_adapter", ADVICE);
   const supported = AdapterManifest.shape.format.value;

@@ -204,11 +204,14 @@ test("unchecked texts are not counted as unverified", async () => {
   expect(report.generation.verified).toBeNull();
 });
 
-test("entries that the adapter was trained on are counted in a warning, before generating", async () => {
+test.each([
+  ["", ""],
+  [", though its manifest has a byte-order mark", "\ufeff"],
+])("entries that the adapter was trained on are counted in a warning, before generating%s", async (_, mark) => {
   const training = { data: [], graphKeys: "keys.txt", steps: 1, examples: 1, minutes: 1, devLoss: null };
   const base = { name: "fake", revision: null, fingerprint: "" };
   const about = { format: 1, name: "a", task: "kg-to-text", license: null, templates: {}, verifier: null };
-  file("manifest.json", JSON.stringify({ ...about, base, training, weights: { file: "a.gguf", sha256: "" } }));
+  file("manifest.json", mark + JSON.stringify({ ...about, base, training, weights: { file: "a.gguf", sha256: "" } }));
   file("keys.txt", `${graphKey([["town2", "home_of", '"Ada"']])}\r\n${graphKey([["Other", "homeOf", "Ada"]])}\r\n`);
   const engine = fakeEngine({ adapter: "a", adapterFolder: folder });
   const onNotice = vi.fn(() => expect(engine.kgToText).not.toHaveBeenCalled());
