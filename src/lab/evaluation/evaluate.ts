@@ -37,12 +37,8 @@ export async function evaluate(benchmark: Benchmark, options: EvaluateOptions): 
     throw new GraphtellError("invalid_file", `There is no ${paraphrases}. Give the path of METEOR's paraphrase-en.gz.`);
   }
   if (out) await (given ? checkOutForTexts(out, given, options.encoding) : checkOutForRun(out, options.against));
-  const warning =
-    given &&
-    formWarning(
-      given,
-      benchmark.entries.map(({ references }) => references),
-    );
+  const references = benchmark.entries.map((entry) => entry.references);
+  const warning = given && formWarning(given, references);
   if (warning) options.onNotice?.(warning);
 
   const run = given ? undefined : await runOnce(benchmark, options);
@@ -64,11 +60,7 @@ export async function evaluate(benchmark: Benchmark, options: EvaluateOptions): 
 
 async function runOnce(benchmark: Benchmark, options: EvaluateOptions): Promise<Run> {
   const engine = await options.openEngine();
-  try {
-    return await runEngine(engine, benchmark, options);
-  } finally {
-    await engine.close();
-  }
+  return runEngine(engine, benchmark, options).finally(() => engine.close());
 }
 
 async function readTexts(file: string | undefined, benchmark: Benchmark, encoding?: string) {

@@ -51,13 +51,7 @@ export async function generate(entries: readonly Entry[], job: Job): Promise<Fai
 
   const missing = [...entries.entries()].filter(([index]) => !journal.outputs.has(index));
   try {
-    await queue.addAll(
-      missing.map(
-        ([index, entry]) =>
-          () =>
-            describe(entry, index),
-      ),
-    );
+    await Promise.all(missing.map(([index, entry]) => queue.add(() => describe(entry, index))));
   } finally {
     queue.clear();
     await queue.onIdle();

@@ -7,7 +7,7 @@ import { StoredStoryResult } from "../../core/story.js";
 import { writeFiles } from "./files.js";
 import { openSaved, parseLine, requireSameRun, type RunIdentity, savedLines } from "./saved-lines.js";
 
-export const STORIES_NAME = "stories.jsonl";
+const STORIES_NAME = "stories.jsonl";
 /** Apart from the stories, so that their file is itself a corpus. */
 const RUN_NAME = "stories-run.json";
 const FORMAT = 1;

@@ -75,11 +75,7 @@ const trainingFileBeside = (data: string): string | undefined =>
 
 async function runOnce(stories: Story[], options: StoryEvaluation): Promise<StoryRun> {
   const teller = await options.openStoryteller();
-  try {
-    return await runStories(teller, stories, options);
-  } finally {
-    await teller.close();
-  }
+  return runStories(teller, stories, options).finally(() => teller.close());
 }
 
 async function readContinuations(file: string, count: number): Promise<string[][]> {

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { readdir, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { z } from "zod";
 import type { AdapterManifest } from "../../core/adapter.js";
 import { GraphtellError, messageOf } from "../../core/errors.js";
-import { hashFile, readJson, systemCodeOf } from "../../models/store/files.js";
+import { hashFile, readJson } from "../../models/store/files.js";
 import { convertAdapter, fetchSource, progressOnStderr, resolveModel } from "../../models/store/index.js";
 import { Templates } from "../../facts/bdmg/prompts.js";
 import { readPrompts } from "../../core/prompts.js";
@@ -14,6 +14,7 @@ import { consult, type ModelFile } from "./base-model.js";
 import { adapterCard } from "./card.js";
 import { WEIGHTS } from "./package-adapter.js";
 import { writeWhole } from "../../system/whole-file.js";
+import { namesIn } from "./run-folder.js";
 
 export interface ImportSettings {
   out: string;
@@ -50,7 +51,8 @@ export async function importAdapter(peft: string, settings: ImportSettings): Pro
     const message = `${peft} has no adapter_config.json. Give the folder that PEFT's save_pretrained wrote.`;
     throw new GraphtellError("invalid_adapter", message);
   }
-  await requireEmpty(out);
+  if ((await namesIn(out)).length > 0)
+    throw new GraphtellError("invalid_request", `${out} holds files. Give ${spelt("out")} a new or empty folder.`);
 
   const fetching = { onProgress: progressOnStderr(), architecture: "any" } as const;
   const base = await resolveModel(model, fetching);
@@ -88,12 +90,8 @@ export async function importAdapter(peft: string, settings: ImportSettings): Pro
   }
 }
 
-async function templatesOf({
-  prompt,
-  fact,
-  between,
-  templates: file,
-}: ImportSettings): Promise<Record<string, string>> {
+async function templatesOf(settings: ImportSettings): Promise<Record<string, string>> {
+  const { prompt, fact, between, templates: file } = settings;
   if (prompt === undefined && file === undefined) {
     const message = `Give the prompt that the adapter was trained with, as in ${spelt("prompt")} "Describe: {facts}", or ${spelt("templates")}.`;
     throw new GraphtellError("invalid_request", message);
@@ -119,18 +117,6 @@ async function templatesOf({
       );
   }
   return templates;
-}
-
-async function requireEmpty(out: string): Promise<void> {
-  const names = await readdir(out).catch((cause) => {
-    if (systemCodeOf(cause) === "ENOENT") return [];
-    throw new GraphtellError(
-      "invalid_request",
-      `Cannot use ${out} (${messageOf(cause)}). Give ${spelt("out")} a new folder.`,
-    );
-  });
-  if (names.length > 0)
-    throw new GraphtellError("invalid_request", `${out} holds files. Give ${spelt("out")} a new or empty folder.`);
 }
 
 /** PEFT's files do not give the base's sizes, so the model is asked to load the result. */

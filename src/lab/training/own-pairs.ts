@@ -7,8 +7,7 @@ import type { LanguageModel } from "../../core/model.js";
 import { Random } from "../../core/random.js";
 import type { Facts, Skipped } from "../../core/schemas.js";
 import { spelt } from "../../core/spelling.js";
-import { asTriple } from "../../core/triple-input.js";
-import { graphKey } from "../corpora/graph-key.js";
+import { requestGraphKey } from "../corpora/graph-key.js";
 import { type LineNote, readPairs } from "../corpora/pairs.js";
 import type { Templates } from "../../facts/bdmg/prompts.js";
 import { withStyle } from "../../facts/verify/style.js";
@@ -122,9 +121,6 @@ function sort({ usable, skipped }: PairsChecked, pair: Usable, faults: readonly 
   else skipped.push({ line: pair.line, why: faults.join(" ") });
 }
 
-const keyOf = ({ request }: OwnPair): string =>
-  graphKey(request.triples.map(asTriple).map(({ subject, predicate, object }) => [subject, predicate, object]));
-
 /** Finer than by a graph's key, which has no signs and no qualifiers. */
 const byGraph = <Pair extends OwnPair>(pairs: readonly Pair[]): Map<string, Pair[]> =>
   groupBy(pairs, ({ facts }) => JSON.stringify(facts.map((fact) => JSON.stringify(fact)).sort()));
@@ -159,7 +155,7 @@ export function withPairs(data: TrainingData, { file, usable }: PairsChecked, he
   return {
     names: [`${train.length.toLocaleString("en")} pairs from ${basename(file)}`, ...data.names],
     license: data.license,
-    graphKeys: [...data.graphKeys, ...train.map(keyOf)],
+    graphKeys: [...data.graphKeys, ...train.map(({ request }) => requestGraphKey(request))],
     train: { ...data.train, pairs: samplesOf(train) },
     dev: { own: [], graphs: [], singles: [], pairs: samplesOf(dev) },
     hashes: { ...data.hashes, data: digestOf(usable.map(({ request, text }) => [request, text])) },

@@ -21,8 +21,6 @@ export interface Packaging {
   /** The trainer's folder, with `peft/` and `summary.json`. */
   run: string;
   out: string;
-  /** Default: the name of `out`. */
-  name?: string;
   /** With `source`, the folder that it was trained from. */
   base: AdapterManifest["base"] & { source?: string };
   /** Those that the examples were built with. */
@@ -42,30 +40,26 @@ const GRAPH_KEYS = "graphs.txt";
 
 /** Turns the trainer's output into an adapter's folder: weights, manifest, graph keys and card. */
 export async function packageAdapter(packaging: Packaging): Promise<AdapterManifest> {
-  const { run, out, name = basename(resolve(out)), base, templates, data, parent, style, strength = 1 } = packaging;
+  const { run, out, base, templates, data, parent, style, strength = 1 } = packaging;
   const hasStyle = style && Object.keys(style).length > 0;
   const gain = strength !== 1 && { gain: 1 / strength };
   const verifier = gain || hasStyle ? { ...gain, ...(hasStyle && { style }) } : null;
-  const effort = await readEffort(run, parent?.manifest.training);
+  const before = parent?.manifest.training;
+  const effort = await readEffort(run, before);
   await convertAdapter(join(run, "peft"), join(out, WEIGHTS), strength, base.source);
 
   // Part of the list would make an evaluation report no overlap where there may be some.
   const graphKeys = parent?.graphKeys === null ? null : distinct(parent?.graphKeys, data.graphKeys).sort();
-  const before = parent?.manifest.training;
   const manifest: AdapterManifest = {
     format: 1,
-    name,
+    name: basename(resolve(out)),
     task: "kg-to-text",
     license: joinLicenses([parent?.manifest.license, data.license, ...(packaging.licenses ?? [])]),
     base: { name: base.name, revision: base.revision, fingerprint: base.fingerprint },
     weights: { file: WEIGHTS, sha256: await hashFile(join(out, WEIGHTS)) },
     templates,
     verifier,
-    training: {
-      data: distinct(before?.data, data.names),
-      graphKeys: graphKeys && GRAPH_KEYS,
-      ...effort,
-    },
+    training: { data: distinct(before?.data, data.names), graphKeys: graphKeys && GRAPH_KEYS, ...effort },
   };
   if (graphKeys) await writeWhole(join(out, GRAPH_KEYS), graphKeys.map((key) => `${key}\n`).join(""));
   await writeWhole(join(out, "README.md"), adapterCard(manifest, { parent: parent?.manifest, strength }));

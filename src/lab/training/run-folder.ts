@@ -44,19 +44,20 @@ const readRecord = (run: string) => {
   return readJson(join(run, RECORD), RunRecord, "invalid_request", advice);
 };
 
+/** Empty if there is no such folder. */
+export const namesIn = (out: string): Promise<string[]> =>
+  readdir(out).catch((cause) => {
+    if (systemCodeOf(cause) === "ENOENT") return [];
+    const message = `Cannot use ${out} (${messageOf(cause)}). Give ${spelt("out")} a new folder.`;
+    throw new GraphtellError("invalid_request", message);
+  });
+
 /** The record of the run for `out`, or null if one may start there. Refuses a folder that holds anything else. */
 export async function findRun(out: string): Promise<RunRecord | null> {
   if (existsSync(join(out, "run", RECORD))) await moveOut(out);
   const earlier = existsSync(runFolder(out)) ? await readRecord(runFolder(out)) : null;
   if (earlier && existsSync(join(out, CARD))) return earlier;
-  const names = await readdir(out).catch((cause) => {
-    if (systemCodeOf(cause) === "ENOENT") return [];
-    throw new GraphtellError(
-      "invalid_request",
-      `Cannot use ${out} (${messageOf(cause)}). Give ${spelt("out")} a new folder.`,
-    );
-  });
-  if (names.every((name) => name === ".DS_Store")) return null;
+  if ((await namesIn(out)).every((name) => name === ".DS_Store")) return null;
   const message = `${out} holds files, and there is no run to resume in ${runFolder(out)}. Give ${spelt("out")} a new or empty folder.`;
   throw new GraphtellError("invalid_request", message);
 }
@@ -71,12 +72,14 @@ async function moveOut(out: string): Promise<void> {
   await remove(inside);
 }
 
-export function requireSameRun(out: string, earlier: RunRecord, { fixed }: RunRecord): void {
+/** Refuses a change to what the earlier sitting fixed, and stores the rest. */
+export async function resumeRun(out: string, earlier: RunRecord, record: RunRecord): Promise<void> {
+  const { fixed } = record;
   const changed = Object.keys({ ...earlier.fixed, ...fixed })
     .map((flag) => [flag, earlier.fixed[flag] ?? null] as const)
     .filter(([flag, value]) => (fixed[flag] ?? null) !== value)
     .map(([flag, value]) => (typeof value === "number" ? `${spelt(flag)} (it was ${value})` : spelt(flag)));
-  if (changed.length === 0) return;
+  if (changed.length === 0) return writeJson(join(runFolder(out), RECORD), record);
   throw new GraphtellError(
     "invalid_request",
     `${out} holds a run with a different ${changed.join(", ")}. Resume it as it was begun, or give ${spelt("out")} a new folder.`,
@@ -119,6 +122,3 @@ async function publish(out: string, fill: (draft: string) => Promise<void>): Pro
   for (const name of await readdir(dirname(run)))
     if (name.startsWith(basename(drafts))) await remove(join(dirname(run), name));
 }
-
-export const updateRun = (out: string, record: RunRecord): Promise<void> =>
-  writeJson(join(runFolder(out), RECORD), record);

@@ -24,7 +24,7 @@ import type { Prepare, Usable } from "./own-pairs.js";
 import { packageAdapter } from "./package-adapter.js";
 import { findPython, withRequirements } from "./python.js";
 import { checkSources, type DataSettings, readSources, type RunData, type Sources } from "./run-data.js";
-import { createRun, findRun, fixedNumber, requireSameRun, runFolder, type RunRecord, updateRun } from "./run-folder.js";
+import { createRun, findRun, fixedNumber, resumeRun, runFolder, type RunRecord } from "./run-folder.js";
 import { writeWhole } from "../../system/whole-file.js";
 import { checkTeam, type Team } from "./team.js";
 import { runTrainer, type TrainerOptions } from "./trainer-process.js";
@@ -161,8 +161,7 @@ export async function trainAdapter(settings: TrainingSettings, options: Training
     ...((!earlier || earlier.tuning) && { tuning }),
   };
   if (earlier) {
-    requireSameRun(out, earlier, record);
-    await updateRun(out, record);
+    await resumeRun(out, earlier, record);
   } else {
     // With the parent's hash in the seed, a continued adapter does not meet its old examples again.
     const exampleSeed = ["train", seed, from].filter(Boolean).join(" ");

@@ -2,16 +2,15 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { digestOf } from "../../core/digest.js";
 import { GraphtellError } from "../../core/errors.js";
-import { graphKey, type RawTriple } from "../corpora/graph-key.js";
+import { graphKey, type RawTriple, requestGraphKey } from "../corpora/graph-key.js";
 import { readRel2Text } from "../corpora/rel2text.js";
 import { readWebnlg } from "../corpora/webnlg.js";
-import { readOwnCorpus, type Row, type Split } from "../corpora/own-corpus.js";
-import { asTriple } from "../../core/triple-input.js";
+import { readOwnCorpus, type Split } from "../corpora/own-corpus.js";
 import { factOf } from "../../facts/wording/fact-of.js";
 import type { Corpora, Described } from "./examples.js";
 import { Random } from "../../core/random.js";
 import { spelt } from "../../core/spelling.js";
-import { byAgreement, isFaithful, sampleOf, type Sample } from "./samples.js";
+import { byAgreement, sampleOf } from "./samples.js";
 import { disguised } from "./vary.js";
 
 /** What an adapter's manifest and card say about its data. */
@@ -56,7 +55,10 @@ export async function readTrainingData(webnlg?: string, rel2text?: string): Prom
       "graphtell's corpus, train",
     ],
     license: webnlg ? WEBNLG_LICENSE : rel2text ? REL2TEXT_LICENSE : null,
-    graphKeys: [...train.graphs, ...train.singles, ...own.train.map(rawOf)].map(({ triples }) => graphKey(triples)),
+    graphKeys: [
+      ...[...train.graphs, ...train.singles].map(({ triples }) => graphKey(triples)),
+      ...own.train.map(requestGraphKey),
+    ],
     train: { own: own.train, graphs: train.graphs.map(inWords), singles: train.singles.map(inWords) },
     dev: { own: own.dev, graphs: dev.graphs.map(inWords), singles: dev.singles.map(inWords) },
     hashes,
@@ -68,10 +70,6 @@ export async function readTrainingData(webnlg?: string, rel2text?: string): Prom
 const inWords = ({ triples, references }: RawEntry): Described => ({
   facts: triples.map((triple) => factOf([...triple], "wiki")),
   references,
-});
-
-const rawOf = ({ triples }: Row): Pick<RawEntry, "triples"> => ({
-  triples: triples.map(asTriple).map(({ subject, predicate, object }) => [subject, predicate, object]),
 });
 
 async function readSplit(split: Split, webnlg: string | undefined, rel2text: string | undefined) {
@@ -99,10 +97,10 @@ async function readSingles(folder: string, split: Split): Promise<RawEntry[]> {
 /** Each corpus must be able to give `ExampleStream` a sample. */
 export function requireUsable(data: Pick<TrainingData, Split | "hashes">, unspellable: readonly string[]): void {
   const random = new Random("check");
-  const typical = ({ facts, references }: Described): Sample | undefined =>
-    byAgreement(references).flatMap((reference) => sampleOf(facts, reference) ?? [])[0];
-  const canShow = (sample: Sample | undefined): boolean =>
-    Boolean(sample && isFaithful(sample) && disguised(sample, unspellable, random));
+  const canShow = ({ facts, references }: Described): boolean => {
+    const [typical] = byAgreement(references).flatMap((reference) => sampleOf(facts, reference) ?? []);
+    return Boolean(typical && disguised(typical, unspellable, random));
+  };
 
   for (const split of ["train", "dev"] as const) {
     const { graphs, singles, pairs } = data[split];
@@ -112,9 +110,9 @@ export function requireUsable(data: Pick<TrainingData, Split | "hashes">, unspel
         `No text in the ${split} split of ${flag} can be learnt from. A text must hold each value of its triples, ` +
           `no other name or number, and only characters that the model can write. ${advice}`,
       );
-    if (data.hashes.data && !pairs && !graphs.some((graph) => canShow(typical(graph))))
+    if (data.hashes.data && !pairs && !graphs.some(canShow))
       throw refusal(spelt("data"), "Give a whole WebNLG release.");
-    if (data.hashes.rel2text && !(pairs && split === "dev") && !singles.some((single) => canShow(typical(single))))
+    if (data.hashes.rel2text && !(pairs && split === "dev") && !singles.some(canShow))
       throw refusal(spelt("rel2text"), "Give the released parts.");
   }
 }

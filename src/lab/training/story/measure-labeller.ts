@@ -12,7 +12,7 @@ const SENTENCES = 1000;
 /** About as many as a sentence has new concepts. */
 const GUESSES = 3;
 
-export const commonestLabeller: Labeller = {
+const commonestLabeller: Labeller = {
   label: async (_context, neighbours) =>
     neighbours.map(({ share }) => ({ target: share / 2, intermediate: share / 2, other: 1 - share })),
 };
@@ -43,7 +43,7 @@ export async function measureLabeller(
 }
 
 /** The likeliest targets for each sentence, against its new concepts. */
-export async function countGuesses(
+async function countGuesses(
   stories: readonly Story[],
   walker: Walker,
 ): Promise<Record<"right" | "guessed" | "wanted", number>> {

@@ -20,15 +20,7 @@ import { spelt } from "../../../core/spelling.js";
 import { usableCores } from "../../../system/cores.js";
 import type { BuildOptions } from "../example-files.js";
 import { findPython, withRequirements } from "../python.js";
-import {
-  createRun,
-  findRun,
-  fixedNumber,
-  requireSameRun,
-  runFolder,
-  type RunRecord,
-  updateRun,
-} from "../run-folder.js";
+import { createRun, findRun, fixedNumber, resumeRun, runFolder, type RunRecord } from "../run-folder.js";
 import { runTrainer, type TrainerOptions } from "../trainer-process.js";
 import { Corpus, splitTexts } from "./corpus.js";
 import { type ExamplePlan, writeExamples } from "./example-files.js";
@@ -129,8 +121,7 @@ export async function trainDomain(
   const templates = earlier?.templates ?? course.parent?.templates ?? readPrompts("story");
   const record: RunRecord = { format: 1, fixed, minutes, templates, license, credit };
   if (earlier) {
-    requireSameRun(out, earlier, record);
-    await updateRun(out, record);
+    await resumeRun(out, earlier, record);
   } else {
     await createRun(out, record, async (draft) => {
       await writeFile(join(draft, RUN.graph), JSON.stringify(packEntries((await corpus()).entries)));
