@@ -38,30 +38,40 @@ export function loadWithLlamaCpp(
   return result;
 }
 
-/** llama.cpp's tokeniser for a loaded model. It adds no token, and never reads text as a special one. */
+/** llama.cpp's tokeniser for a loaded model. It adds no token, and reads text as a special one only if asked. */
 export class Vocabulary {
   readonly size: number;
   protected readonly handle: Pointer;
-  /** False for special, unknown and unused tokens. */
-  readonly isText: (token: number) => boolean;
-  private readonly tokenize: (text: Buffer, into: Int32Array) => number;
+  readonly end: number;
+  /** llama.cpp's `llama_token_attr`. */
+  protected readonly attributes: (token: number) => number;
+  /** As the vocabulary stores it. */
+  protected readonly textOf: (token: number) => string;
+  private readonly tokenize: (text: Buffer, into: Int32Array, parseSpecial: boolean) => number;
 
   constructor({ llama }: GgmlLibraries, model: Pointer) {
     const handle = (this.handle = llama.func("void* llama_model_get_vocab(void*)")(model) as Pointer);
     const tokenize = llama.func("int llama_tokenize(void*, void*, int, void*, int, bool, bool)");
-    const attributes = llama.func("int llama_vocab_get_attr(void*, int)");
-    this.tokenize = (bytes, into) => tokenize(handle, bytes, bytes.length, into, into.length, false, false);
-    this.isText = (token) => (attributes(handle, token) & NORMAL_TOKEN) !== 0;
+    this.tokenize = (bytes, into, parseSpecial) =>
+      tokenize(handle, bytes, bytes.length, into, into.length, false, parseSpecial);
+    this.attributes = llama.func("int llama_vocab_get_attr(void*, int)").bind(null, handle);
+    this.textOf = llama.func("const char* llama_vocab_get_text(void*, int)").bind(null, handle);
+    this.end = llama.func("int llama_vocab_eos(void*)")(handle);
     this.size = llama.func("int llama_vocab_n_tokens(void*)")(handle);
   }
 
-  encode(text: string): number[] {
+  /** False for special, unknown and unused tokens. */
+  isText(token: number): boolean {
+    return (this.attributes(token) & NORMAL_TOKEN) !== 0;
+  }
+
+  encode(text: string, { parseSpecial = false } = {}): number[] {
     if (text === "") return [];
     const bytes = Buffer.from(text);
     let tokens = new Int32Array(bytes.length + 1);
-    let count = this.tokenize(bytes, tokens);
+    let count = this.tokenize(bytes, tokens, parseSpecial);
     // Normalising can lengthen a text; a negative count is the room needed.
-    if (count < 0) count = this.tokenize(bytes, (tokens = new Int32Array(-count)));
+    if (count < 0) count = this.tokenize(bytes, (tokens = new Int32Array(-count)), parseSpecial);
     return Array.from(tokens.subarray(0, count));
   }
 }

@@ -15,26 +15,19 @@ export class Tokenizer extends Vocabulary {
   readonly eosText: string;
   /** The token that must open every prompt. */
   private readonly opening: number | null;
-  private readonly attributes: (token: number) => number;
   private readonly copyPiece: (token: number, into: Buffer) => number;
-  private readonly parse: (text: Buffer, into: Int32Array) => number;
 
   constructor(libraries: GgmlLibraries, model: Pointer) {
     super(libraries, model);
     const { llama } = libraries;
     const ofVocabulary = (declaration: string) => llama.func(declaration).bind(null, this.handle);
     const toPiece = ofVocabulary("int llama_token_to_piece(void*, int, void*, int, int, bool)");
-    const tokenize = ofVocabulary("int llama_tokenize(void*, void*, int, void*, int, bool, bool)");
-    const textOf = ofVocabulary("const char* llama_vocab_get_text(void*, int)");
     this.isEnd = ofVocabulary("bool llama_vocab_is_eog(void*, int)");
-    this.attributes = ofVocabulary("int llama_vocab_get_attr(void*, int)");
     this.copyPiece = (token, into) => toPiece(token, into, into.length, 0, false);
-    this.parse = (text, into) => tokenize(text, text.length, into, into.length, false, true);
 
     const bos: number = ofVocabulary("int llama_vocab_bos(void*)")();
-    const eos: number = ofVocabulary("int llama_vocab_eos(void*)")();
-    this.bosText = bos === NO_TOKEN ? "" : textOf(bos);
-    this.eosText = eos === NO_TOKEN ? "" : textOf(eos);
+    this.bosText = bos === NO_TOKEN ? "" : this.textOf(bos);
+    this.eosText = this.end === NO_TOKEN ? "" : this.textOf(this.end);
     this.opening = bos !== NO_TOKEN && ofVocabulary("bool llama_vocab_get_add_bos(void*)")() ? bos : null;
     this.chatTemplate = llama.func("const char* llama_model_chat_template(void*, const char*)")(model, null);
   }
@@ -56,11 +49,7 @@ export class Tokenizer extends Vocabulary {
 
   /** For a template's own text, in which special tokens count. */
   encodeMarkup(text: string): number[] {
-    const bytes = Buffer.from(text);
-    let tokens = new Int32Array(bytes.length + 1);
-    let count = this.parse(bytes, tokens);
-    if (count < 0) count = this.parse(bytes, (tokens = new Int32Array(-count)));
-    return Array.from(tokens.subarray(0, count));
+    return this.encode(text, { parseSpecial: true });
   }
 
   holdsMarkup(text: string): boolean {

@@ -4,18 +4,13 @@ import { loadWithLlamaCpp, Vocabulary } from "../ggml/vocabulary.js";
 
 /** llama.cpp's SentencePiece, on the vocabulary in the GGUF. */
 export class Tokenizer extends Vocabulary {
-  readonly end: number;
   /** Padding, the unknown token and the unused ids: never to be written. */
   readonly banned: number[] = [];
-  private readonly pieceOf: (token: number) => string;
   private readonly pieces: string[] = [];
   private readonly spellable = new Map<string, boolean>([[" ", true]]);
 
   constructor(libraries: GgmlLibraries, path: string) {
     super(libraries, loadWithLlamaCpp(libraries, path, { vocabularyOnly: true }));
-    const text = libraries.llama.func("const char* llama_vocab_get_text(void*, int)");
-    this.pieceOf = (token) => text(this.handle, token);
-    this.end = libraries.llama.func("int llama_vocab_eos(void*)")(this.handle);
     for (let token = 0; token < this.size; token++) {
       if (token !== this.end && !this.isText(token)) this.banned.push(token);
     }
@@ -23,7 +18,7 @@ export class Tokenizer extends Vocabulary {
 
   /** A token's exact text, with its leading space. */
   piece(token: number): string {
-    return (this.pieces[token] ??= this.pieceOf(token).replaceAll("▁", " "));
+    return (this.pieces[token] ??= this.textOf(token).replaceAll("▁", " "));
   }
 
   /** The same, or null for the end token. */
