@@ -3,13 +3,17 @@
 import { z } from "zod";
 import { packageInfo } from "../system/package-info.js";
 import { isPublic } from "./access.js";
-import { type Component, COMPONENTS } from "./components.js";
-import { type Operation, OPERATIONS, STATUS_MEANINGS } from "./operations.js";
+import { COMPONENTS } from "./components.js";
+import { type Content, type Operation, OPERATIONS, STATUS_MEANINGS } from "./operations.js";
 
 const uri = (name: string) => `#/components/schemas/${name}`;
-const contentOf = (type: string, name?: Component, example?: unknown) => ({
-  [type]: { schema: name ? { $ref: uri(name) } : { type: "string" }, example },
-});
+const contentOf = (contents: Content[]) =>
+  Object.fromEntries(
+    contents.map(([type, name, example]) => [
+      type,
+      { schema: name ? { $ref: uri(name) } : { type: "string" }, example },
+    ]),
+  );
 
 /** As input, a result's schema stays open to the fields of later versions. */
 const CONVERSION = {
@@ -56,18 +60,16 @@ function described(
 ): object {
   const failures = [...errors, needsKey ? 401 : 403].map((status) => [
     status,
-    { description: STATUS_MEANINGS[status], content: contentOf("application/json", "Failure") },
+    { description: STATUS_MEANINGS[status], content: contentOf([["application/json", "Failure"]]) },
   ]);
-  const merged = (contents: [type: string, name?: Component, example?: unknown][]) =>
-    Object.assign({}, ...contents.map((content) => contentOf(...content)));
   return {
     operationId: id,
     summary,
     description,
     parameters: Object.entries(parameters ?? {}).flatMap(([place, schema]) => parametersOf(place, schema)),
-    requestBody: body && { required: true, content: merged(body) },
+    requestBody: body && { required: true, content: contentOf(body) },
     responses: {
-      [reply.status ?? 200]: { description: reply.description, content: merged(reply.content) },
+      [reply.status ?? 200]: { description: reply.description, content: contentOf(reply.content) },
       ...Object.fromEntries(failures),
     },
     security: needsKey ? [{ key: [] }] : undefined,

@@ -4,7 +4,7 @@ import { FORMAT_NAMES } from "../input/formats/kinds.js";
 import type { Component } from "./components.js";
 import { Query } from "./query.js";
 
-type Content = [type: string, schema?: Component, example?: unknown];
+export type Content = [type: string, schema?: Component, example?: unknown];
 
 /** What OpenAPI says of a route. */
 export interface Operation {

@@ -1,7 +1,7 @@
 import { type Context, Hono } from "hono";
-import type { Engine } from "../core/engine.js";
 import type { Scores } from "../core/scores.js";
 import { eventsWithSkipped, withSkipped } from "../input/with-skipped.js";
+import type { ToolEngine } from "../mcp/tools.js";
 import { runApart } from "./apart.js";
 import { bodyOf, readBody } from "./body.js";
 import { shownError } from "./errors.js";
@@ -9,8 +9,6 @@ import { sendEvents } from "./events.js";
 import { jsonOnly, withinLimit } from "./guards.js";
 import type { AdmittedEngine, Lanes } from "./lanes.js";
 import { type Env, logFault } from "./log.js";
-
-type ToolEngine = Pick<Engine, "kgToText" | "verify" | "story">;
 
 export interface RouteOptions {
   /** METEOR's paraphrase table, for `/score`. */

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { EntailmentModel } from "../../core/model.js";
+import { childScript } from "../../system/child/child.js";
 import { type BackendOptions, supervise } from "../process/client.js";
-import { childScript } from "../process/model-process.js";
 
 /** Runs a DeBERTa GGUF in a process of its own. */
 export async function openDeberta(options: BackendOptions): Promise<EntailmentModel & { close(): Promise<void> }> {

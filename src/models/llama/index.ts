@@ -1,6 +1,6 @@
 import type { LanguageModel } from "../../core/model.js";
+import { childScript } from "../../system/child/child.js";
 import { type Backend, type BackendOptions, openBackend } from "../process/client.js";
-import { childScript } from "../process/model-process.js";
 
 export interface LlamaOptions extends BackendOptions {
   /** A LoRA GGUF. */

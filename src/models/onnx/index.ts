@@ -75,14 +75,11 @@ function inputsOf(context: readonly number[], items: readonly Item[]): Record<st
     ),
   ];
   const integers = (name: "id" | "position" | "group") => integerTensor([rows.map((row) => row[name])]);
+  const features = Float32Array.from(rows.flatMap((row) => row.features));
   return {
     ids: integers("id"),
     positions: integers("position"),
     groups: integers("group"),
-    features: new ort.Tensor("float32", Float32Array.from(rows.flatMap((row) => row.features)), [
-      1,
-      rows.length,
-      width,
-    ]),
+    features: new ort.Tensor("float32", features, [1, rows.length, width]),
   };
 }

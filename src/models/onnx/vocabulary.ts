@@ -4,7 +4,7 @@ import { isChinese, segmentsOf } from "../../core/script.js";
 
 /** The first ids. `trainer/small_realiser.py` pads with 0, and starts and ends a sentence with `EDGE`. */
 export const SPECIAL = { padding: 0, edge: 1, unknown: 2 } as const;
-export const FIRST_WORD = 3;
+const FIRST_WORD = 3;
 /** Then one role for each count of sentences left. */
 const ROLES = { target: 1, intermediate: 2, topic: 3, previous: 4, left: 4 } as const;
 const MOST_LEFT = 4;

@@ -29,16 +29,20 @@ export interface Backend extends DeviceReport {
   close(): Promise<void>;
 }
 
+interface Started {
+  supervisor: Supervisor<ModelProcess>;
+  report: DeviceReport;
+}
+
 /** Starts a model in a process that runs `script`, and keeps it running. */
 export async function supervise(
   script: URL,
   { path, threads = usableCores(), gpu = "auto" }: BackendOptions,
-): Promise<{ supervisor: Supervisor<ModelProcess>; report: DeviceReport }> {
+): Promise<Started> {
   if (!Number.isInteger(threads) || threads < 1) {
     throw new GraphtellError("invalid_request", `Cannot run on ${threads} threads. Give a whole number from 1.`);
   }
-  const settings = { path: resolve(path), threads: Math.min(threads, usableCores()), gpu };
-  return start(script, settings);
+  return start(script, { path: resolve(path), threads: Math.min(threads, usableCores()), gpu });
 }
 
 /** The same for a model that writes. */
@@ -60,10 +64,7 @@ export async function openBackend(script: URL, options: BackendOptions): Promise
 }
 
 /** Loads the model. A GPU must also agree with the CPU; if it does not, "auto" starts again there. */
-async function start(
-  script: URL,
-  settings: Settings,
-): Promise<{ supervisor: Supervisor<ModelProcess>; report: DeviceReport }> {
+async function start(script: URL, settings: Settings): Promise<Started> {
   const child = new ModelProcess(script, settings);
   let report: DeviceReport | undefined;
   const onCpu = () => report?.device.startsWith("cpu");

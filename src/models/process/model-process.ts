@@ -1,10 +1,8 @@
 import { spelt } from "../../core/spelling.js";
 import { Child, type Listener } from "../../system/child/child.js";
+import { usableCores } from "../../system/cores.js";
 import type { Calls, Settings } from "./protocol.js";
 import { Turns, type TurnTaker } from "./turns.js";
-
-export { childScript } from "../../system/child/child.js";
-import { usableCores } from "../../system/cores.js";
 
 /** A large decoder on a few cores can take minutes to read one prompt. */
 const LONGEST_STEP_SECONDS = 300;

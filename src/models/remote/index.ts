@@ -8,8 +8,6 @@ import { Connection, type ServerOptions } from "./connection.js";
 import { estimateTokens, RemoteReading } from "./reading.js";
 import { findServed, type Served } from "./served.js";
 
-export type { Served };
-
 /** For a server that does not tell its context. */
 const LIKELY_WINDOW = 2048;
 

@@ -23,12 +23,8 @@ export function progressOnStderr(stream: NodeJS.WriteStream = process.stderr): (
     const isLast = total > 0 && done >= total;
     // A step that is over at once, such as checking a small file, is not worth a line.
     if (isNew && isLast) return;
-    if (
-      !isNew &&
-      !isLast &&
-      Date.now() - shownAt < (stream.isTTY && total > 0 ? REDRAW_MILLISECONDS : LOG_MILLISECONDS)
-    )
-      return;
+    const interval = stream.isTTY && total > 0 ? REDRAW_MILLISECONDS : LOG_MILLISECONDS;
+    if (!isNew && !isLast && Date.now() - shownAt < interval) return;
     step = label;
     shownAt = Date.now();
 

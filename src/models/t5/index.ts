@@ -1,9 +1,10 @@
 import type { GpuSetting } from "../../core/model.js";
+import { childScript } from "../../system/child/child.js";
 import type { DeviceReport } from "../ggml/device.js";
 import { type Backend, type BackendOptions, openBackend } from "../process/client.js";
-import { childScript, ModelProcess } from "../process/model-process.js";
+import { ModelProcess } from "../process/model-process.js";
 
-export type { DeviceReport, Backend as T5 };
+export type { Backend as T5 };
 
 const SCRIPT = childScript(import.meta.url);
 
@@ -13,9 +14,5 @@ export const openT5 = (options: BackendOptions): Promise<Backend> => openBackend
 /** The device that `openT5` would try. Throws if a named one is missing. */
 export async function describeDevice(gpu: GpuSetting): Promise<DeviceReport> {
   const child = new ModelProcess(SCRIPT, { path: "", threads: 1, gpu });
-  try {
-    return await child.setUp("describe");
-  } finally {
-    await child.stop();
-  }
+  return child.setUp("describe").finally(() => child.stop());
 }
