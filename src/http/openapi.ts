@@ -1,16 +1,19 @@
 // Not @hono/zod-openapi, whose routes parse a body in this process and by JSON.parse: a large one would hold up every
 // request, and 1.50 would lose its zero.
-import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { packagePath } from "../core/package.js";
+import { packageInfo } from "../system/package-info.js";
 import { isPublic } from "./access.js";
-import { type Component, COMPONENTS } from "./components.js";
-import { type Operation, OPERATIONS, STATUS_MEANINGS } from "./operations.js";
+import { COMPONENTS } from "./components.js";
+import { type Content, type Operation, OPERATIONS, STATUS_MEANINGS } from "./operations.js";
 
 const uri = (name: string) => `#/components/schemas/${name}`;
-const contentOf = (type: string, name?: Component, example?: unknown) => ({
-  [type]: { schema: name ? { $ref: uri(name) } : { type: "string" }, example },
-});
+const contentOf = (contents: Content[]) =>
+  Object.fromEntries(
+    contents.map(([type, name, example]) => [
+      type,
+      { schema: name ? { $ref: uri(name) } : { type: "string" }, example },
+    ]),
+  );
 
 /** As input, a result's schema stays open to the fields of later versions. */
 const CONVERSION = {
@@ -23,7 +26,7 @@ const CONVERSION = {
 
 /** OpenAPI 3.1, whose schemas are plain JSON Schema. */
 export function openApiDocument(hasKey: boolean): object {
-  const { name, version, description } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
+  const { name, version, description } = packageInfo();
   const paths: Record<string, Record<string, object>> = {};
   for (const [route, operation] of Object.entries(OPERATIONS)) {
     const [method, path] = route.split(" ") as [string, string];
@@ -57,18 +60,16 @@ function described(
 ): object {
   const failures = [...errors, needsKey ? 401 : 403].map((status) => [
     status,
-    { description: STATUS_MEANINGS[status], content: contentOf("application/json", "Failure") },
+    { description: STATUS_MEANINGS[status], content: contentOf([["application/json", "Failure"]]) },
   ]);
-  const merged = (contents: [type: string, name?: Component, example?: unknown][]) =>
-    Object.assign({}, ...contents.map((content) => contentOf(...content)));
   return {
     operationId: id,
     summary,
     description,
     parameters: Object.entries(parameters ?? {}).flatMap(([place, schema]) => parametersOf(place, schema)),
-    requestBody: body && { required: true, content: merged(body) },
+    requestBody: body && { required: true, content: contentOf(body) },
     responses: {
-      [reply.status ?? 200]: { description: reply.description, content: merged(reply.content) },
+      [reply.status ?? 200]: { description: reply.description, content: contentOf(reply.content) },
       ...Object.fromEntries(failures),
     },
     security: needsKey ? [{ key: [] }] : undefined,

@@ -1,4 +1,6 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
+import type { TripleInput } from "../../core/schemas.js";
+import { asTriple } from "../../core/triple-input.js";
 
 /** Subject, predicate and object, spelt as the corpus spells them. */
 export type RawTriple = [string, string, string];
@@ -12,8 +14,8 @@ const lettersAndDigits = (value: string): string =>
 /** Names a set of triples, whatever their order, case, spacing and punctuation, in which the releases differ. */
 export function graphKey(triples: readonly Readonly<RawTriple>[]): string {
   const lines = new Set(triples.map((triple) => triple.map(lettersAndDigits).join("|")));
-  return createHash("sha256")
-    .update([...lines].sort().join("\n"))
-    .digest("hex")
-    .slice(0, 12);
+  return hash("sha256", [...lines].sort().join("\n")).slice(0, 12);
 }
+
+export const requestGraphKey = ({ triples }: { triples: readonly TripleInput[] }): string =>
+  graphKey(triples.map(asTriple).map(({ subject, predicate, object }) => [subject, predicate, object]));

@@ -6,6 +6,7 @@ import { GraphtellError } from "../../core/errors.js";
 import { spelt } from "../../core/spelling.js";
 import { readHypotheses } from "../../input/formats/score-files.js";
 import { nameOf } from "../../input/formats/text.js";
+import { asJson } from "../../system/json.js";
 import { formWarning } from "../scoring/tokenised.js";
 import { type Benchmark, describeBenchmark, requireReferences } from "./benchmark.js";
 import { asLines, oneLine, writeFiles } from "./files.js";
@@ -36,12 +37,8 @@ export async function evaluate(benchmark: Benchmark, options: EvaluateOptions): 
     throw new GraphtellError("invalid_file", `There is no ${paraphrases}. Give the path of METEOR's paraphrase-en.gz.`);
   }
   if (out) await (given ? checkOutForTexts(out, given, options.encoding) : checkOutForRun(out, options.against));
-  const warning =
-    given &&
-    formWarning(
-      given,
-      benchmark.entries.map(({ references }) => references),
-    );
+  const references = benchmark.entries.map((entry) => entry.references);
+  const warning = given && formWarning(given, references);
   if (warning) options.onNotice?.(warning);
 
   const run = given ? undefined : await runOnce(benchmark, options);
@@ -53,8 +50,7 @@ export async function evaluate(benchmark: Benchmark, options: EvaluateOptions): 
 
   const report = await buildReport(benchmark, hypotheses, { run, against, paraphrases });
   if (out) {
-    const json = `${JSON.stringify(report, null, 2)}\n`;
-    await writeFiles(out, { "report.json": json, "report.html": await reportHtml(report) });
+    await writeFiles(out, { "report.json": asJson(report), "report.html": await reportHtml(report) });
   } else if (run?.failures.length === 0) {
     // The cache only bridges an interruption. Left there, it would answer for every later run, with this one's speed.
     await rm(run.journalPath, { force: true });
@@ -64,11 +60,7 @@ export async function evaluate(benchmark: Benchmark, options: EvaluateOptions): 
 
 async function runOnce(benchmark: Benchmark, options: EvaluateOptions): Promise<Run> {
   const engine = await options.openEngine();
-  try {
-    return await runEngine(engine, benchmark, options);
-  } finally {
-    await engine.close();
-  }
+  return runEngine(engine, benchmark, options).finally(() => engine.close());
 }
 
 async function readTexts(file: string | undefined, benchmark: Benchmark, encoding?: string) {

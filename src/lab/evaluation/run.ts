@@ -1,15 +1,14 @@
-import { createHash } from "node:crypto";
-import { readFile } from "node:fs/promises";
+import { hash } from "node:crypto";
 import { join } from "node:path";
 import type { Engine } from "../../core/engine.js";
-import { packagePath } from "../../core/package.js";
+import { packageInfo } from "../../system/package-info.js";
 import { graphKey } from "../corpora/graph-key.js";
 import { cacheFolder } from "../../models/store/cache.js";
+import { readTrainingGraphs } from "../corpora/training-graphs.js";
 import type { Benchmark } from "./benchmark.js";
 import { type Failure, generate, type Settings } from "./generate.js";
 import { JOURNAL_NAME, openJournal, type Output } from "./journal.js";
 import type { RunIdentity } from "./saved-lines.js";
-import { readTrainingGraphs } from "./training-record.js";
 
 export interface RunOptions {
   settings: Settings;
@@ -36,8 +35,7 @@ export interface Run {
   journalPath: string;
 }
 
-const digest = (value: unknown): string =>
-  createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
+const digest = (value: unknown): string => hash("sha256", JSON.stringify(value)).slice(0, 16);
 
 export const overlapWarning = (overlap: number, entries: number): string =>
   `The adapter was trained on the graphs of at least ${overlap} of these ${entries} entries, which inflates the scores. ` +
@@ -47,7 +45,7 @@ export const overlapWarning = (overlap: number, entries: number): string =>
 export async function runEngine(engine: Engine, benchmark: Benchmark, options: RunOptions): Promise<Run> {
   const { entries } = benchmark;
   const { adapterFolder, canPlan, ...model } = engine.model;
-  const { version } = JSON.parse(await readFile(packagePath("package.json"), "utf8"));
+  const { version } = packageInfo();
   // As the journal will hold them: without the settings that are undefined.
   const settings: Settings = JSON.parse(
     JSON.stringify({ ...options.settings, names: options.settings.names ?? benchmark.names }),
@@ -55,8 +53,9 @@ export async function runEngine(engine: Engine, benchmark: Benchmark, options: R
 
   const mode = canPlan ? (settings.mode ?? "bdmg") : "direct";
 
-  const trainedOn = adapterFolder === null ? null : await readTrainingGraphs(adapterFolder);
-  const overlap = trainedOn ? entries.filter(({ triples }) => trainedOn.has(graphKey(triples))).length : null;
+  const graphKeys = adapterFolder === null ? null : await readTrainingGraphs(adapterFolder);
+  const trainedOn = new Set(graphKeys);
+  const overlap = graphKeys && entries.filter(({ triples }) => trainedOn.has(graphKey(triples))).length;
   if (overlap) options.onNotice(`Warning: ${overlapWarning(overlap, entries.length)}`);
 
   const identity: RunIdentity = {

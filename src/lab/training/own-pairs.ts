@@ -1,19 +1,20 @@
 import { basename } from "node:path";
+import { digestOf } from "../../core/digest.js";
 import { GraphtellError } from "../../core/errors.js";
+import { groupBy } from "../../core/group-by.js";
 import { type Fact, type HouseStyle, valuesOf } from "../../facts/fact.js";
 import type { LanguageModel } from "../../core/model.js";
 import { Random } from "../../core/random.js";
 import type { Facts, Skipped } from "../../core/schemas.js";
 import { spelt } from "../../core/spelling.js";
-import { asTriple } from "../../core/triple-input.js";
-import { graphKey } from "../corpora/graph-key.js";
+import { requestGraphKey } from "../corpora/graph-key.js";
 import { type LineNote, readPairs } from "../corpora/pairs.js";
 import type { Templates } from "../../facts/bdmg/prompts.js";
 import { withStyle } from "../../facts/verify/style.js";
 import { asWritten, faultsOf, linked, misfitsOf } from "./check-pair.js";
 import { learnStyle } from "./house-style.js";
 import type { Sample } from "./samples.js";
-import { hashOfJson, type TrainingData } from "./training-data.js";
+import type { TrainingData } from "./training-data.js";
 
 /** Puts a request's triples into words, as the engine does. */
 export type Prepare = (request: Facts) => { facts: Fact[]; skipped: Skipped[] };
@@ -120,18 +121,9 @@ function sort({ usable, skipped }: PairsChecked, pair: Usable, faults: readonly 
   else skipped.push({ line: pair.line, why: faults.join(" ") });
 }
 
-const keyOf = ({ request }: OwnPair): string =>
-  graphKey(request.triples.map(asTriple).map(({ subject, predicate, object }) => [subject, predicate, object]));
-
-function byGraph<Pair extends OwnPair>(pairs: readonly Pair[]): Map<string, Pair[]> {
-  const graphs = new Map<string, Pair[]>();
-  for (const pair of pairs) {
-    // Finer than a graph's key, which has no signs and no qualifiers.
-    const key = JSON.stringify(pair.facts.map((fact) => JSON.stringify(fact)).sort());
-    graphs.set(key, [...(graphs.get(key) ?? []), pair]);
-  }
-  return graphs;
-}
+/** Finer than by a graph's key, which has no signs and no qualifiers. */
+const byGraph = <Pair extends OwnPair>(pairs: readonly Pair[]): Map<string, Pair[]> =>
+  groupBy(pairs, ({ facts }) => JSON.stringify(facts.map((fact) => JSON.stringify(fact)).sort()));
 
 /** Some graphs, each with all its texts. A predicate's last graph is held out only if no other can be. */
 export function holdOut(pairs: readonly Usable[], wanted?: number): Usable[][] {
@@ -163,9 +155,9 @@ export function withPairs(data: TrainingData, { file, usable }: PairsChecked, he
   return {
     names: [`${train.length.toLocaleString("en")} pairs from ${basename(file)}`, ...data.names],
     license: data.license,
-    graphKeys: [...data.graphKeys, ...train.map(keyOf)],
+    graphKeys: [...data.graphKeys, ...train.map(({ request }) => requestGraphKey(request))],
     train: { ...data.train, pairs: samplesOf(train) },
     dev: { own: [], graphs: [], singles: [], pairs: samplesOf(dev) },
-    hashes: { ...data.hashes, data: hashOfJson(usable.map(({ request, text }) => [request, text])) },
+    hashes: { ...data.hashes, data: digestOf(usable.map(({ request, text }) => [request, text])) },
   };
 }

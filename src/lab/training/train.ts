@@ -13,6 +13,7 @@ import { Templates } from "../../facts/bdmg/prompts.js";
 import { readPrompts } from "../../core/prompts.js";
 import { spelt } from "../../core/spelling.js";
 import { cpuQuota, usableCores } from "../../system/cores.js";
+import { readTrainingGraphs } from "../corpora/training-graphs.js";
 import { ablated, type Ablation } from "./ablations.js";
 import { fetchTrainable, type Trainable } from "./base-model.js";
 import { adapterCard } from "./card.js";
@@ -20,10 +21,10 @@ import { type BuildOptions, writeExamples } from "./example-files.js";
 import { type HeldOutScores, measureHeldOut } from "./held-out.js";
 import { LOSS_PLOT, lossPlot } from "./loss-plot.js";
 import type { Prepare, Usable } from "./own-pairs.js";
-import { packageAdapter, readParent } from "./package-adapter.js";
+import { packageAdapter } from "./package-adapter.js";
 import { findPython, withRequirements } from "./python.js";
 import { checkSources, type DataSettings, readSources, type RunData, type Sources } from "./run-data.js";
-import { createRun, findRun, fixedNumber, requireSameRun, runFolder, type RunRecord, updateRun } from "./run-folder.js";
+import { createRun, findRun, fixedNumber, resumeRun, runFolder, type RunRecord } from "./run-folder.js";
 import { writeWhole } from "../../system/whole-file.js";
 import { checkTeam, type Team } from "./team.js";
 import { runTrainer, type TrainerOptions } from "./trainer-process.js";
@@ -133,7 +134,7 @@ export async function trainAdapter(settings: TrainingSettings, options: Training
   const released = releasedAdapterName(earlier?.fixed.from);
   const begun = await begin({ ...settings, from: settings.from ?? released }, sources, earlier, options);
   const { fetching, base, start, tuning, templates, data, style, own } = begun;
-  const parent = start ? await readParent(start) : undefined;
+  const parent = start ? { manifest: start.manifest, graphKeys: await readTrainingGraphs(start.folder) } : undefined;
   const isReleased = start?.shipped && start.manifest.name === released;
   const from = (isReleased ? earlier?.fixed.from : start?.manifest.weights.sha256) ?? null;
   options.onNotice(`Training ${start ? `on from ${start.manifest.name}` : "a new adapter"} for ${base.name}.`);
@@ -160,8 +161,7 @@ export async function trainAdapter(settings: TrainingSettings, options: Training
     ...((!earlier || earlier.tuning) && { tuning }),
   };
   if (earlier) {
-    requireSameRun(out, earlier, record);
-    await updateRun(out, record);
+    await resumeRun(out, earlier, record);
   } else {
     // With the parent's hash in the seed, a continued adapter does not meet its old examples again.
     const exampleSeed = ["train", seed, from].filter(Boolean).join(" ");

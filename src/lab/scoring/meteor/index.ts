@@ -1,4 +1,5 @@
 import { snowballStem } from "../../../core/language/stem.js";
+import { remember } from "../../../core/remember.js";
 import type { Metric, Segment } from "../metric.js";
 import { align } from "./align.js";
 import { type Match, matcher, type Word } from "./matches.js";
@@ -44,10 +45,9 @@ async function analyser(): Promise<(text: string) => Word[]> {
   const synsetsOf = await loadWordNet();
   const known = new Map<string, Word>();
   return (sentence) =>
-    normalise(sentence).map((text) => {
-      if (!known.has(text)) known.set(text, { text, stem: snowballStem(text), synsets: synsetsOf(text) });
-      return known.get(text)!;
-    });
+    normalise(sentence).map((text) =>
+      remember(known, text, () => ({ text, stem: snowballStem(text), synsets: synsetsOf(text) })),
+    );
 }
 
 const weigh = (words: readonly Word[]): number =>
