@@ -1,10 +1,10 @@
 import { stat } from "node:fs/promises";
+import { tryJson } from "../system/json.js";
 import { GraphtellError } from "../core/errors.js";
 import { isRecord } from "../core/parse.js";
 import { spelt } from "../core/spelling.js";
 import { readLines } from "../input/formats/lines.js";
 import { nameOf } from "../input/formats/text.js";
-import { tryJson } from "./output.js";
 import { type BatchRecord, readRecords, type RecordSettings } from "./records.js";
 
 /** An input with no request this early is something else. */
@@ -66,7 +66,7 @@ async function readToFirstRequest(source: AsyncIterator<string, void>, name: str
 
 /** A damaged one counts, to get its own error line. A graph's JSON does not, whether it is on one line or many. */
 function isRequest(line: string): boolean {
-  const value = tryJson<unknown>(line);
-  if (value === null) return /^\s*\{/.test(line) && /"(triples|topic)"/.test(line) && line.trimEnd().endsWith("}");
+  const value = tryJson(line);
+  if (value === undefined) return /^\s*\{/.test(line) && /"(triples|topic)"/.test(line) && line.trimEnd().endsWith("}");
   return isRecord(value) && ("triples" in value || "topic" in value);
 }

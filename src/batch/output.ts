@@ -1,3 +1,4 @@
+import { tryJson } from "../system/json.js";
 import { GraphtellError } from "../core/errors.js";
 import type { JobResultLine } from "../core/jobs.js";
 import { spelt } from "../core/spelling.js";
@@ -14,7 +15,7 @@ export const leftAlone = (name: string, why: string): GraphtellError =>
 export async function* earlierLines(output: Journal): AsyncGenerator<JournalLine & { line: JobResultLine }, void> {
   for await (const { text, number, end, isTorn } of output.lines()) {
     if (isTorn && (number > 1 || startsOurLine(text))) return;
-    const line = tryJson(text);
+    const line = tryJson<JobResultLine>(text) ?? null;
     const format = formatOfLine(line);
     if (!line || !format) throw leftAlone(output.name, `its line ${number} is not the output of graphtell batch`);
     if (format !== OUTPUT_FORMAT)
@@ -48,12 +49,4 @@ export function startsOurLine(text: string): boolean {
   if (id === undefined) return '{"id":'.startsWith(text);
   const next = `,"fingerprint":"${OUTPUT_FORMAT}-`;
   return next.startsWith(text.slice(id.length, id.length + next.length));
-}
-
-export function tryJson<Value = JobResultLine>(text: string): Value | null {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
 }

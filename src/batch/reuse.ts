@@ -1,12 +1,13 @@
 import { readSync } from "node:fs";
 import { type FileHandle, open, stat } from "node:fs/promises";
+import { tryJson } from "../system/json.js";
 import { GraphtellError, messageOf } from "../core/errors.js";
 import type { JobResultLine } from "../core/jobs.js";
 import { spelt } from "../core/spelling.js";
 import { readJournal } from "../system/journal.js";
 import { KeyIndex } from "../system/key-index.js";
 import { formatOfLine, isOutdated, OUTPUT_FORMAT, workOf } from "./fingerprint.js";
-import { startsOurLine, tryJson } from "./output.js";
+import { startsOurLine } from "./output.js";
 import { type BatchRecord, IGNORED_FIELD } from "./records.js";
 import { isPassingFailure } from "./resume.js";
 
@@ -67,7 +68,9 @@ export class OldResults {
     if (number === undefined) return undefined;
     const start = this.offsets[number]!;
     const bytes = Buffer.allocUnsafe(this.offsets[number + 1]! - start);
-    const line = tryJson(bytes.toString("utf8", 0, readSync(this.handle.fd, bytes, 0, bytes.length, start)));
+    const line = tryJson<JobResultLine>(
+      bytes.toString("utf8", 0, readSync(this.handle.fd, bytes, 0, bytes.length, start)),
+    );
     if (!isResult(line) || !record.works.includes(workOf(line.fingerprint))) return undefined;
     return { ...line, warnings: line.warnings.filter(({ code }) => code !== IGNORED_FIELD) };
   }
@@ -85,7 +88,7 @@ export class OldResults {
     let isOurs = false;
     const keys: number[] = [];
     for await (const { text, number, end } of readJournal(name)) {
-      const line = tryJson(text);
+      const line = tryJson<JobResultLine>(text) ?? null;
       const format = formatOfLine(line);
       const key = format ? keyOf(workOf(line!.fingerprint)) : -1;
       if (isResult(line)) {

@@ -1,8 +1,8 @@
+import { tryJson } from "../system/json.js";
+import { remember } from "../core/remember.js";
 import type { JobResultLine } from "../core/jobs.js";
-import { getOrAdd } from "../input/formats/keys.js";
 import type { Journal } from "../system/journal.js";
 import { formatOfLine, workOf } from "./fingerprint.js";
-import { tryJson } from "./output.js";
 import type { BatchRecord } from "./records.js";
 
 /** Only a record without an id of its own has `works` here. */
@@ -45,8 +45,8 @@ export class Roll {
   private async replacedIn(old: Journal): Promise<Set<number>> {
     const [byId, byWork]: [Places, Places] = [new Map(), new Map()];
     for await (const { line, number } of ownLines(old)) {
-      getOrAdd(byId, String(line.id), () => []).push(number);
-      if (typeof line.id === "number") getOrAdd(byWork, workOf(line.fingerprint), () => []).push(number);
+      remember(byId, String(line.id), () => []).push(number);
+      if (typeof line.id === "number") remember(byWork, workOf(line.fingerprint), () => []).push(number);
     }
     for (const numbers of [...byId.values(), ...byWork.values()]) numbers.reverse();
 
@@ -63,7 +63,7 @@ export class Roll {
 
 async function* ownLines(output: Journal): AsyncGenerator<{ line: JobResultLine; number: number }, void> {
   for await (const { text, number } of output.lines()) {
-    const line = tryJson(text);
+    const line = tryJson<JobResultLine>(text);
     if (line && formatOfLine(line)) yield { line, number };
   }
 }

@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
 import { Command } from "commander";
-import { packagePath } from "../core/package.js";
+import { packageInfo } from "../system/package-info.js";
 import { useSpellings } from "../core/spelling.js";
 import { batchCommand } from "./batch.js";
 import { type CreateEngine, createEngineApart, createEngineLazily, createStorytellerLazily } from "./engine.js";
@@ -49,7 +48,7 @@ export function handleClosedPipes(): void {
 
 export function program(given?: CreateEngine): Command {
   const [createEngine, createStoryteller] = [given ?? createEngineLazily, given ?? createStorytellerLazily];
-  const { version, description } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
+  const { version, description } = packageInfo();
   const root = new Command("graphtell").description(description).version(version);
   const commands = [
     textCommand(createEngine),

@@ -1,8 +1,8 @@
+import { remember } from "../core/remember.js";
 import { GraphtellError } from "../core/errors.js";
 import { groupBy } from "../core/group-by.js";
 import { isBlank } from "../core/triple-input.js";
 import { type Draft, type Statement, Thing } from "./formats/draft.js";
-import { getOrAdd } from "./formats/keys.js";
 import { isSchemaOrg, localName, OWL } from "./formats/rdf/iri.js";
 import { negatesRow } from "../core/language/roles.js";
 import type { Reason } from "./formats/skips.js";
@@ -145,7 +145,7 @@ export class FactFinder {
   }
 
   private wordsOf(predicate: Thing): string | undefined {
-    return getOrAdd(this.words, predicate, () => {
+    return remember(this.words, predicate, () => {
       const { names, glossed } = this.context;
       const words = names.ofTerm(predicate) ?? (glossed.has(predicate.id) ? localName(predicate.id) : undefined);
       return (words && predicateWords(words)) || undefined;

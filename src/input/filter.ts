@@ -1,8 +1,8 @@
+import { remember } from "../core/remember.js";
 import { GraphtellError } from "../core/errors.js";
 import { quote } from "../core/parse.js";
 import { spelt } from "../core/spelling.js";
 import { columnKey } from "./formats/columns.js";
-import { getOrAdd } from "./formats/keys.js";
 import { iriIn, localName } from "./formats/rdf/iri.js";
 import type { Skips } from "./formats/skips.js";
 
@@ -25,7 +25,7 @@ export class PredicateFilter {
 
   match(id: string, words = ""): Match {
     if (this.include.length + this.exclude.length === 0) return NO_MATCH;
-    return getOrAdd(this.matches, `${id} ${words}`, () => {
+    return remember(this.matches, `${id} ${words}`, () => {
       const keys = [id, localName(id), words].map(columnKey).filter(Boolean);
       const fits = (pattern: string) =>
         pattern === id || keys.includes(columnKey(iriIn(pattern) ?? pattern.replace(/^[\w-]+:/, "")));

@@ -1,7 +1,8 @@
+import { remember } from "../core/remember.js";
 import { termWithId } from "../core/language/lexicon.js";
 import { isBlank } from "../core/triple-input.js";
 import { type Draft, type Statement, Thing, type Value } from "./formats/draft.js";
-import { getOrAdd, shortKey } from "./formats/keys.js";
+import { shortKey } from "./formats/keys.js";
 import { LANGUAGE_RANK, languageRank } from "./formats/language.js";
 import { looksOpaque } from "./formats/opaque.js";
 import {
@@ -78,7 +79,7 @@ export class Names {
 
   /** A subject's or an object's name. */
   of(thing: Thing): string | undefined {
-    return getOrAdd(this.names, thing, () => {
+    return remember(this.names, thing, () => {
       const row = thing.kind === "iri" ? this.ofRow(thing.id) : undefined;
       return row ?? (isClass(thing) ? this.ofTerm(thing) : this.find(thing, spaced));
     });
@@ -92,7 +93,7 @@ export class Names {
 
   /** The words of a predicate, a class or a unit. */
   ofTerm(term: Thing): string | undefined {
-    return getOrAdd(this.terms, term, () => {
+    return remember(this.terms, term, () => {
       const known = this.given.get(term.id) ?? WORDINGS.get(term.id);
       // A column may be called 2020 or x1. Of keys, only Wikidata's are ids.
       const isColumn = term.kind === "key" && !wikidataId(term.id);
@@ -114,7 +115,7 @@ export class Names {
   /** A parser numbers blank nodes as it meets them. An id made from the name outlasts changes to the file. */
   idOf(thing: Thing, name: string): string {
     if (thing.kind !== "blank") return thing.id;
-    return getOrAdd(this.blankIds, thing, () => this.draft.thingIds.take(`_:${digest(name)}`));
+    return remember(this.blankIds, thing, () => this.draft.thingIds.take(`_:${digest(name)}`));
   }
 
   private find(thing: Thing, inWords: (local: string) => string): string | undefined {

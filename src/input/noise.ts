@@ -1,5 +1,5 @@
+import { wordSet } from "../core/language/word-set.js";
 import { type Statement, Thing } from "./formats/draft.js";
-import { wordSet } from "./formats/keys.js";
 import { DBPEDIA, OWL, SKOS, wikidataId } from "./formats/rdf/iri.js";
 import type { Reason } from "./formats/skips.js";
 import { isFromInfobox } from "./dbpedia.js";

@@ -1,7 +1,8 @@
+import { wordSet } from "../core/language/word-set.js";
+import { remember } from "../core/remember.js";
 import { LIMITS, type Triple } from "../core/schemas.js";
 import { columnKey, UNLABELLED_EDGE } from "./formats/columns.js";
 import type { ColumnChoices, Thing } from "./formats/draft.js";
-import { getOrAdd, wordSet } from "./formats/keys.js";
 import { localName, wikidataId } from "./formats/rdf/iri.js";
 import { couldLimit, namesTime, NO, type Role, roleOf, spaced, truthOf, YES } from "../core/language/roles.js";
 import { isNumber } from "./formats/scalars.js";
@@ -124,7 +125,7 @@ export class Qualifiers {
   }
 
   private roleOf({ predicate, words, role }: Note): Role {
-    const { chosen, usual } = getOrAdd(this.roles, predicate, () => {
+    const { chosen, usual } = remember(this.roles, predicate, () => {
       const keys = [predicate.id, localName(predicate.id), words ?? ""].map(columnKey);
       const isAmong = (names: string[] = []) => names.some((name) => keys.includes(columnKey(name)));
       const { qualifierColumns, citationColumns } = this.options;

@@ -1,6 +1,6 @@
+import { remember } from "../core/remember.js";
 import type { Context } from "./facts.js";
 import { type Statement, Thing } from "./formats/draft.js";
-import { getOrAdd } from "./formats/keys.js";
 import { LANGUAGE_RANK, languageRank } from "./formats/language.js";
 import { isSchemaOrg, WIKIDATA, wikidataId } from "./formats/rdf/iri.js";
 import type { Reason } from "./formats/skips.js";
@@ -68,7 +68,7 @@ export class Screen {
   }
 
   private noiseOf(predicate: Thing): Reason | undefined {
-    return getOrAdd(this.byPredicate, predicate, () =>
+    return remember(this.byPredicate, predicate, () =>
       predicateNoise(predicate, this.context.draft.iris.get(`${WIKIDATA}${wikidataId(predicate.id)}`)),
     );
   }

@@ -1,7 +1,7 @@
+import { remember } from "../core/remember.js";
 import type { Facts, Triple } from "../core/schemas.js";
 import { isBlank } from "../core/triple-input.js";
 import type { Literal, Statement, Worded } from "./formats/draft.js";
-import { getOrAdd } from "./formats/keys.js";
 import { looksOpaque } from "./formats/opaque.js";
 import { wikidataId } from "./formats/rdf/iri.js";
 import type { Reason } from "./formats/skips.js";
@@ -90,6 +90,6 @@ export class WordedTeller {
   }
 
   private wordsOf(predicate: string): string {
-    return getOrAdd(this.words, predicate, () => predicateWords(predicate) || predicate);
+    return remember(this.words, predicate, () => predicateWords(predicate) || predicate);
   }
 }

@@ -5,7 +5,7 @@ export const asJson = (value: unknown): string => `${JSON.stringify(value, null,
 
 export const writeJson = (path: string, value: unknown): Promise<void> => writeWhole(path, asJson(value));
 
-export function tryJson(text: string): unknown {
+export function tryJson<Value = unknown>(text: string): Value | undefined {
   try {
     return JSON.parse(text);
   } catch {

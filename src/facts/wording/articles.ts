@@ -1,5 +1,6 @@
+import { wordSet } from "../../core/language/word-set.js";
 import { isEnglishWord } from "../../core/language/nlp.js";
-import { isCloth, nounIs, weightAs, wordSet } from "./dictionary.js";
+import { isCloth, nounIs, weightAs } from "./dictionary.js";
 import { articleFor, isGerund, isPlural, pluralOf } from "./inflect.js";
 import {
   DETERMINERS,

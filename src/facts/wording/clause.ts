@@ -1,5 +1,6 @@
+import { wordSet } from "../../core/language/word-set.js";
 import { withArticle, withArticles } from "./articles.js";
-import { weightAs, wordSet } from "./dictionary.js";
+import { weightAs } from "./dictionary.js";
 import { isGerund } from "./inflect.js";
 import { apposed } from "./nouns.js";
 import { type Phrase } from "./phrase.js";

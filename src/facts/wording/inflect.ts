@@ -1,4 +1,5 @@
-import { irregularBase, weightAs, wordSet } from "./dictionary.js";
+import { wordSet } from "../../core/language/word-set.js";
+import { irregularBase, weightAs } from "./dictionary.js";
 import { byWord } from "./remember.js";
 
 /** Base, past, and participle where that differs. WordNet does not tell the last two apart. */

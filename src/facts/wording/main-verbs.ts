@@ -1,6 +1,7 @@
+import { wordSet } from "../../core/language/word-set.js";
 import { withArticles } from "./articles.js";
 import { ATTRIBUTIVE, type Clause, complement } from "./clause.js";
-import { weightAs, wordSet } from "./dictionary.js";
+import { weightAs } from "./dictionary.js";
 import { isGerund, type Past, pastOf, presentBase, singularOf, withS } from "./inflect.js";
 import { type Guess, sure, unsure } from "./nouns.js";
 import { isDated, isNumeric, isThing } from "./values.js";

@@ -1,4 +1,5 @@
-import { nounIs, spellingsOf, wordSet } from "./dictionary.js";
+import { wordSet } from "../../core/language/word-set.js";
+import { nounIs, spellingsOf } from "./dictionary.js";
 import { singularOf } from "./inflect.js";
 
 export const CURRENCY_SIGNS = new Map(Object.entries({ USD: "$", EUR: "€", GBP: "£", JPY: "¥", INR: "₹" }));

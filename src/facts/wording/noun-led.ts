@@ -1,7 +1,8 @@
+import { wordSet } from "../../core/language/word-set.js";
 import { isCountable, withArticle } from "./articles.js";
 import { beFrame } from "./be-and-have.js";
 import { type Clause, dated, isDescribing } from "./clause.js";
-import { nounIs, weightAs, wordSet } from "./dictionary.js";
+import { nounIs, weightAs } from "./dictionary.js";
 import { articleFor, isGerund, isPlural, pastOf, singularOf } from "./inflect.js";
 import { type Guess, sure, unsure } from "./nouns.js";
 import { isOpaque } from "./spelling.js";

@@ -1,5 +1,6 @@
+import { wordSet } from "../../core/language/word-set.js";
 import { withArticle, withArticles } from "./articles.js";
-import { nounIs, weightAs, wordSet } from "./dictionary.js";
+import { nounIs, weightAs } from "./dictionary.js";
 import { articleFor, isPlural, pastOf, pluralOf, presentBase, singularOf } from "./inflect.js";
 import { isUnit } from "./measures.js";
 import { isOpaque } from "./spelling.js";

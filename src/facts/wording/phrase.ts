@@ -1,6 +1,7 @@
+import { wordSet } from "../../core/language/word-set.js";
 import { predicateWords } from "../../core/language/labels.js";
 import { isEnglishWord } from "../../core/language/nlp.js";
-import { spellingsOf, wordSet } from "./dictionary.js";
+import { spellingsOf } from "./dictionary.js";
 import { pastOf, singularOf } from "./inflect.js";
 import { BE, DETERMINERS, HAVE, isFunctionWord, PREPOSITIONS } from "./words.js";
 

@@ -1,5 +1,6 @@
+import { wordSet } from "../../core/language/word-set.js";
 import { isCountable } from "./articles.js";
-import { isCloth, nounCanBe, nounIs, spellingsOf, weightAs, wordSet } from "./dictionary.js";
+import { isCloth, nounCanBe, nounIs, spellingsOf, weightAs } from "./dictionary.js";
 import { flagFrame } from "./flags.js";
 import { isGerund, isPlural, pastOf, singularOf } from "./inflect.js";
 import { byPredicate, byWord } from "./remember.js";

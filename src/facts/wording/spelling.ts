@@ -1,5 +1,6 @@
+import { wordSet } from "../../core/language/word-set.js";
 import { isEnglishWord } from "../../core/language/nlp.js";
-import { spellingsOf, wordSet } from "./dictionary.js";
+import { spellingsOf } from "./dictionary.js";
 import { pastOf, presentBase, singularOf } from "./inflect.js";
 import { isComparative, isFunctionWord } from "./words.js";
 

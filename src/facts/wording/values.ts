@@ -1,6 +1,7 @@
+import { wordSet } from "../../core/language/word-set.js";
 import { DATE, dateInWords, momentInWords } from "../../core/language/dates.js";
 import { isProse } from "../text/prose.js";
-import { nounIs, spellingsOf, wordSet, weightAs } from "./dictionary.js";
+import { nounIs, spellingsOf, weightAs } from "./dictionary.js";
 import { pastOf, presentBase, singularOf } from "./inflect.js";
 import { CURRENCY_SIGNS, isUnit, measureIn } from "./measures.js";
 import { byPredicate } from "./remember.js";

@@ -1,4 +1,5 @@
-import { intransitivity, weightAs, wordSet } from "./dictionary.js";
+import { wordSet } from "../../core/language/word-set.js";
+import { intransitivity, weightAs } from "./dictionary.js";
 import { inPast, isPlural, pastOf, presentBase } from "./inflect.js";
 import { BE, HAVE, isAdverb, isLink, isParticiple, MODALS } from "./words.js";
 

@@ -1,4 +1,5 @@
-import { nounCanBe, nounIs, weightAs, wordSet } from "./dictionary.js";
+import { wordSet } from "../../core/language/word-set.js";
+import { nounCanBe, nounIs, weightAs } from "./dictionary.js";
 import { pastOf, singularOf } from "./inflect.js";
 
 export const PREPOSITIONS = wordSet(`aboard about above across after against along alongside among around as at atop

@@ -1,5 +1,6 @@
+import { remember } from "../../core/remember.js";
 import type { Triple } from "../../core/schemas.js";
-import { getOrAdd, shortKey, sortedBy } from "../formats/keys.js";
+import { shortKey, sortedBy } from "../formats/keys.js";
 import { wikidataId } from "../formats/rdf/iri.js";
 import { isPlaceholder } from "../formats/scalars.js";
 import { Skips } from "../formats/skips.js";
@@ -53,7 +54,7 @@ export function entitiesOf(triples: Triple[], isWorded = (triple: Triple) => tri
     if (mayLink(triple) && (triple.objectId !== undefined || namesThing(triple))) things.add(objectOf(triple));
 
   const found = new Map<string, { id: string; name: string; own: Triple[]; incoming: Triple[] }>();
-  const entry = (name: string, id = name) => getOrAdd(found, shortKey(id), () => ({ id, name, own: [], incoming: [] }));
+  const entry = (name: string, id = name) => remember(found, shortKey(id), () => ({ id, name, own: [], incoming: [] }));
   // A quantity of 7 is not the row whose id is 7.
   const identified = new Set(triples.filter((it) => (it.subjectId ?? it.subject) !== it.subject).map(subjectOf));
   for (const triple of triples) {
@@ -69,7 +70,7 @@ export function entitiesOf(triples: Triple[], isWorded = (triple: Triple) => tri
   const ownOrder = (own: Triple[]) => {
     const links = new Map<string, number>();
     const placeOf = (triple: Triple, index: number) =>
-      getOrAdd(links, shortKey(JSON.stringify([triple.predicate, objectOf(triple)])), () => index);
+      remember(links, shortKey(JSON.stringify([triple.predicate, objectOf(triple)])), () => index);
     const keys = own.map((it, index) => (isWorded(it) ? "~" : String(placeOf(it, index)).padStart(8, "0")));
     return sortedBy([...own.keys()], (index) => keys[index] + byContents(own[index]!)).map((index) => own[index]!);
   };

@@ -1,6 +1,7 @@
 // Orders that depend on what a graph says, and not on how its file happens to list it.
+import { remember } from "../../core/remember.js";
 import { type Draft, type Statement, Thing, type Value } from "../formats/draft.js";
-import { getOrAdd, sortedBy } from "../formats/keys.js";
+import { sortedBy } from "../formats/keys.js";
 import { digest } from "../ids.js";
 import { TYPE } from "../predicates.js";
 
@@ -16,7 +17,7 @@ export function sortStatements(draft: Draft): void {
   function objectKey(object: Value, depth: number): string {
     if (!(object instanceof Thing)) return `${object.value}\t${object.language ?? ""}\t${object.datatype ?? ""}`;
     if (object.kind !== "blank") return object.id;
-    return getOrAdd(contents[depth]!, object, () => {
+    return remember(contents[depth]!, object, () => {
       const inner = depth < DEPTH ? (object.statements ?? []).map((it) => keyOf(it, depth + 1)) : [];
       return `${object.label ?? ""}\t${digest(inner.sort().join("\n"))}`;
     });

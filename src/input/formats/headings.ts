@@ -1,5 +1,5 @@
+import { wordSet } from "../../core/language/word-set.js";
 import { spaced } from "../../core/language/roles.js";
-import { wordSet } from "./keys.js";
 
 const PEOPLE = wordSet(`person people employee staff member contact customer client student teacher professor player
   speaker candidate officer official patient user worker manager owner holder incumbent attendee participant`);

@@ -10,17 +10,9 @@ export const shortKey = (text: string): string => (text.length > LONGEST_KEY ? h
 export const groupBy = <Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> =>
   groupByKey(items, (item) => shortKey(keyOf(item)));
 
-/** `make` is called once for a key, even if it gives undefined. */
-export function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key) as Value;
-}
-
 /** By code units, which no locale changes. Items with equal keys keep their order. */
 export const sortedBy = <Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] =>
   items
     .map((item) => ({ item, key: keyOf(item) }))
     .sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key)))
     .map(({ item }) => item);
-
-export const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/));

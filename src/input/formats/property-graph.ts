@@ -1,10 +1,11 @@
+import { wordSet } from "../../core/language/word-set.js";
 import { quote } from "../../core/parse.js";
 import { isBlank } from "../../core/triple-input.js";
 import { addAttributes, notesOf } from "./attributes.js";
 import { columnKey, isAmong, UNLABELLED_EDGE } from "./columns.js";
 import { type Draft, type ParseOptions, type Statement, Thing } from "./draft.js";
 import { undirectedNote } from "./edges.js";
-import { shortKey, wordSet } from "./keys.js";
+import { shortKey } from "./keys.js";
 import { takeName, takeOtherName } from "./node-names.js";
 import { looksOpaque } from "./opaque.js";
 import { RDF, wikidataId } from "./rdf/iri.js";

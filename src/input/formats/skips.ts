@@ -1,6 +1,7 @@
+import { remember } from "../../core/remember.js";
 import type { Skipped } from "../../core/schemas.js";
 import { spelt } from "../../core/spelling.js";
-import { getOrAdd, shortKey } from "./keys.js";
+import { shortKey } from "./keys.js";
 import { shortened } from "./source.js";
 
 /** Why something is set aside, by the `code` that `skipped` gives it. */
@@ -67,9 +68,9 @@ export class Skips {
   /** `topic` is usually the predicate. `what` is called only for an entry that is listed. */
   add(code: Reason, topic: string, what: () => string, id?: string): void {
     if (this.bySubject && this.subject !== undefined) {
-      getOrAdd(this.bySubject, shortKey(this.subject), () => new Skips()).add(code, topic, what, id);
+      remember(this.bySubject, shortKey(this.subject), () => new Skips()).add(code, topic, what, id);
     }
-    const topics = getOrAdd(this.counts, code, () => new Map<string, number>());
+    const topics = remember(this.counts, code, () => new Map<string, number>());
     if (!topics.has(topic) && ++this.groups > MAX_GROUPS) topic = "various";
     const count = (topics.get(topic) ?? 0) + 1;
     topics.set(topic, count);

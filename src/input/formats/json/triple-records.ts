@@ -1,10 +1,11 @@
+import { remember } from "../../../core/remember.js";
 import { isRecord, parseRequest, quote } from "../../../core/parse.js";
 import { TripleInput, Verdict } from "../../../core/schemas.js";
 import { asTriple, refuseBlank, unknownKeys } from "../../../core/triple-input.js";
 import type { Draft, ParseOptions, Worded } from "../draft.js";
 import { chosenColumns, likelyEdge } from "../edge-header.js";
 import { EdgeMaker } from "../edges.js";
-import { getOrAdd, shortKey } from "../keys.js";
+import { shortKey } from "../keys.js";
 import type { Json } from "../scalars.js";
 import { at } from "../source.js";
 import { toolFor } from "../tools.js";
@@ -36,7 +37,7 @@ export function addTripleRecords(items: Item[], name: string, draft: Draft, opti
   const inputs: TripleInput[] = [];
   const makers = new Map<string, EdgeMaker | undefined>();
   const makerFor = (keys: string[], cells: unknown[]) =>
-    getOrAdd(makers, shortKey(keys.join("\0")), () => {
+    remember(makers, shortKey(keys.join("\0")), () => {
       const columns = chosenColumns(keys, likelyEdge(keys, [cells]), name, options);
       // Where a predicate is due, its absence is a fault.
       const isWhole = columns && (columns.predicates.length > 0 || keys[columns.subject] !== "subject");

@@ -1,5 +1,6 @@
+import { remember } from "../../../core/remember.js";
 import { type Draft, type Statement, Thing, type Value } from "../draft.js";
-import { getOrAdd, shortKey } from "../keys.js";
+import { shortKey } from "../keys.js";
 import { roleOf } from "../../../core/language/roles.js";
 import { localName, OWL, RDF, RDFS } from "./iri.js";
 
@@ -34,8 +35,8 @@ export function attachAnnotations(draft: Draft): void {
         draft.skips.add("negated", shown(predicate), () => what);
         continue;
       }
-      const own = getOrAdd(bySubject, subject, () => new Map<string, Annotated>());
-      const { notes } = getOrAdd(own, keyOf(predicate, object), () => ({ notes: [], what }));
+      const own = remember(bySubject, subject, () => new Map<string, Annotated>());
+      const { notes } = remember(own, keyOf(predicate, object), () => ({ notes: [], what }));
       notes.push(statements.filter((it) => !form.includes(it.predicate.id)).flatMap((it) => asNotes(it, unpacked)));
     }
   }
