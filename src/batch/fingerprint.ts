@@ -29,7 +29,7 @@ export const notesOf = (fingerprint: string): number => parseInt(fingerprint.sli
 export const isOutdated = (line: JobResultLine): boolean =>
   "verified" in line && line.fingerprint.slice(WORK_END) !== CHECKS;
 
-export const formatOfLine = (line: JobResultLine | null): string | undefined =>
+export const formatOfLine = (line: JobResultLine | undefined): string | undefined =>
   /^(v\d+)-[0-9a-f]+$/.exec(String(line?.fingerprint))?.[1];
 
 const sortKeys = (_key: string, value: unknown) =>

@@ -15,7 +15,7 @@ export const leftAlone = (name: string, why: string): GraphtellError =>
 export async function* earlierLines(output: Journal): AsyncGenerator<JournalLine & { line: JobResultLine }, void> {
   for await (const { text, number, end, isTorn } of output.lines()) {
     if (isTorn && (number > 1 || startsOurLine(text))) return;
-    const line = tryJson<JobResultLine>(text) ?? null;
+    const line = tryJson<JobResultLine>(text);
     const format = formatOfLine(line);
     if (!line || !format) throw leftAlone(output.name, `its line ${number} is not the output of graphtell batch`);
     if (format !== OUTPUT_FORMAT)

@@ -16,7 +16,7 @@ export type Result = Exclude<JobResultLine, { error: unknown }>;
 /** 52 bits of a fingerprint, which a number holds exactly. A clash only costs a record its reuse. */
 const keyOf = (work: string) => parseInt(work.slice(-13), 16);
 
-const isResult = (line: JobResultLine | null): line is Result =>
+const isResult = (line: JobResultLine | undefined): line is Result =>
   formatOfLine(line) === OUTPUT_FORMAT && !("error" in line!) && Array.isArray(line!.warnings);
 
 const cannotReuse = (name: string) => (why: string, cause?: unknown) =>
@@ -88,7 +88,7 @@ export class OldResults {
     let isOurs = false;
     const keys: number[] = [];
     for await (const { text, number, end } of readJournal(name)) {
-      const line = tryJson<JobResultLine>(text) ?? null;
+      const line = tryJson<JobResultLine>(text);
       const format = formatOfLine(line);
       const key = format ? keyOf(workOf(line!.fingerprint)) : -1;
       if (isResult(line)) {

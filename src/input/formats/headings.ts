@@ -23,7 +23,7 @@ const OTHERS = wordSet(`first last full birth death start end release home paren
   occupation continent latitude longitude habitat symptom ingredient dose col column field who what whom of per in`);
 
 const wordsOf = (cell: string) => spaced(cell.slice(0, 100).replace(/[([].*|(?<=\p{Ll}{3})_?\d$/u, "")).split(" ");
-const holds = (list: Set<string>, word: string) =>
+const holds = (list: ReadonlySet<string>, word: string) =>
   list.has(word) || list.has(word.replace(/s$/, "")) || list.has(word.replace(/ies$/, "y"));
 
 /** Whether a cell is a usual heading. "Birth place" is one, and "Norvale Museum" is not. */
