@@ -10,7 +10,7 @@ const SLASHED =
 const MIDNIGHT = "(?:T00:00:00(?:\\.0+)?Z?)?";
 
 /** A date with a year, as English writes it. Match it without regard to case. */
-export const DATE = `(?:${ISO}${MIDNIGHT}|${SLASHED}|${DAY}${GAP}${MONTH}${GAP}\\d{4}|${MONTH}(?: (?:the )?${DAY})?${GAP}\\d{4})(?![\\p{L}\\p{N}])`;
+export const DATE = `(?:${ISO}${MIDNIGHT}|${SLASHED}|${DAY}${GAP}${MONTH}${GAP}\\d{4}|${MONTH}(?: (?:the )?${DAY})?${GAP}\\d{4}|${MONTH} ${DAY} \\(\\d{4}(?=\\)))(?![\\p{L}\\p{N}])`;
 
 /** `1894-06-17`, or `1894-06` without a day, from a match of `DATE`. */
 export function dateKey(date: string): string {

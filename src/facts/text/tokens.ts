@@ -33,7 +33,7 @@ const PATTERN = new RegExp(
     `((?<![\\p{L}\\p{N}])${DATE})`,
     `(${CLOCK})`,
     // A system that prints its tokens apart writes 17.8 as "17 . 8".
-    `(${MINUS}?(?:(?<![\\p{L}\\p{N}.)])\\.)?\\p{Nd}+(?:(?:[.,]| \\. |\\. (?=0\\b(?!\\.\\d)))\\d+)*(?:(?:st|nd|rd|th)\\b)?)`,
+    `(${MINUS}?(?:(?<![\\p{L}\\p{N}.)])\\.)?\\p{Nd}+(?:(?:[.,]| \\. |\\. (?=0\\b(?!\\.\\d)))\\d+)*(?:(?:st|nd|rd|th|(?<=\\.\\d+)e\\+?\\d\\d?)\\b)?)`,
     "(['’]s\\b| ' s\\b)",
     "((?:\\p{L}\\.){2,}|\\p{L}[\\p{L}\\p{M}]*)",
     // A hyphen counts only where it ends a word, as in the rating BBB-.
@@ -98,6 +98,12 @@ const numberKey = (number: string): string =>
     .replace(/^-?\d{1,3}(,\d{3})+(?=$|\.\d+$)/, (grouped) => grouped.replaceAll(",", ""))
     .replace(/^(-?\d+)\.00?$/, "$1");
 
+/** `4.5e3` as 4500. */
+function figureKey(number: string): string {
+  const [digits = "", power] = number.split(/(?<=\d)e/i);
+  return power === undefined ? numberKey(digits) : scaled(numberKey(digits), Number(power));
+}
+
 const wordKey = memoised((word): string => fold(word.normalize("NFKC")).toLowerCase().replaceAll(".", ""));
 
 export const tokenise = memoised((text): readonly Token[] => {
@@ -107,7 +113,7 @@ export const tokenise = memoised((text): readonly Token[] => {
     const [found, date, clock, number, possessive, word] = match;
     if (possessive) continue;
     const kind = date ? "date" : clock || number ? "number" : word ? "word" : "sign";
-    const key = date ? dateKey(date) : clock ? clockKey(clock) : number ? numberKey(number) : wordKey(found);
+    const key = date ? dateKey(date) : clock ? clockKey(clock) : number ? figureKey(number) : wordKey(found);
     tokens.push({ kind, key, start: match.index, end: match.index + found.length, units: [] });
   }
   return attachUnits(tokens, text);

@@ -119,6 +119,7 @@ export class Examination {
     const { judge, questions, passage } = this;
     if (!judge || stated.some((fact) => this.isReading(fact, sentence)) || isHouseSentence(passage, sentence))
       return SURE;
+    if (passage.tokensOf(sentence).length === 0) return SURE;
     if (questions.isTooLong(sentence)) return TOO_LONG;
     if (this.addsOnlyHouseWords(sentence, stated)) return SURE;
     const houseWords = passage.tokensOf(sentence).filter((token) => this.backing.isHouseWord(token));
