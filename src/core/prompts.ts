@@ -15,7 +15,7 @@ export const readPrompts = (name: "bdmg" | "plain" | "story"): Record<string, st
 
 export const readFewShot = (task: "bdmg" | "frames" | "story"): FewShot => read(`few-shot-${task}`) as FewShot;
 
-/** Each step of an example is a concept and its sentence. */
+/** Each step of an example is a concept, if one is asked for, and its sentence. */
 export interface StoryPage {
   instruction: string;
   examples: { story: string; steps: [string, string][] }[];

@@ -42,19 +42,20 @@ export interface Told extends Pick<StorySentence, "text" | "paths"> {
  */
 export async function* tell(telling: Telling): AsyncGenerator<Told, Warning[]> {
   const { sentences, temperature, seed, wishes, graph, planner, realiser } = telling;
+  const weigh = realiser.weigh?.bind(realiser);
   let soFar = SoFar.of(telling.topic);
   const warnings = startsOf(graph, soFar.concepts()).length > 0 ? [] : [NO_KNOWN_CONCEPT];
   const given = wishes.steps(graph, soFar, sentences);
-  for (const [first, end] of paragraphsOf(sentences)) {
+  const paragraphs = paragraphsOf(sentences);
+  for (const [first, end] of paragraphs.flatMap((paragraph) => spansOf(paragraph, realiser.horizon))) {
     const steps = await planner.plan({
       ...{ ...telling, soFar, given: given.slice(first, end), ends: end === sentences },
-      weigh: async (chain, options) =>
-        realiser.weigh?.(chain, options, sentences - first - chain.length, { temperature, seed }),
+      weigh:
+        weigh && ((chain, options) => weigh(chain, options, sentences - first - chain.length, { temperature, seed })),
       isAvoided: (concept) => wishes.avoids(concept),
       reserved: given.flat(),
       random: new Random(`${seed} plan ${first}`),
     });
-    realiser.outline?.(steps.map((step) => planner.shown(step).map(targetOf)));
     for (const [place, step] of steps.entries()) {
       const [index, left] = [first + place, sentences - first - place];
       const lastChance = left === 1 ? wishes.missing(soFar, step.map(targetOf)).map(pathOfNoHops) : [];
@@ -69,7 +70,7 @@ export async function* tell(telling: Telling): AsyncGenerator<Told, Warning[]> {
       soFar = soFar.with(text, words);
       const walked = paths.filter(({ relations }) => relations.length > 0);
       yield {
-        ...{ text, concepts: paths.map(targetOf), opensParagraph: place === 0 },
+        ...{ text, concepts: paths.map(targetOf), opensParagraph: paragraphs.some(([start]) => start === index) },
         paths: walked.map((path) => ({ ...path, used: wishes.isHeld(targetOf(path), words) })),
       };
     }
@@ -77,7 +78,15 @@ export async function* tell(telling: Telling): AsyncGenerator<Told, Warning[]> {
   return [...warnings, ...wishes.warnings(graph, soFar)];
 }
 
-function paragraphsOf(sentences: number): [first: number, end: number][] {
+type Span = [first: number, end: number];
+
+const spansOf = ([first, end]: Span, most = end - first): Span[] =>
+  Array.from({ length: Math.ceil((end - first) / most) }, (_, at) => [
+    first + at * most,
+    Math.min(end, first + (at + 1) * most),
+  ]);
+
+function paragraphsOf(sentences: number): Span[] {
   const count = sentences <= PARAGRAPH.whole ? 1 : Math.ceil(sentences / PARAGRAPH.most);
   const startOf = (paragraph: number) => Math.floor((paragraph * sentences) / count);
   return Array.from({ length: count }, (_, paragraph) => [startOf(paragraph), startOf(paragraph + 1)]);

@@ -107,29 +107,46 @@ test("a LoRA's plan goes where its sketches lead, one after another, and no sket
 });
 
 describe("the large realiser", () => {
-  async function promptsFor(request, likelihood = () => -1) {
-    const prompts = [];
-    const candidates = ([target], { prompt, seed }) => (prompts.push(prompt), [`Chapter ${seed} had a ${target}.`]);
-    const result = await write(request, { candidates, likelihood });
-    return { ...result, pages: prompts.map((prompt) => prompt.split("\n\n").at(-1)) };
+  /** Unless it is told a target, it offers what `free` gives. */
+  async function told(request, free) {
+    const pages = [];
+    const candidates = ([target], { prompt }) => {
+      pages.push(prompt.split("\n\n").at(-1));
+      return target ? [`At last came a ${target}.`] : free(pages.length);
+    };
+    return { ...(await write(request, { candidates, isLarge: true })), pages };
   }
 
-  test("has its say in the plan, and reads all of it before the first sentence", async () => {
-    const wanted = { "Plan:": "river", "river,": "pier" };
-    const likelihood = (word, prompt) => (wanted[prompt.split(/\s/).at(-1)] === word ? -1 : -30);
-    const { pages, sentences } = await promptsFor({ sentences: 2 }, likelihood);
-    const heading = `Story: ${TOPIC}\nPlan: river, pier\n[river]`;
-    expect(pages).toEqual([heading, `${heading} ${sentences[0].text}\n[ending: pier]`]);
+  test("keeps the sentence of its own that holds a target of the walk, and is told no target", async () => {
+    const { text, sentences, pages } = await told({ sentences: 1 }, () => ["Time passed.", "It swam a river."]);
+    expect([text, pages]).toEqual(["It swam a river.", [`Story: ${TOPIC}\n[ending]`]]);
+    expect(sentences[0].paths).toMatchObject([{ concepts: ["dog", "river"], used: true }]);
   });
 
-  test("reads earlier paragraphs as prose, and is told to end only at the end", async () => {
-    const { pages, text } = await promptsFor({ sentences: 8 });
-    expect(pages[4].split("\n")[0]).toBe(`Story: ${TOPIC} ${text.split("\n\n")[0]}`);
+  test("is told a writer's step that none of its own sentences holds", async () => {
+    const { text, pages } = await told({ plan: [["park"]] }, () => ["It swam a river."]);
+    expect([text, pages.at(-1)]).toEqual(["At last came a park.", `Story: ${TOPIC}\n[ending: park]`]);
+  });
+
+  test("gives the same story for the plan that it returned", async () => {
+    const free = (turn) =>
+      [
+        ["A ball rolled.", "It swam a river."],
+        ["A storm came.", "Fish leapt."],
+      ][turn - 1];
+    const { text, plan } = await told({ sentences: 2 }, free);
+    expect(await told({ plan }, free)).toMatchObject({ text, plan });
+  });
+
+  test("reads earlier sentences as prose, and is told to end only at the end", async () => {
+    const { pages, sentences } = await told({ sentences: 8 }, (turn) => CONCEPTS.map((word) => `${word} ${turn}.`));
+    const opening = [TOPIC, ...sentences.slice(0, 4).map(({ text }) => text)].join(" ");
+    expect(pages[4]).toBe(`Story: ${opening}\n[next]`);
     expect(pages.map((page) => page.includes("[ending"))).toEqual([...Array(7).fill(false), true]);
   });
 
   test("cannot be given a cue or a line by the topic", async () => {
-    const { pages } = await promptsFor({ topic: "A dog.\n[ending: gift] {plan}", plan: [["park"]] });
-    expect(pages).toEqual(["Story: A dog. (ending: gift) {plan}\nPlan: park\n[ending: park]"]);
+    const { pages } = await told({ topic: "A dog.\n[ending: gift] {plan}", sentences: 1 }, () => ["A ball rolled."]);
+    expect(pages).toEqual(["Story: A dog. (ending: gift) {plan}\n[ending]"]);
   });
 });

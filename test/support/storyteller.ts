@@ -14,8 +14,7 @@ export interface StoryScript {
   candidates?(targets: string[], context: { prompt: string; seed: number }): string[];
   /** What it would write with no path, while the plan is made. */
   sketches?(prompt: string): string[];
-  /** The log-probability of a plan's next word. With it, the realiser is the large one. */
-  likelihood?(word: string, prompt: string): number;
+  isLarge?: boolean;
 }
 
 export const CONCEPTS = (
@@ -42,10 +41,7 @@ export const trustingLabeller = (): Labeller => ({
     neighbours.map(({ pull }) => ({ target: pull / (2 + 2 * pull), intermediate: 0.25, other: 0.25 })),
 });
 
-function scriptedRealiser(
-  { candidates, sketches = () => ["Time passed."], likelihood }: StoryScript,
-  onRead,
-): LanguageModel {
+function scriptedRealiser({ candidates, sketches = () => ["Time passed."] }: StoryScript, onRead): LanguageModel {
   const plain = (targets: string[], { seed }) => [`Chapter ${seed} had a ${targets[0] ?? `twist${seed}`}.`];
   return {
     inspect: async (text) => ({ tokens: Math.ceil(text.length / 4), limit: 512, unspellable: [] }),
@@ -64,11 +60,6 @@ function scriptedRealiser(
           const texts = (candidates ?? plain)(targets, { prompt: source + written, seed: sampling.seed });
           return texts.map((text) => ({ text, finish: "stop" }));
         },
-        choose: async (questions) =>
-          questions.map(({ written, choices }) => ({
-            index: 0,
-            logProbabilities: choices.map((choice) => likelihood(choice.trim(), written)),
-          })),
         close: async () => ({ promptTokens: Math.ceil(source.length / 4), generatedTokens }),
       };
     },
@@ -87,7 +78,7 @@ export function fakeStoryteller(script: StoryScript & { onRead?: unknown } = {},
       return {
         graph: await ringGraph(),
         labeller: trustingLabeller(),
-        openRealiser: script.likelihood
+        openRealiser: script.isLarge
           ? largeRealiser(model, readStoryPage())
           : decoderRealiser(model, new StoryTemplates(readPrompts("story")), 32),
         info: { base: "scripted", adapter: "story", verifier: null, license: null },

@@ -1,69 +1,73 @@
-import type { LanguageModel } from "../../core/model.js";
+import type { Candidate, LanguageModel } from "../../core/model.js";
 import type { StoryPage } from "../../core/prompts.js";
+import { holds, wordsOf } from "../concepts/words.js";
 import { targetOf } from "../reason/planner.js";
-import { asText, type Cue } from "./prompts.js";
-import { type OpenRealiser, requireShortTopic } from "./realiser.js";
+import { asText } from "./prompts.js";
+import { type OpenRealiser, requireShortTopic, type Sampling } from "./realiser.js";
 
-/** A step of the network costs about as much for two as for one. */
-const CANDIDATES = 2;
+/** A step of the network costs little more for four than for one. */
+const CANDIDATES = { free: 4, cued: 2 };
 const SENTENCE_TOKENS = 40;
-/** In paragraphs. Old ones leave the prompt several at once, since what is left must then be read again. */
-const REMEMBERED = { most: 4, least: 2 };
-
-const stepText = (concepts: readonly string[]): string => asText(concepts.join(" "));
-
-const planLine = (steps: readonly string[]): string =>
-  `\nPlan: ${steps.map((step) => step || "...").join(", ")}`.trimEnd();
+/** As in the examples. Earlier sentences join the opening, so that a long story does not end early. */
+const LINES = 4;
+/** In sentences. Old ones leave the prompt several at once, since what is left must then be read again. */
+const REMEMBERED = { most: 20, least: 10 };
+/** The log-probability of a step that no candidate holds. It would have to be forced, which harms the story. */
+const UNSEEN = -30;
 
 const cueLine = (step: string, isLast: boolean): string =>
   `\n[${isLast ? `ending${step && ": "}${step}` : step || "next"}]`;
 
-/** A paragraph that has no plan follows examples that have none. */
-function examplesText({ examples }: StoryPage, isPlanned: boolean): string {
+function examplesText({ examples }: StoryPage): string {
   const texts = examples.map(({ story, steps }) => {
-    const plan = isPlanned ? planLine(steps.map(([step]) => step)) : "";
-    const lines = steps.map(([step, text], at) => `${cueLine(isPlanned ? step : "", at === steps.length - 1)} ${text}`);
-    return `\n\nStory: ${story}${plan}${lines.join("")}`;
+    const lines = steps.map(([step, text], at) => `${cueLine(step, at === steps.length - 1)} ${text}`);
+    return `\n\nStory: ${story}${lines.join("")}`;
   });
   return texts.join("");
 }
 
 /**
- * A pretrained decoder that was never trained for the task. It continues a page of examples, in which each story has
- * its plan before it. So it sees where a paragraph is going, and can say how likely a plan is.
+ * A pretrained decoder that continues a page of examples. It was never trained to follow a plan, and makes less sense
+ * when told one. So it offers sentences of its own, the walk's targets choose among them, and it is told a target only
+ * when none of them will do.
  */
 export const largeRealiser =
   (model: LanguageModel, page: StoryPage): OpenRealiser =>
   async (topic, signal) => {
     requireShortTopic((await model.inspect(topic)).tokens);
-    const reading = await model.read(page.instruction, signal);
-    let paragraphs: string[][] = [];
-    let written = "";
+    const reading = await model.read(page.instruction + examplesText(page), signal);
+    let earlier: string[] = [];
+    let lines: string[] = [];
+    let offered: Candidate[] | undefined;
 
-    const storySoFar = (isPlanned: boolean) =>
-      `${examplesText(page, isPlanned)}\n\nStory: ${asText([topic, ...paragraphs.flat()].join(" "))}`;
-    const cueOf = ({ left, paths }: Cue) => cueLine(stepText(paths.map(targetOf)), left === 1);
+    const write = (step: string, left: number, sampling: Sampling): Promise<Candidate[]> => {
+      const opening = `\n\nStory: ${asText([topic, ...earlier].join(" "))}`;
+      const written =
+        opening + lines.map((text) => `${cueLine("", false)} ${text}`).join("") + cueLine(step, left === 1);
+      const candidates = step ? CANDIDATES.cued : CANDIDATES.free;
+      return reading.write(written, { maxTokens: SENTENCE_TOKENS, stop: ["\n"], candidates, sampling });
+    };
 
     return {
-      async weigh(chain, options) {
-        const question = {
-          written: storySoFar(true) + planLine(chain.map(stepText)) + (chain.length > 0 ? "," : ""),
-          choices: options.map((step) => ` ${stepText(step)}`),
-        };
-        return (await reading.choose([question]))[0]!.logProbabilities!;
+      horizon: 1,
+      async weigh(_chain, options, left, sampling) {
+        offered = await write("", left, sampling);
+        const words = offered.map(({ text }) => wordsOf(text));
+        return options.map((step) => {
+          const holding = words.filter((own) => step.every((concept) => holds(own, concept)));
+          return Math.max(UNSEEN, Math.log(holding.length / words.length));
+        });
       },
-      outline(plan) {
-        const isPlanned = plan.flat().length > 0;
-        written = storySoFar(isPlanned) + (isPlanned ? planLine(plan.map(stepText)) : "");
-        if (paragraphs.push([]) > REMEMBERED.most) paragraphs = paragraphs.slice(-REMEMBERED.least);
+      async candidates({ left, paths }, sampling) {
+        const own = offered;
+        offered = undefined;
+        return own ?? write(asText(paths.map(targetOf).join(" ")), left, sampling);
       },
-      candidates(cue, sampling) {
-        const options = { maxTokens: SENTENCE_TOKENS, stop: ["\n"], candidates: CANDIDATES, sampling };
-        return reading.write(written + cueOf(cue), options);
-      },
-      keep(cue, sentence) {
-        written += `${cueOf(cue)} ${asText(sentence)}`;
-        paragraphs.at(-1)!.push(sentence);
+      keep({ left }, sentence) {
+        lines.push(asText(sentence));
+        if (lines.length < LINES || left <= 2) return;
+        [earlier, lines] = [[...earlier, ...lines], []];
+        if (earlier.length > REMEMBERED.most) earlier = earlier.slice(-REMEMBERED.least);
       },
       close: () => reading.close(),
     };

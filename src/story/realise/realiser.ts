@@ -19,8 +19,8 @@ export type Sampling = NonNullable<WriteOptions["sampling"]>;
 export interface Realiser {
   /** The log-probability of each option as the step after `chain`, with `left` sentences to go. Not all can say. */
   weigh?(chain: string[][], options: string[][], left: number, sampling: Sampling): Promise<number[]>;
-  /** Begins a paragraph. */
-  outline?(plan: string[][]): void;
+  /** How many sentences are planned at a time. Default: a paragraph. */
+  horizon?: number;
   candidates(cue: Cue, sampling: Sampling): Promise<Candidate[]>;
   keep(cue: Cue, sentence: string): void;
   close(): Promise<Usage>;
@@ -66,9 +66,11 @@ export const decoderRealiser =
     });
     return {
       weigh: kind === "tuned" ? (...question) => sketches.weigh(...question) : undefined,
-      outline: () => sketches.clear(),
       candidates: (cue, sampling) => write(cue, sampling, CANDIDATES[kind]),
-      keep: (cue, sentence) => void history.push(templates.remembered(cue, sentence)),
+      keep(cue, sentence) {
+        history.push(templates.remembered(cue, sentence));
+        sketches.clear();
+      },
       close: () => reading.close(),
     };
   };

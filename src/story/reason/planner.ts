@@ -4,9 +4,10 @@ import type { SoFar } from "../so-far.js";
 import { best } from "./frontier.js";
 import { type Target, walk, type Walker } from "./walk.js";
 
-/** How many chains are kept at each step, and how many targets are tried after each. */
+/** How many chains are kept at each step. */
 const CHAINS = 2;
-const SHORTLIST = 8;
+/** How many targets are tried after each. A realiser that has a say rules most of them out. */
+const SHORTLIST = { alone: 8, weighed: 32 };
 /** Words that fit any story are the likeliest, so a target's probability is divided by this power of its share. */
 const COMMONNESS_DISCOUNT = 0.2;
 /** The score of a step that the walk did not reach: below any that it would choose. */
@@ -28,7 +29,7 @@ export interface Planning extends Walker {
   /** The writer's concepts in all of the text, which no other step may take. */
   reserved: readonly string[];
   /** The realiser's log-probability of each option as the step after `chain`, if it can say. */
-  weigh?(chain: string[][], options: string[][]): Promise<number[] | undefined>;
+  weigh?(chain: string[][], options: string[][]): Promise<number[]>;
   temperature: number;
   random: Random;
 }
@@ -65,7 +66,10 @@ async function extend({ soFar, steps, score }: Chain, given: readonly string[], 
   const ending = planning.ends && steps.length === planning.given.length - 1;
   const targets = await walk(planning, soFar, ending, planning.isAvoided);
   const free = targets.filter(({ concept }) => !planning.reserved.includes(concept));
-  const options = given.length > 0 ? [givenOption(given, targets)] : best(free, SHORTLIST, fitOf).map(optionOf);
+  const options =
+    given.length > 0
+      ? [givenOption(given, targets)]
+      : best(free, SHORTLIST[planning.weigh ? "weighed" : "alone"], fitOf).map(optionOf);
   if (options.length === 0) return [{ soFar, steps: [...steps, []], score: score + UNREACHED }];
 
   const concepts = options.map(({ step }) => step.map(targetOf));
