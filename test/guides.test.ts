@@ -56,8 +56,8 @@ test("Check an answer", async () => {
   });
 });
 
-test("Write a story", async () => {
-  const { stdout } = await workshop().run(`${blocksOf("stories", "sh")[0]} --sentences 1`);
+test("Write a story, with the realiser that is quick to fetch", async () => {
+  const { stdout } = await workshop().run(`${blocksOf("stories", "sh")[0]} --realiser small --sentences 1`);
   expect(stdout).toMatch(/^\S.+\n {2}[●○] \S+ → /);
 }, 600_000);
 

@@ -66,7 +66,7 @@ jobs:
           node dist/main.js batch examples/requests.jsonl --out results.jsonl
           node dist/main.js batch examples/requests.jsonl --out results.jsonl
       - name: Write a story
-        run: node dist/main.js story "Maya wanted to bake a cake." --sentences 1 --paths
+        run: node dist/main.js story "Maya wanted to bake a cake." --realiser small --sentences 1 --paths
       - run: node dist/main.js doctor
       - name: Test reading, scoring and served models
         run: npx vitest run test/core test/input test/lab/scoring test/models/remote test/models/providers

@@ -84,7 +84,6 @@ export async function recordOf(
   const { schema } = TASKS[task];
   const isField = (key: string) => Object.hasOwn(schema.shape, key);
   const textDigest = task === "story" ? null : digests.model.digest;
-  const { releasedDigest } = task === "story" ? {} : digests.model;
   let [id, isNumbered, isUnreadable]: [Id, boolean, boolean] = [line, true, true];
   try {
     const { id: own, ...fields } = parseLine(text, name, line);
@@ -97,7 +96,9 @@ export async function recordOf(
     }
     const given = Object.entries({ ...defaults, ...fields }).filter(([key]) => isField(key));
     const request = parseRequest(schema, Object.fromEntries(given));
-    const fingerprint = fingerprintOf(task, textDigest ?? (await digests.storyDigest(request)), request);
+    const digest = textDigest ?? (await digests.storyDigest(request));
+    const fingerprint = fingerprintOf(task, digest, request);
+    const releasedDigest = task === "story" ? /^(.+)\+/.exec(digest)?.[1] : digests.model.releasedDigest;
     const others = Object.keys(fields).filter((key) => !isField(key));
     // The released version put no `skipped` in the requests that it made for each entity.
     const withoutSkipped = { ...request, skipped: undefined };

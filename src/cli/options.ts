@@ -98,7 +98,7 @@ const collectAdapters = (value: string, earlier: string[] = []): string[] => [
 ];
 
 export const realiserOption = (): Option =>
-  setting("--realiser <size>", "the model that writes the story domain").choices(REALISERS);
+  setting("--realiser <size>", "the model that writes the story domain (default: large)").choices(REALISERS);
 
 /** The files that stories may use, and the model that may write them. */
 export function addStoryOptions(command: Command): Command {

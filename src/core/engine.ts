@@ -31,7 +31,7 @@ export interface EngineOptions {
   modelConcurrency?: number;
   /** Folders that `graphtell train story` wrote. A story request may name these, besides the shipped domains. */
   domains?: string[];
-  /** What writes the shipped `story` domain: a large model with a few examples, or the domain's own small one. */
+  /** What writes the shipped `story` domain: a large model with a few examples (the default), or the domain's own small one. */
   realiser?: (typeof REALISERS)[number];
   /** ConceptNet's assertions file, or a head-relation-tail list. Default: the one that was last named. */
   conceptNet?: string;
@@ -75,7 +75,10 @@ export interface Storyteller {
   story(request: StoryRequest, options?: CallOptions): Promise<StoryResult>;
   /** A bad request fails the first `next()`, before any event. */
   streamStory(request: StoryRequest, options?: CallOptions): AsyncGenerator<StoryEvent, void>;
-  /** Of the domain and concept graph that such a request would use. Work is reused only under the same one. */
+  /**
+   * Of the domain and concept graph that such a request would use. Work is reused only under the same one.
+   * Where a domain has two realisers, the chosen one follows a "+", and what precedes that is the digest of 0.1.0.
+   */
   storyDigest(request: Pick<StoryRequest, "domain" | "conceptGraph">): Promise<string>;
   close(): Promise<void>;
 }

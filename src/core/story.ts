@@ -57,9 +57,7 @@ export type StorySentence = z.infer<typeof StorySentence>;
 export const StoryResult = z.object({
   text: z.string().describe("The new sentences only. A long text has a blank line between paragraphs."),
   sentences: z.array(StorySentence),
-  plan: z
-    .array(z.array(z.string()))
-    .describe("The concepts that each sentence was asked for. A request takes it back."),
+  plan: z.array(z.array(z.string())).describe("Each sentence's targets. A request takes it back."),
   seed: z.int(),
   ...KgToTextResult.pick({ warnings: true, model: true, usage: true }).shape,
 });

@@ -25,7 +25,8 @@ export async function modelKeyOf(options: EngineOptions): Promise<string> {
     name && existsSync(name) && !isShipped("adapters", name) ? sampleOf(name) : name;
   const ownDomains = await Promise.all(domains.filter((name) => !isShipped("domains", name)).map(contentOf));
   const parts = [base, await Promise.all([verifier, adapter, ...adapters].map(contentOf)), ownDomains.sort()];
-  return digestOf(options.shapes === false ? [...parts, "no shapes"] : parts).slice(0, 16);
+  const changes = [options.shapes === false && "no shapes", options.realiser === "small" && "small realiser"];
+  return digestOf([...parts, ...changes.filter(Boolean)]).slice(0, 16);
 }
 
 /** A manifest holds its folder's hashes. Weights take too long to hash whole, and any training changes them all over. */

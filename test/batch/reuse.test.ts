@@ -201,3 +201,13 @@ test("a story is reused under the same domain, whatever the text model", async (
   expect((await batch(given, { ...options, reuse: old.output, loadEngine })).summary.reused).toBe(0);
   await expect(batch(given, { task: "story", defaults: { domain: "none" } })).rejects.toThrow("no such domain");
 });
+
+test("the stories of 0.1.0 are kept under either realiser, but neither takes the other's", async () => {
+  const under = (digest, reuse?) => {
+    const loadEngine = async () => ({ ...(await notingEngine([])), storyDigest: async () => digest });
+    return batch([{ topic: "A dog" }], { task: "story", loadEngine, reuse });
+  };
+  const [released, small] = [await under("roc"), await under("roc+small")];
+  expect((await under("roc+large", released.output)).summary.reused).toBe(1);
+  expect((await under("roc+large", small.output)).summary.reused).toBe(0);
+});

@@ -16,6 +16,7 @@ test("settings that load the same have one key, wherever their files lie", async
 test("other weights have another, even under the same name", async () => {
   const others = [
     ...[{}, { model: "large" }, { adapter: "webnlg" }, { adapter: "none" }, { adapters: ["open"] }],
+    ...[{ shapes: false }, { realiser: "small" }],
     ...["a", "b"].flatMap((x) => [{ adapter: adapter(x) }, { model: gguf(x) }, { domains: [adapter(x)] }]),
   ];
   expect(await distinct(...others)).toBe(others.length);

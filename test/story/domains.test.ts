@@ -51,6 +51,7 @@ test("the large realiser is for the shipped story domain alone", async () => {
   ]);
   const [large, small] = [stored({ realiser: "large" }), stored({ realiser: "small" })];
   expect(await large.digest({})).not.toBe(await small.digest({}));
+  expect(await stored({}).digest({})).toBe(await large.digest({}));
   expect(await large.digest({ domain: "product" })).toBe(await small.digest({ domain: "product" }));
 });
 

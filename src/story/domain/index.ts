@@ -52,7 +52,7 @@ interface Guest {
 /** An untrained model writes longer sentences than a domain's. */
 const FEW_SHOT_SENTENCE_TOKENS = 48;
 const LARGE_MODEL = `hf:${LARGE_SMOLLM2.repo}`;
-const DEFAULT_REALISER = "small";
+const DEFAULT_REALISER = "large";
 const RETRAIN = "Train the domain again.";
 
 /** Its examples are stories, so every other domain keeps its own realiser. */
@@ -109,8 +109,9 @@ export class StoredDomains implements Domains {
     const graph = choice.conceptGraph === "conceptnet" ? (await this.conceptNet()).sha256 : null;
     const guest = await this.guest(domain);
     const writer = guest ? [guest.base.sha256, guest.lora?.sha256, guest.fewShot] : [];
-    const large = (await this.isLarge(domain)) ? [LARGE_SMOLLM2.revision, readStoryPage()] : [];
-    return digestOf([base?.fingerprint, files, templates, sentenceTokens, graph, ...writer, ...large]);
+    const own = digestOf([base?.fingerprint, files, templates, sentenceTokens, graph, ...writer]);
+    if (guest || !isDefaultDomain(domain)) return own;
+    return `${own}+${(await this.isLarge(domain)) ? digestOf([LARGE_SMOLLM2.revision, readStoryPage()]) : "small"}`;
   }
 
   /** Checks the files that the options name, so that a mistake shows at the start. */
