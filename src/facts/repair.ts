@@ -1,5 +1,5 @@
 import type { Sentence } from "../core/schemas.js";
-import { GOOD } from "./bdmg/planner.js";
+import { COST_OF_A_PLACE, GOOD } from "./bdmg/planner.js";
 import type { Drafted } from "./bdmg/verbalise.js";
 import type { Attempt, Check, Writer } from "./bdmg/writer.js";
 import { citingAmong, readingOf, valuesOf, type Fact } from "./fact.js";
@@ -22,13 +22,14 @@ export interface Description {
 }
 
 const REPAIR_BEAMS = 4;
-const WORDING_BEAMS = 6;
+const WORDING_BEAMS = 5;
 /** Beams are much alike, so if the entailment model rejects this many it would reject the rest. */
 const DRAFTS_READ = 3;
 
 /** In merit. One sentence is better than two that read a little better. */
 const COST_OF_A_STOP = 0.15;
 const AS_GOOD = 0.12;
+const SURE_OF_KIND = 0.9;
 
 /** Writes one part of a graph. With a verifier, what it returns has passed its checks or is a fact's reading. */
 export class Describer {
@@ -76,8 +77,14 @@ export class Describer {
     );
   }
 
+  async personhood(facts: readonly Fact[]): Promise<number | undefined> {
+    return this.verifier?.personhood(facts);
+  }
+
+  /** Undefined if the facts leave it open. */
   async isPerson(facts: readonly Fact[]): Promise<boolean | undefined> {
-    return this.verifier?.isPerson(facts);
+    const chance = (await this.personhood(facts)) ?? 0.5;
+    return Math.max(chance, 1 - chance) >= SURE_OF_KIND ? chance > 0.5 : undefined;
   }
 
   /** Up to `count` ways to tell the facts, all about as good as the best. */
@@ -89,11 +96,12 @@ export class Describer {
   ): Promise<Description[]> {
     const { verifier } = this;
     const rate = async (texts: readonly Written[][]): Promise<{ sentences: Written[]; score: number }[]> => {
-      const rated = texts.filter(fits).map(async (sentences) => {
+      const rated = texts.filter(fits).map(async (sentences, place) => {
         const merit = (await verifier?.merit(facts, sentences)) ?? 1;
         const fallbacks = sentences.filter(({ writer }) => writer === "template").length;
         const lone = facts.length === 1 && !sentences.every((each) => clauseOf(each, facts)?.owned === false);
-        const score = merit - COST_OF_A_STOP * (sentences.length - 1 + Number(lone)) - fallbacks;
+        const score =
+          merit - COST_OF_A_STOP * (sentences.length - 1 + Number(lone)) - COST_OF_A_PLACE * place - fallbacks;
         return merit === FAILED ? [] : [{ sentences, score }];
       });
       return (await Promise.all(rated)).flat();
@@ -108,7 +116,9 @@ export class Describer {
     }
     if (!verifier) return sound.slice(0, 1).map(({ sentences }) => ({ sentences }));
     const best = Math.max(...sound.map(({ score }) => score));
-    const kept = sound.filter(({ score }) => score >= best - AS_GOOD).sort((a, b) => b.score - a.score);
+    const kept = sound
+      .filter(({ score }) => score >= Math.min(best, Math.max(GOOD, best - AS_GOOD)))
+      .sort((a, b) => b.score - a.score);
     return Promise.all(
       kept.slice(0, count).map(async ({ sentences }) => ({
         sentences,
@@ -128,7 +138,7 @@ export class Describer {
     return this.drafts(facts, { ...attempt, hidden: new Set(facts.flatMap(valuesOf)) });
   }
 
-  /** The ladder: other beams, with stand-ins if values were lost, then halves, and last the reading. */
+  /** The ladder: other beams, with stand-ins if values were lost, then halves, then beams that open with the subject, and last the reading. */
   private async repair(facts: readonly Fact[], verifier: Verifier, hidden?: ReadonlySet<string>): Promise<Written[]> {
     if (facts.length === 0) return [];
     const beams = await this.writer.write(facts, { mode: "direct", beams: REPAIR_BEAMS, hidden });
@@ -137,7 +147,20 @@ export class Describer {
     if (sound) return sound;
     const lost = hidden ? [] : verifier.screen(facts, drafts[0] ?? []).flatMap(({ missing }) => missing);
     if (lost.length > 0) return this.repair(facts, verifier, new Set(lost));
-    return facts.length > 1 ? inHalves(facts, (half) => this.repair(half, verifier)) : readings(facts);
+    if (facts.length > 1) return inHalves(facts, (half) => this.repair(half, verifier));
+    const plainer = await this.writer.write(facts, {
+      mode: "direct",
+      beams: REPAIR_BEAMS,
+      hidden,
+      opensWithSubject: true,
+    });
+    return (
+      (await bestSound(
+        facts,
+        plainer.map((sentences) => signed(sentences, "repair")),
+        verifier,
+      )) ?? readings(facts)
+    );
   }
 }
 
@@ -200,7 +223,6 @@ async function withJoins(facts: readonly Fact[], given: Description, verifier: V
       facts: [...first.facts, ...second.facts],
       writer,
     });
-    if ((await verifier.merit(facts, sentences.slice(0, index + 1), index)) === FAILED) continue;
     const { sound, confidence } = await verifier.check(facts, sentences);
     if (sound.every(Boolean)) description = { sentences, confidence };
   }

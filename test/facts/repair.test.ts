@@ -158,13 +158,13 @@ test.each([
 });
 
 test.each([
-  [0.99, 0, "model"],
-  [0.9, 0.99, "model"],
-  [0.9, 0.97, "repair"],
-  [0.3, 0.99, "repair"],
-])("a sentence that is just its facts by %s, and states each by %s, is the %s's", async (just, each, writer) => {
-  const sentence = (_, { direct }) => (direct ? "The grape of Orla is Syrah." : "Orla is made from Syrah.");
-  const entails = (_, claim) => (claim.startsWith("Exactly") ? just : claim.startsWith("Well") ? 1 : each);
+  ["Orla is made from the grape Syrah.", 0.91, "model"],
+  ["Orla is made from the grape Syrah.", 0.85, "repair"],
+  ["Orla is made from Syrah.", 0.98, "model"],
+  ["Orla is made from Syrah.", 0.91, "repair"],
+])("%j, which is just its fact by %s, is the %s's", async (text, just, writer) => {
+  const sentence = (_, { direct }) => (direct ? "The grape of Orla is Syrah." : text);
+  const entails = (_, claim) => (claim.startsWith("Exactly") ? just : 1);
   expect((await write({ sentence, entails }, { triples: [["Orla", "grape", "Syrah"]] })).sentences).toMatchObject([
     { writer },
   ]);

@@ -91,6 +91,22 @@ test.each([
     {},
     "Orla is not red and is soft.",
   ],
+  [
+    [
+      ["Orla was built in 2011.", "2011"],
+      ["Orla was built by Acme.", "Acme"],
+    ],
+    {},
+    "Orla was built in 2011 by Acme.",
+  ],
+  [
+    [
+      ["Orla has a rating of 3.", "3"],
+      ["Orla has 22 rooms.", "22"],
+    ],
+    {},
+    "Orla has a rating of 3 and has 22 rooms.",
+  ],
   [[RED, LINING], {}, "Orla is red, and its lining is silk."],
   [[RED, LINING], { owning: undefined }, "Orla is red. Orla's lining is silk."],
   [[["Orla is sold by Acme, which is big.", "Acme"], RED], {}, "Orla is sold by Acme, which is big. Orla is red."],
@@ -177,10 +193,12 @@ test.each([
 
 test.each([
   [{ weight: "2 kg" }, "Norvex weighs 24 kilo."],
+  [{ sow_month: "May" }, "Norvex's Sow month is Tolmark."],
+  [{ migratory: true }, "Norvex are migratory."],
   [{ rank: 40 }, "Norvex ranks 24th."],
   [{ material: "oak" }, "Norvex is made of steel, one of many steels."],
   [{ sold: "2020-05-04" }, "Norvex was sold on March 14, 2016, a day in March."],
-])("for %j, %j is no wording, since it changes its stand-in", (cells, text) => {
+])("for %j, %j is no wording to share", (cells, text) => {
   const shape = shaped("Orla", cells);
   expect(canFill([text], shape)).toBe(false);
 });

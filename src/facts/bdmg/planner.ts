@@ -16,7 +16,9 @@ export interface Budget {
 export type Critic = (sentences: readonly Cited[]) => Promise<number>;
 
 /** A sentence of this merit ends the search. */
-export const GOOD = 0.3;
+export const GOOD = 0.5;
+/** In merit. The writer's own order says much of how well its beams read. */
+export const COST_OF_A_PLACE = 0.08;
 
 /** Beams further behind than this are hardly ever taken. A critic looks further, for one unlike the likeliest, and further still for a wording that many records will share. */
 export const BEAM_MARGIN = { alone: 1.2, criticised: 2.5, shared: 5 };
@@ -85,10 +87,12 @@ export class ModelPlanner implements Planner {
   ): Promise<Tried> {
     const first = (await draft(subset, 1))[0] as Tried;
     const own = first.ranOn ? -1 : await meritOf(first);
-    let best = { tried: first, merit: own };
-    for (const tried of own < GOOD ? await draft(subset, this.budget.beams) : []) {
-      const merit = tried.ranOn || tried.text === first.text ? -1 : await meritOf(tried);
-      if (merit > best.merit) best = { tried: { ...tried, repaired: own < 0 }, merit };
+    let best = { tried: first, merit: own, score: own };
+    const others = own < GOOD ? (await draft(subset, this.budget.beams)).filter(({ text }) => text !== first.text) : [];
+    for (const [place, tried] of others.entries()) {
+      const merit = tried.ranOn ? -1 : await meritOf(tried);
+      const score = merit - COST_OF_A_PLACE * (place + 1);
+      if (score > best.score) best = { tried: { ...tried, repaired: own < 0 }, merit, score };
       if (merit >= GOOD) break;
     }
     if (best.merit >= 0 || subset.length === 1) return best.tried;

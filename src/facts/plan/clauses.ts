@@ -34,9 +34,9 @@ export const pluralVerb = (verb: string): string | undefined =>
 
 /** "The lining of Orla is silk" and "Ida is the maker of Orla" as "Orla's … is …". Any other sentence stays. */
 function asOwned(text: string, subject: string, value = ""): string {
-  const at = text.indexOf(` of ${subject}`);
-  if (at < 0) return text;
-  const [before, after] = [text.slice(0, at), text.slice(at + ` of ${subject}`.length)];
+  const link = ["of", "for", "at"].map((word) => ` ${word} ${subject}`).find((words) => text.includes(words));
+  if (!link) return text;
+  const [before, after] = [text.slice(0, text.indexOf(link)), text.slice(text.indexOf(link) + link.length)];
   const [, noun] = /^The ((?:(?!of )[\p{L}-]+ ?){1,4})$/u.exec(before) ?? [];
   if (noun && after.startsWith(" ")) return `${subject}'s ${noun}${after}`;
   const [, verb, role] = /^ (is|was) the ((?:(?!of )[\p{L}-]+ ?){1,4})$/u.exec(before.slice(value.length)) ?? [];
@@ -69,8 +69,26 @@ function participleOf({ words, owned, isCompound }: Clause): string | undefined 
   return pastOf(verb)?.passive ? phrase : undefined;
 }
 
+/** "by Acme", of "was built by Acme" after "was built in 2011". */
+function sameDeed(first: Clause, second: Clause): string | undefined {
+  const [[verb, link] = [], [again, otherLink, ...rest] = []] = [first, second].map((each) =>
+    participleOf(each)?.split(" "),
+  );
+  const isOneDeed = verb !== undefined && verb === again && first.facts.length === 1 && link !== otherLink;
+  return isOneDeed && [link, otherLink].includes("by") ? [otherLink, ...rest].join(" ") : undefined;
+}
+
+/** "has a rating of 3" and "has 22 rooms" must not become "a rating of 3 and 22 rooms". */
+const runsOn = (first: Clause | undefined, second: Clause): boolean =>
+  /\d$/.test(first?.words ?? "") && /^has \d/.test(second.words);
+
 /** Neighbours that match the same one of these share its verb. None has a "not" that could reach the next. */
-const SHARED = [/^has (?=an? |\d)/, /^is (?=[\d.,]+ \S+ \p{Ll}+$)/u, /^is (?=[\p{Ll}-]+$)/u];
+const SHARED = [
+  /^has (?=an? |\d|(?!not? |\p{Ll}+ed )(?:\p{Ll}+ ){0,2}\p{Ll}+s$)/u,
+  /^is (?=[\d.,]+ \S+ \p{Ll}+$)/u,
+  /^is (?=[\p{Ll}-]+$)/u,
+  /^was (?=(?:\p{Ll}+ed|built|made|written|born) (?:by|in|on|at) )/u,
+];
 
 /** The clauses' predicates, where "has a lid" and "has a handle" are one, and so are "is a lamp" and "is made by Acme". */
 function predicatesOf(clauses: readonly Clause[]): { words: string; isCompound: boolean }[] {
@@ -82,9 +100,10 @@ function predicatesOf(clauses: readonly Clause[]): { words: string; isCompound: 
     const isNamed =
       kind?.facts.every(isKind) && others.length === 0 && /^is an? (?:(?!of |in )\S+ ?)+$/.test(kind.words);
     const participle = isNamed && !kind?.isCompound && participleOf(clause);
-    if (kind && last && participle)
-      last.clauses = [{ ...kind, words: `${kind.words} ${participle}`, facts: [...kind.facts, ...clause.facts] }];
-    else if (verb && last?.verb === verb) last.clauses.push(clause);
+    const more = participle || (kind && others.length === 0 && sameDeed(kind, clause));
+    if (kind && last && more)
+      last.clauses = [{ ...kind, words: `${kind.words} ${more}`, facts: [...kind.facts, ...clause.facts] }];
+    else if (verb && last?.verb === verb && !runsOn(last.clauses.at(-1), clause)) last.clauses.push(clause);
     else runs.push({ verb, clauses: [clause] });
   }
   return runs.map(({ verb = /^/, clauses: own }) => ({

@@ -1,4 +1,4 @@
-import type { Fact } from "../fact.js";
+import { citingAmong, type Fact } from "../fact.js";
 import type { Description } from "../repair.js";
 import { isProse } from "../text/prose.js";
 import { tokenise } from "../text/tokens.js";
@@ -16,12 +16,7 @@ export async function describeList(facts: readonly Fact[], describe: Describe): 
   const runs = evenly([...facts.keys()], LARGEST_PART);
   const told = await Promise.all(runs.map((run) => describe(run.map((index) => facts[index] as Fact))));
   return {
-    sentences: told.flatMap(({ sentences }, run) =>
-      sentences.map((sentence) => ({
-        ...sentence,
-        facts: sentence.facts.map((index) => runs[run]?.[index] as number),
-      })),
-    ),
+    sentences: told.flatMap(({ sentences }, run) => citingAmong(runs[run] ?? [], sentences)),
     confidence: told[0]?.confidence && told.flatMap(({ confidence = [] }) => confidence),
   };
 }

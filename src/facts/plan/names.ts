@@ -36,6 +36,8 @@ export function isPluralName(name: string): boolean {
 export function articleOf(name: string): string {
   const [words, plain] = [name.split(" "), plainWordsOf(name)];
   const head = plain.at(-1)?.toLowerCase() ?? "";
+  if (/^\p{Ll}[\p{Ll}-]* \p{Ll}+$/u.test(name) && !isFunctionWord(words[0] ?? "") && nounIs(head, "animal", "plant"))
+    return "The ";
   if (words.length < 2 || !NAME.test(name) || /^(?:The|An?) |['’]s /.test(name)) return "";
   const isModel = plain.length < words.length && (plain.length > 1 || !isEnglishWord(head));
   return isModel || (plain.length > 1 && (isPluralName(name) || nounIs(head, "artifact"))) ? "The " : "";

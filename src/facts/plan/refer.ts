@@ -23,7 +23,7 @@ const ASIDE = /^, ((?:\p{Ll}+ed|made|built|sold|written|born) (?:by|in|on|at|fro
 /** Nor can ", which is red,", which then becomes the first of two clauses. */
 const RELATIVE = /^, (?:which|who)( [^,"]+),( .+)$/u;
 /** What stands before the subject in "The width of the Oslin Desk is". */
-const ATTRIBUTE = /^The ((?:(?!of )[\p{L}-]+ ){1,4})of (?:the )?$/u;
+const ATTRIBUTE = /^The ((?:(?!of )[\p{L}-]+ ){1,4})(?:of|for) (?:the )?$/u;
 
 /**
  * Parts and repairs are written apart, so each names its subject in full. Where one goes on about the subject of the sentence

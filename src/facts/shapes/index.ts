@@ -19,6 +19,8 @@ const WORDINGS = 3;
 const MOST_KEPT = 50_000;
 /** So many of a subject's facts vote on whether it is a person. */
 const VOTERS = 8;
+/** What the checker says of a fact that shows nothing, and the log-odds that settle the matter, or that a thing's name has. */
+const [USUAL_PERSONHOOD, DECISIVE, OF_A_THING] = [0.33, 2, -3];
 const OWNING: Record<string, string> = { female: "her", male: "his" };
 
 type Wording = Description & { patterns: Pattern[] };
@@ -41,7 +43,7 @@ export function isRecord({ facts, edges }: Prepared): boolean {
  */
 export class Shapes {
   private readonly wordings = new Once<Wording[]>();
-  private readonly people = new Once<boolean | undefined>();
+  private readonly people = new Once<number | undefined>();
 
   wordingsOf(shape: Shape, attempt: Attempt, isChecked: boolean, shared: Shared): Promise<Wording[]> {
     const patternsOf = (sentences: readonly Written[]): Pattern[] =>
@@ -61,9 +63,9 @@ export class Shapes {
     );
   }
 
-  isPerson(fact: Fact, shared: Shared): Promise<boolean | undefined> {
+  personhood(fact: Fact, shared: Shared): Promise<number | undefined> {
     const facts = shapeOf([fact], new Map(), "sorts").facts.map((each) => ({ ...each, subject: NEUTRAL_NAME }));
-    return kept(this.people, facts, () => shared((describer) => describer.isPerson(facts)));
+    return kept(this.people, facts, () => shared((describer) => describer.personhood(facts)));
   }
 }
 
@@ -102,9 +104,13 @@ export class ShapeTeller implements Teller {
     return remember(this.people, subject, async () => {
       if (isTitle(subject)) return false;
       const voters = (this.factsOn.get(subject) ?? []).slice(0, VOTERS);
-      const votes = await Promise.all(voters.map((fact) => this.shapes.isPerson(fact, this.shared)));
-      const lead = votes.reduce((sum, vote) => sum + (vote === undefined ? 0 : vote ? 1 : -1), 0);
-      return lead === 0 && (mayBePerson(subject) || !articleOf(subject)) ? undefined : lead > 0;
+      const chances = await Promise.all(voters.map((fact) => this.shapes.personhood(fact, this.shared)));
+      const byName = !mayBePerson(subject) && articleOf(subject) ? OF_A_THING : 0;
+      const odds = chances.reduce<number>(
+        (sum, chance = USUAL_PERSONHOOD) => sum + logOdds(chance) - logOdds(USUAL_PERSONHOOD),
+        byName,
+      );
+      return Math.abs(odds) < DECISIVE ? undefined : odds > 0;
     });
   }
 
@@ -165,6 +171,8 @@ function runsOf(facts: readonly Fact[]): number[][] {
   const keyOf = (fact: Fact): string => JSON.stringify([fact.frame, isAlone(fact) ? [fact.object] : fact.subject]);
   return [...groupBy(facts.keys(), (index) => keyOf(facts[index] as Fact)).values()];
 }
+
+const logOdds = (chance: number): number => Math.log((chance + 0.01) / (1.01 - chance));
 
 /** By the record's name, and apart for each of its facts. */
 const lotOf = ([first]: readonly Fact[]): number => crc32(`${first?.subject}\n${first?.predicate}`);

@@ -1,6 +1,6 @@
 import { capital } from "../../core/language/fold.js";
 import { remember } from "../../core/remember.js";
-import { isFlag, isKind, objectsOf, relationWords, type Fact } from "../fact.js";
+import { isFlag, isKind, objectsOf, readingOf, relationWords, type Fact } from "../fact.js";
 import { surnameOf } from "../plan/names.js";
 import { isProse } from "../text/prose.js";
 import { stem, tokenise } from "../text/tokens.js";
@@ -81,7 +81,15 @@ export class Pattern {
       [example, capital(example), surnameIn(example) ?? []].flat(),
     );
     const any = forms.sort((a, b) => b.length - a.length).join("|") || "$^";
-    this.pieces = text.split(new RegExp(`(?<![\\p{L}\\d]|\\d[.,])(${any})(?![\\p{L}\\d]|[.,]\\d)`, "u"));
+    // Whether a subject takes "the" depends on its own name.
+    const bare = shape.facts.reduce(
+      (left, { subject, frame }) =>
+        /the \{subject\}/i.test(frame ?? "")
+          ? left
+          : left.replace(`the ${subject}`, subject).replace(`The ${subject}`, subject),
+      text,
+    );
+    this.pieces = bare.split(new RegExp(`(?<![\\p{L}\\d]|\\d[.,])(${any})(?![\\p{L}\\d]|[.,]\\d)`, "u"));
   }
 
   /** Whether no trace of a stand-in, such as its plural or its year, would be left in a record's sentence. */
@@ -121,12 +129,17 @@ export class Pattern {
   }
 }
 
-/** Whether the sentences can be filled in: each stand-in is there as it was given, with its unit, and in no other form. */
+/** Whether the sentences can be filled in: each stand-in is there as it was given, with its unit, and in no other form. No word has gained a capital, nor the subject a plural verb. */
 export function canFill(texts: readonly string[], shape: Shape): boolean {
   const patterns = texts.map((text) => new Pattern(text, shape));
   const whole = texts.join(" ");
   const amounts = shape.facts.flatMap(objectsOf).filter((value) => /^\d+ \p{L}{1,3}$/u.test(value));
+  const read = shape.facts.map(readingOf).join(" ");
+  const hasSlip =
+    (whole.match(/(?<=[^.] )\p{Lu}\p{Ll}+/gu) ?? []).some((word) => !read.includes(word)) ||
+    (shape.facts.length === 1 && new RegExp(`^${shape.facts[0]?.subject} (?:are|were|have|do) `).test(whole));
   return (
+    !hasSlip &&
     patterns.every(({ isClean }) => isClean) &&
     [...shape.values.keys()].every((example) => patterns.some((pattern) => pattern.has(example))) &&
     amounts.every((amount) => new RegExp(`${amount.replace(" ", "[ -]")}\\b`).test(whole))

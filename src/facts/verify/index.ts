@@ -5,7 +5,7 @@ import type { Judge } from "./judge.js";
 import { flawsOf, isFlawless, type Flaws } from "./own-text.js";
 import { isPerson } from "./questions.js";
 import { type Review, review, type ReviewOptions } from "./review.js";
-import { hasSlip } from "./rewording.js";
+import { dropsWord, hasSlip } from "./rewording.js";
 import { withStyle } from "./style.js";
 
 export { Judge } from "./judge.js";
@@ -29,9 +29,8 @@ interface Examined {
 /** What `merit` gives a sentence that fails its check. */
 export const FAILED = -1;
 
-/** Set on dev. Short of sure that a sentence says just its facts, the model must be all but certain of each. */
-const JUST = { sure: 0.98, least: 0.4, ofEach: 0.985 };
-const SURE_OF_KIND = 0.9;
+/** That a sentence says just its facts, set on dev. One that fuses facts, or drops a word of theirs, is more often wrong. */
+const JUST = { alone: 0.9, fused: 0.95, reworded: 0.97 };
 
 const NONE: Flaws = { missing: [], added: [], other: [] };
 
@@ -73,10 +72,9 @@ export class Verifier {
     return Math.min(...(await Promise.all(own.map((sentence) => examined.examination.readsWell(sentence)))));
   }
 
-  /** Of the subject that the facts share. Undefined if they leave it open. */
-  async isPerson(facts: readonly Fact[]): Promise<boolean | undefined> {
-    const { entailment = 0.5 } = (await this.judge?.ask(isPerson(facts))) ?? {};
-    return Math.max(entailment, 1 - entailment) >= SURE_OF_KIND ? entailment > 0.5 : undefined;
+  /** The chance that the subject which the facts share is a person. */
+  async personhood(facts: readonly Fact[]): Promise<number | undefined> {
+    return (await this.judge?.ask(isPerson(facts)))?.entailment;
   }
 
   /** Checks anyone's text, in which nothing says which sentence is meant to state what. */
@@ -96,13 +94,14 @@ export class Verifier {
     if (!isInOwnStyle && (hasSlip(examination.passage.facts, stated, text) || examination.misleads(sentence, stated)))
       return undefined;
     const just = await examination.tellsJust(sentence, stated);
-    if (just !== undefined && (just >= JUST.sure || just < JUST.least)) return just < JUST.least ? undefined : just;
+    const isReworded = stated.some((fact) => dropsWord(fact, text));
+    const bar = isReworded ? JUST.reworded : stated.length > 1 ? JUST.fused : JUST.alone;
+    if (just !== undefined) return just >= bar ? just : undefined;
     const answers = await Promise.all([
       ...stated.map((fact) => examination.states(fact, sentence)),
       examination.supports(sentence, stated),
     ]);
-    const least = Math.min(...answers.map(({ confidence }) => confidence));
-    return answers.every(({ holds }) => holds) && (just === undefined || least >= JUST.ofEach) ? least : undefined;
+    return answers.every(({ holds }) => holds) ? Math.min(...answers.map(({ confidence }) => confidence)) : undefined;
   }
 
   private examine(facts: readonly Fact[], sentences: readonly Citing[]): Examined {

@@ -1,3 +1,4 @@
+import { wordSet } from "../../core/language/word-set.js";
 import { beFrame, haveFrame } from "./be-and-have.js";
 import { ATTRIBUTIVE, type Clause, complement } from "./clause.js";
 import { nounIs, weightAs } from "./dictionary.js";
@@ -87,6 +88,10 @@ function measured({ words, slot }: Measure): string[] {
   return describes ? [...words, noun] : words;
 }
 
+/** Before "type", these name the subject itself. `fuel type` and `blood type` do not. */
+const WHOLES = wordSet(`product item object property asset device part vehicle ship vessel aircraft bike building
+  document event organization organisation company facility venue accommodation`);
+
 /** Verbs whose object comes before the rest: "keeps O in check", "replaced O as host". */
 const OBJECT_FIRST =
   /^((?:keeps|kept|puts?|takes|took|holds|held|brings|brought)(?= (?:in check|out of business|offline|online|hostage|private|to court|at risk)$)|(?:replace|succeed)\w*(?= as \S+$)|sue[sd](?= for \S+(?<!s)$)) (.+)$/;
@@ -127,7 +132,13 @@ function clauseFrame(clause: Clause): Guess {
     return clauseFrame({ ...clause, words: words.slice(1) });
   // Museums head their columns "place made" and "date acquired", whatever form the value has.
   const [head = "", done = ""] = words;
-  if (words.length === 2 && /^(?:place|date|year)$/.test(head) && isParticiple(done) && !isNumeric(kind))
+  if (
+    words.length === 2 &&
+    /^(?:place|date|year)$/.test(head) &&
+    isParticiple(done) &&
+    done !== "served" &&
+    !isNumeric(kind)
+  )
     return sure(`{subject} was ${done} in {object}`);
   const [, during, office = ""] = /^(.+) while (.+)$/.exec(phrase) ?? [];
   if (during && isThing(kind) && isPerson(words.at(-1) ?? ""))
@@ -144,7 +155,9 @@ function clauseFrame(clause: Clause): Guess {
   // A noun that the dictionary has whole holds no verb: "alter ego".
   if (words.length === 2 && !words.some(isLink) && !pastOf(head) && weightAs("noun", words.join("_")) > 0)
     return nounFrame(words, kind, hasUnit);
-  if (isThing(kind) && /^(?:type|an?|isa|is an?|instance of)$/.test(phrase)) return sure("{subject} is a {object}");
+  const isType = words.length === 2 && done === "type" && WHOLES.has(head);
+  if (isThing(kind) && (isType || /^(?:type|an?|isa|is an?|instance of)$/.test(phrase)))
+    return sure("{subject} is a {object}");
   const [, denial, denies] = /^(not yet|not|no longer) (.+)$/.exec(phrase) ?? [];
   if (denies) {
     const { frame, doubtful } = clauseFrame({ ...clause, words: denies.split(" ") });

@@ -119,8 +119,23 @@ function asDegree({ value }: Told, words: readonly string[]): Told | undefined {
   return { frame: denial.replace(gap, "{object}"), value: value.toLowerCase() };
 }
 
+const DEEDS = new Map(
+  Object.entries({
+    ...{ release: "released", launch: "launched", hire: "hired", completion: "completed", publication: "published" },
+    ...{ manufacture: "manufactured", construction: "built", build: "built", installation: "installed" },
+  }),
+);
+
+/** "was released in 2008", for "The release year of S is 2008". */
+function asDeed({ frame, value }: Told): Told | undefined {
+  const [, noun = ""] = /^The (\p{Ll}+) (?:year|date) of \{subject\} is \{object\}$/u.exec(frame) ?? [];
+  const link = /\d, \d{4}/.test(value) ? "on" : "in";
+  return DEEDS.has(noun) ? { frame: `{subject} was ${DEEDS.get(noun)} ${link} {object}`, value } : undefined;
+}
+
 /** A frame that graphtell chose, changed where the value shows that another says it better. Never a glossary's. */
 export function refitted(told: Told, kind: Kind, words: readonly string[]): Told {
+  if (kind === "date") return asDeed(told) ?? told;
   if (kind !== "thing") return (isNumeric(kind) && asSize(told, kind)) || told;
   const better = asFeature(told, words) ?? asDegree(told, words);
   if (better) return better;

@@ -8,6 +8,8 @@ import { isAdjective, isFunctionWord, isPerson, PREPOSITIONS } from "./words.js"
 /** Their "on" or "in" is not one of time. */
 const FIXED = /\b(?:depend|rel[iy]|base|focus|report|comment|result|interest|speciali)\w* (?:on|in) $/;
 
+const GOODS = /^(?:furniture|equipment|clothing|jewell?e?ry|luggage|machinery|.+wear|.+ware)$/;
+
 /** Fits a frame to the value in one slot: a or an, on or in, and a sign or unit, which joins the value. */
 export function settle(frame: string, slot: string, given: string, kind: Kind): { frame: string; value: string } {
   const at = frame.indexOf(slot);
@@ -75,5 +77,8 @@ function singularAfterOne(after: string): string {
 function takesArticle(value: string, after: string): boolean {
   if (/^(?:an?|the) /i.test(value)) return false;
   const last = value.split(" ").at(-1) ?? "";
-  return /^ \p{L}/u.test(after) || !(isAdjective(last) && weightAs("adj", last) > 0 && weightAs("noun", last) === 0);
+  const isUncounted =
+    /^\p{Ll}+$/u.test(last) && !/ (?:of|for|in) /.test(value) && (singularOf(last) !== undefined || GOODS.test(last));
+  const describes = isAdjective(last) && weightAs("adj", last) > 0 && weightAs("noun", last) === 0;
+  return /^ \p{L}/u.test(after) || !(describes || isUncounted);
 }

@@ -35,10 +35,10 @@ test("a unit is backed by the predicate", async () => {
 });
 
 test("where both ends are named, the model decides, and the writer says what it read instead", async () => {
-  const entails = (premise, hypothesis) => (/width/.test(premise + hypothesis) ? 0.1 : 0.9);
+  const entails = (premise, hypothesis) => (/width/.test(premise + hypothesis) ? 0.02 : 0.9);
   const verdict = await verify("Orla Tower has a width of 1500. It opened on 17 June 1894.", { entails });
   expect(verdict.triples).toMatchObject([
-    { stated: false, confidence: 0.1, found: "another relation", reading: "Orla Tower has a height of 1,500." },
+    { stated: false, confidence: 0.02, found: "another relation", reading: "Orla Tower has a height of 1,500." },
     { stated: true, confidence: 0.9 },
   ]);
   expect(verdict.faults).toMatchObject([

@@ -30,6 +30,13 @@ describe("a catalogue's shorthand is spelt out", () =>
     TAKE_WITH_FOOD | Y | Ash is to be taken with food.
     depositTaken | false | A deposit was not taken for Ash.
     coversTo | 1812 | Ash covers to 1812.
+    property_type | bungalow | Ash is a bungalow.
+    product_type | furniture | Ash is furniture.
+    product_type | oven | Ash is an oven.
+    fuel_type | diesel | The fuel type of Ash is diesel.
+    release_year | 2008 | Ash was released in 2008.
+    hire_date | 2017-02-06 | Ash was hired on February 6, 2017.
+    hire_date | 2031-02-06 | The hire date of Ash is February 6, 2031.
     sqft | 945 | The area of Ash is 945 sq ft.
     not_available_for_loan | true | Ash is not available for loan.
   `));
