@@ -196,7 +196,7 @@ async function bestSound(
 }
 
 /** Each item has passed in the same words, so the list needs no check of its own. */
-function withLists(facts: readonly Fact[], given: readonly Written[]): Written[] {
+export function withLists(facts: readonly Fact[], given: readonly Written[]): Written[] {
   const sentences: Written[] = [];
   for (let start = 0, end = 1; start < given.length; start = end++) {
     const isList = (to: number): boolean =>

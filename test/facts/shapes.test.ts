@@ -107,6 +107,24 @@ test.each([
     {},
     "Orla has a rating of 3 and has 22 rooms.",
   ],
+  [
+    [["Orla is a case for phones.", "case for phones", "type"], OAK],
+    {},
+    "Orla is a case for phones and is made of oak.",
+  ],
+  [
+    [["Orla was owned by Acme.", "Acme"], RED, WEIGHT],
+    { fronts: true },
+    "Orla was owned by Acme, is red and weighs 2 kg.",
+  ],
+  [
+    [
+      ["Orla was sold in 2011.", "2011"],
+      ["Orla is sold by Acme.", "Acme"],
+    ],
+    {},
+    "Orla was sold in 2011 and is sold by Acme.",
+  ],
   [[RED, LINING], {}, "Orla is red, and its lining is silk."],
   [[RED, LINING], { owning: undefined }, "Orla is red. Orla's lining is silk."],
   [[["Orla is sold by Acme, which is big.", "Acme"], RED], {}, "Orla is sold by Acme, which is big. Orla is red."],
@@ -142,6 +160,19 @@ test.each([
   const { text } = await engine.kgToText({ triples: values.map((value) => ["Orla", predicate, value]) });
   for (const value of values) expect(text.split(value)).toHaveLength(2);
   expect(text).not.toContain("Texas, Paris");
+});
+
+test.each([
+  ["Vendel Boots", { price: 40, sole: "Rotek" }, /^The Vendel Boots have /],
+  ["General Motors", { founder: "Durant", plants: 40 }, /^General Motors has /],
+  [
+    "Trail Jacket",
+    { gender: "female", price: 40, sole: "Rotek", maker: "Acme", doors: 4 },
+    /^(?!.*\b(?:[Hh]er|She)\b).* It has /,
+  ],
+])("the thing %s, with %j, is told as %s", async (name, cells, text) => {
+  const { engine } = await engineWith({ entails: (_, claim) => (claim.endsWith("person.") ? 0 : 1) });
+  expect((await engine.kgToText(rowOf(name, cells))).text).toMatch(text);
 });
 
 test("a chain, and a graph of Wikipedia's titles, are no records", async () => {
@@ -185,6 +216,8 @@ test.each([
   ["Orla", { origin: "United States" }, "Norvex is from Tolmark.", "Orla is from the United States."],
   ["Orla", { origin: "Czech Republic" }, "Norvex is from Tolmark Republic.", "Orla is from the Czech Republic."],
   ["Orla", { maker: "United States Steel" }, "Norvex is made by Tolmark.", "Orla is made by United States Steel."],
+  ["Orla", { plug: "UK" }, "Norvex's plug is KX-204.", "Orla's plug is UK."],
+  ["Orla", { maker: "Yahoo!" }, "Norvex is made by Zd.", "Orla is made by Yahoo!"],
   ["Ida Roe", { age: 40 }, "Quell is 24.", "Roe is 40."],
 ])("for %s with %j, %j is filled in as %j", (name, cells, text, filled) => {
   const shape = shaped(name, cells, name.includes(" "));
@@ -194,6 +227,7 @@ test.each([
 test.each([
   [{ weight: "2 kg" }, "Norvex weighs 24 kilo."],
   [{ sow_month: "May" }, "Norvex's Sow month is Tolmark."],
+  [{ origin: "France" }, "Norvex is from the Tolmark."],
   [{ migratory: true }, "Norvex are migratory."],
   [{ rank: 40 }, "Norvex ranks 24th."],
   [{ material: "oak" }, "Norvex is made of steel, one of many steels."],

@@ -1,6 +1,8 @@
 import { capital } from "../../core/language/fold.js";
+import { wordSet } from "../../core/language/word-set.js";
 import { type Cited, type Fact, isKind, objectsOf } from "../fact.js";
 import { pastOf, presentBase } from "../wording/inflect.js";
+import { isFunctionWord } from "../wording/words.js";
 import { onlySubject, SINGULAR_VERB } from "./refer.js";
 
 /** What a sentence says of the subject that it opens with. */
@@ -38,7 +40,7 @@ function asOwned(text: string, subject: string, value = ""): string {
   if (!link) return text;
   const [before, after] = [text.slice(0, text.indexOf(link)), text.slice(text.indexOf(link) + link.length)];
   const [, noun] = /^The ((?:(?!of )[\p{L}-]+ ?){1,4})$/u.exec(before) ?? [];
-  if (noun && after.startsWith(" ")) return `${subject}'s ${noun}${after}`;
+  if (noun && /^ (?:is|are|was|were) /.test(after)) return `${subject}'s ${noun}${after}`;
   const [, verb, role] = /^ (is|was) the ((?:(?!of )[\p{L}-]+ ?){1,4})$/u.exec(before.slice(value.length)) ?? [];
   return role && text === `${value} ${verb} the ${role} of ${subject}` ? `${subject}'s ${role} ${verb} ${value}` : text;
 }
@@ -49,7 +51,7 @@ export function clauseOf({ text, facts: cited }: Cited, all: readonly Fact[]): C
   const subject = onlySubject(facts);
   if (subject === undefined) return undefined;
   const values = facts.flatMap(objectsOf);
-  const body = values.some((value) => value.endsWith(".") && text.endsWith(value)) ? text : text.replace(/\.$/, "");
+  const body = values.some((value) => /[.!?]$/.test(value) && text.endsWith(value)) ? text : text.replace(/\.$/, "");
   const plain = asOwned(body, subject, values[0]);
 
   const surname = subject.slice(subject.lastIndexOf(" ") + 1);
@@ -63,10 +65,14 @@ export function clauseOf({ text, facts: cited }: Cited, all: readonly Fact[]): C
   return { subject, opening, words, owned: owns !== undefined, isCompound, facts };
 }
 
+/** These are done once, so that "built by" loses nothing of "was built by", as "owned by" would. */
+const DONE_ONCE = wordSet(`made built founded born written released published created designed directed manufactured
+  produced painted established launched`);
+
 /** "is made of oak" as "made of oak". */
 function participleOf({ words, owned, isCompound }: Clause): string | undefined {
   const [, phrase, verb = ""] = (!owned && !isCompound && PASSIVE.exec(words)) || [];
-  return pastOf(verb)?.passive ? phrase : undefined;
+  return pastOf(verb)?.passive && (words.startsWith("is ") || DONE_ONCE.has(verb)) ? phrase : undefined;
 }
 
 /** "by Acme", of "was built by Acme" after "was built in 2011". */
@@ -74,7 +80,8 @@ function sameDeed(first: Clause, second: Clause): string | undefined {
   const [[verb, link] = [], [again, otherLink, ...rest] = []] = [first, second].map((each) =>
     participleOf(each)?.split(" "),
   );
-  const isOneDeed = verb !== undefined && verb === again && first.facts.length === 1 && link !== otherLink;
+  const isOneDeed =
+    verb !== undefined && DONE_ONCE.has(verb) && verb === again && first.facts.length === 1 && link !== otherLink;
   return isOneDeed && [link, otherLink].includes("by") ? [otherLink, ...rest].join(" ") : undefined;
 }
 
@@ -98,7 +105,10 @@ function predicatesOf(clauses: readonly Clause[]): { words: string; isCompound: 
     const last = runs.at(-1);
     const [kind, ...others] = last?.clauses ?? [];
     const isNamed =
-      kind?.facts.every(isKind) && others.length === 0 && /^is an? (?:(?!of |in )\S+ ?)+$/.test(kind.words);
+      kind?.facts.every(isKind) &&
+      others.length === 0 &&
+      /^is an? /.test(kind.words) &&
+      !kind.words.split(" ").slice(2).some(isFunctionWord);
     const participle = isNamed && !kind?.isCompound && participleOf(clause);
     const more = participle || (kind && others.length === 0 && sameDeed(kind, clause));
     if (kind && last && more)
@@ -124,9 +134,14 @@ export function sentenceOf(
 ): { text: string; verbs: number } | undefined {
   const [first] = clauses;
   if (!first || clauses.some(({ subject }) => subject !== first.subject)) return undefined;
-  const stopped = (text: string): string => (text.endsWith(".") ? text : `${text}.`);
+  const stopped = (text: string): string => (/[.!?]$/.test(text) ? text : `${text}.`);
   const agreeing = (words: string): string =>
-    isPlural ? words.replace(/(?<=^(?:also |only |now |never )?)\p{Ll}+/u, (verb) => pluralVerb(verb) ?? verb) : words;
+    isPlural
+      ? words.replace(
+          /(?<=^(?:also |only |now |never )?)\p{Ll}+|(?<= and )(?:is|was|has)\b/gu,
+          (verb) => pluralVerb(verb) ?? verb,
+        )
+      : words;
 
   const [doing, owned] = [clauses.filter((each) => !each.owned), clauses.filter((each) => each.owned)];
   const participle = fronts && doing.length === 3 && owned.length === 0 ? participleOf(first) : undefined;

@@ -25,19 +25,32 @@ export function shortName(name: string, facts: readonly Fact[]): string | undefi
 
 const plainWordsOf = (name: string): string[] => name.split(" ").filter((word) => !/\d/.test(word));
 
-/** "Vendel Boots", given that it names no person. */
+const OF_GOODS =
+  /\b(?:price|cost|msrp|sku|brand|materials?|colou?r|size|weight|width|height|depth|capacity|stock|warranty|manufacturer|diameter|mileage)\b/i;
+
+/** "The Brakk D18" and "the Vendel Boots are" suit goods, but not "Apollo 11" or "General Motors". */
+export const areOfGoods = (facts: readonly Fact[]): boolean => facts.some(({ predicate }) => OF_GOODS.test(predicate));
+
+export const isForSale = (facts: readonly Fact[]): boolean =>
+  facts.some(({ predicate }) => /\b(?:price|msrp|sku|brand|materials?|fabric|lining)\b/i.test(predicate));
+
+/** "Vendel Boots", given that it names goods. */
 export function isPluralName(name: string): boolean {
   const [head = "", ...others] = name.toLowerCase().split(" ").reverse();
   const isPhrase = others.some(isFunctionWord);
   return others.length > 0 && !isPhrase && isPlural(head) && nounIs(singularOf(head) ?? head, "artifact");
 }
 
-/** What opens a sentence on a thing: "The Oslin Desk" and "The Brakk D18", but "Norvex" and "Order 10248". */
+/** "reed vole" */
+export const isSpecies = (name: string): boolean =>
+  /^\p{Ll}[\p{Ll}-]* \p{Ll}+$/u.test(name) &&
+  !name.split(" ").some(isFunctionWord) &&
+  nounIs(name.split(" ")[1] ?? "", "animal", "plant");
+
+/** What opens a sentence on goods: "The Oslin Desk" and "The Brakk D18", but "Norvex" and "Order 10248". */
 export function articleOf(name: string): string {
   const [words, plain] = [name.split(" "), plainWordsOf(name)];
   const head = plain.at(-1)?.toLowerCase() ?? "";
-  if (/^\p{Ll}[\p{Ll}-]* \p{Ll}+$/u.test(name) && !isFunctionWord(words[0] ?? "") && nounIs(head, "animal", "plant"))
-    return "The ";
   if (words.length < 2 || !NAME.test(name) || /^(?:The|An?) |['’]s /.test(name)) return "";
   const isModel = plain.length < words.length && (plain.length > 1 || !isEnglishWord(head));
   return isModel || (plain.length > 1 && (isPluralName(name) || nounIs(head, "artifact"))) ? "The " : "";

@@ -2,7 +2,7 @@ import { groupBy } from "../../core/group-by.js";
 import { capital } from "../../core/language/fold.js";
 import { genderOf, isKind, type Fact } from "../fact.js";
 import { isCountable } from "../wording/articles.js";
-import { isPluralName, isTitle, shortName, surnameOf } from "./names.js";
+import { areOfGoods, isForSale, isPluralName, isTitle, shortName, surnameOf } from "./names.js";
 
 /** What may stand for a subject, as a sentence's first words. */
 interface Forms {
@@ -43,7 +43,8 @@ export class Referrer {
     this.factsOn = groupBy(facts, ({ subject }) => subject);
     for (const fact of facts) {
       const forms = OF_GENDER[genderOf(fact) ?? ""];
-      if (forms) this.forms.set(fact.subject, forms);
+      // A jacket's gender is its wearer's.
+      if (forms && !isForSale(this.factsOn.get(fact.subject) ?? [])) this.forms.set(fact.subject, forms);
     }
   }
 
@@ -79,7 +80,7 @@ export class Referrer {
       const facts = this.factsOn.get(subject) ?? [];
       const isPerson = !isTitle(subject) && (await this.isPerson(facts));
       const surname = isPerson ? shortName(subject, facts) : undefined;
-      const ofThing = isPluralName(subject) ? THEY : IT;
+      const ofThing = areOfGoods(facts) && isPluralName(subject) ? THEY : IT;
       this.forms.set(subject, isPerson === false ? ofThing : surname ? formsOf(surname) : undefined);
     }
     return this.forms.get(subject);

@@ -18,7 +18,7 @@ export function compose(
   mannerOf: (subject: string) => Manner & { name: string },
 ): Written[] {
   const clauses = sentences.map((sentence) => {
-    const clause = sentence.writer === "template" ? undefined : clauseOf(sentence, facts);
+    const clause = sentence.exact ? undefined : clauseOf(sentence, facts);
     return clause && { ...clause, opening: mannerOf(clause.subject).name };
   });
   const best: { cost: number; told: Written[] }[] = [{ cost: 0, told: [] }];

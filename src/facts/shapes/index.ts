@@ -5,10 +5,11 @@ import { remember } from "../../core/remember.js";
 import type { Attempt } from "../bdmg/writer.js";
 import { citingAmong, genderOf, readingOf, type Fact } from "../fact.js";
 import type { Teller } from "../narrate.js";
-import { articleOf, isPluralName, isTitle, mayBePerson } from "../plan/names.js";
+import type { Manner } from "../plan/clauses.js";
+import { areOfGoods, articleOf, isPluralName, isSpecies, isTitle, mayBePerson } from "../plan/names.js";
 import { isTable } from "../plan/outline.js";
 import type { Prepared } from "../prepare.js";
-import type { Describer, Description, Written } from "../repair.js";
+import { type Describer, type Description, withLists, type Written } from "../repair.js";
 import { NEUTRAL_NAME } from "../verify/questions.js";
 import { compose } from "./compose.js";
 import { canFill, Pattern, type Shape, shapeOf } from "./shape.js";
@@ -125,14 +126,8 @@ export class ShapeTeller implements Teller {
     };
     const filled = await Promise.all(runsOf(facts).map((run) => among(run, (own) => this.fill(own, people, attempt))));
 
-    const composed = compose(filled.flat(), facts, (subject) => {
-      const isThing = people.get(subject) === false;
-      const isPlural = isThing && isPluralName(subject);
-      const gender = this.factsOn.get(subject)?.map(genderOf).find(Boolean);
-      const owning = OWNING[gender ?? ""] ?? (isPlural ? "their" : isThing ? "its" : undefined);
-      const fronts = lotOf(facts) % 2 === 0;
-      return { name: (isThing ? articleOf(subject) : "") + subject, owning, isPlural, fronts };
-    });
+    const listed = withLists(facts, filled.flat());
+    const composed = compose(listed, facts, (subject) => this.mannerOf(subject, people.get(subject), facts));
     const sentences = await Promise.all(
       composed.map((sentence) =>
         !sentence.reused || this.own.screens(facts, sentence)
@@ -141,6 +136,15 @@ export class ShapeTeller implements Teller {
       ),
     );
     return { sentences: sentences.flat(), ...(this.own.isChecked && { confidence }) };
+  }
+
+  private mannerOf(subject: string, isPerson: boolean | undefined, part: readonly Fact[]): Manner & { name: string } {
+    const own = this.factsOn.get(subject) ?? [];
+    const areGoods = isPerson === false && areOfGoods(own);
+    const isPlural = areGoods && isPluralName(subject);
+    const article = isSpecies(subject) ? "The " : areGoods ? articleOf(subject) : "";
+    const owning = isPerson === false ? (isPlural ? "their" : "its") : OWNING[own.map(genderOf).find(Boolean) ?? ""];
+    return { name: article + subject, owning, isPlural, fronts: lotOf(part) % 2 === 0 };
   }
 
   private async fill(

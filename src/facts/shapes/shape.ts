@@ -67,7 +67,7 @@ export function shapeOf(
 const flagOf = ({ object }: Fact): string => String(/^(?:true|yes)$/i.test(object));
 
 const TAKES_THE =
-  /^(?:United (?:States(?: of America)?|Kingdom|Arab Emirates|Nations)|\w+ (?:Republic|Islands)|UK|USA?|UAE|EU|Netherlands|Philippines|Bahamas|Maldives|Gambia)(?:[.,;]| (?:and|but|in|on|with|by|for|at)\b)/;
+  /^(?:United (?:States(?: of America)?|Kingdom|Arab Emirates|Nations)|(?:Czech|Dominican|Slovak|Central African) Republic|\w+ Islands|UK|USA?|UAE|EU|Netherlands|Philippines|Bahamas|Maldives|Gambia)(?:[.,;]| (?:and|but|in|on|with|by|for|at)\b)/;
 
 /** A sentence on a shape, cut at its stand-ins. */
 export class Pattern {
@@ -113,14 +113,15 @@ export class Pattern {
     let text = "";
     for (const [index, piece] of this.pieces.entries()) {
       if (index % 2 === 0) {
-        const isStopped = text.endsWith(".") || (/[!?]$/.test(text) && piece.startsWith('"'));
+        const isStopped = /[.!?]$/.test(text);
         text += isStopped ? piece.replace(/^("?)\.$|^\.(")$/, "$1$2") : piece;
         continue;
       }
       const lower = values.get(piece.toLowerCase());
       const value = values.get(piece) ?? (lower === undefined ? surnameFor(piece, values) : capital(lower));
       const [before = "", after = ""] = [this.pieces[index - 1], this.pieces[index + 1]];
-      if (TAKES_THE.test(value + after) && /\b(?:in|from|of|to|by|is|and) $/.test(before)) text += "the ";
+      if (TAKES_THE.test(value + after) && /\b(?:in|from|of|to|by|and|(?:country|origin) (?:\S+ )?is) $/.test(before))
+        text += "the ";
       if (/ an? $/.test(before) || (index === 1 && /^An? $/.test(before)))
         text = text.replace(/n? $/, `${articleFor(value).slice(1)} `);
       text += value;
@@ -129,7 +130,7 @@ export class Pattern {
   }
 }
 
-/** Whether the sentences can be filled in: each stand-in is there as it was given, with its unit, and in no other form. No word has gained a capital, nor the subject a plural verb. */
+/** Whether the sentences can be filled in: each stand-in is there as it was given, with its unit, and in no other form. No word has gained a capital, nor a name an article, nor the subject a plural verb. */
 export function canFill(texts: readonly string[], shape: Shape): boolean {
   const patterns = texts.map((text) => new Pattern(text, shape));
   const whole = texts.join(" ");
@@ -137,6 +138,10 @@ export function canFill(texts: readonly string[], shape: Shape): boolean {
   const read = shape.facts.map(readingOf).join(" ");
   const hasSlip =
     (whole.match(/(?<=[^.] )\p{Lu}\p{Ll}+/gu) ?? []).some((word) => !read.includes(word)) ||
+    shape.facts.some(
+      ({ object, frame = "" }) =>
+        EXAMPLES.name.includes(object) && whole.endsWith(` the ${object}.`) && !frame.includes("the {object}"),
+    ) ||
     (shape.facts.length === 1 && new RegExp(`^${shape.facts[0]?.subject} (?:are|were|have|do) `).test(whole));
   return (
     !hasSlip &&

@@ -43,7 +43,7 @@ test.each([
   ["Orla", false, ["It is soft.", "Acme makes Orla."], "Orla is light.", "Orla is light."],
   ["Orla", false, ["Orla is red.", "It is soft."], "Orla, a sofa, is light.", "Orla, a sofa, is light."],
 ])("of %s (a person: %s), after %j, %j reads %j", async (subject, isPerson, before, next, told) => {
-  const referrer = new Referrer([], async () => isPerson);
+  const referrer = new Referrer(about(subject), async () => isPerson);
   for (const text of before) {
     referrer.learn(text, about(subject));
     await referrer.next(text, about(subject), false);
