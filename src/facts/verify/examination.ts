@@ -28,8 +28,8 @@ export interface Bars {
 /** Our own sentence can be written again, so doubt counts against it. An answer rewords and infers the most. */
 export const BARS = {
   own: { stated: 0.85, supported: 0.85 },
-  all: { stated: 0.1, supported: 0.3, inferred: 0.3 },
-  any: { stated: 0.05, supported: 0.2, inferred: 0.08 },
+  all: { stated: 0.2, supported: 0.5, inferred: 0.5 },
+  any: { stated: 0.2, supported: 0.5, inferred: 0.2 },
 } satisfies Record<string, Bars>;
 
 const LIKELY = 0.5;
