@@ -29,7 +29,7 @@ export interface Bars {
 export const BARS = {
   own: { stated: 0.85, supported: 0.85 },
   all: { stated: 0.2, supported: 0.5, inferred: 0.5 },
-  any: { stated: 0.2, supported: 0.5, inferred: 0.2 },
+  any: { stated: 0.3, supported: 0.6, inferred: 0.25 },
 } satisfies Record<string, Bars>;
 
 const LIKELY = 0.5;
