@@ -170,6 +170,11 @@ test.each([
   ]);
 });
 
+test("a place needs no word for what kind of place it is", async () => {
+  const script = { sentence: () => "Oslo is in Norway.", entails: () => 0.91 };
+  expect((await write(script, { triples: [["Oslo", "country", "Norway"]] })).text).toBe("Oslo is in Norway.");
+});
+
 test.each([
   ["turns an attribute into a kind", ["style", "modern"], "Orla is a modern style."],
   ["tells a flag twice", ["foldable", "true"], "Orla, which is foldable, is foldable."],

@@ -20,6 +20,9 @@ const ALIKE = [
 /** A value says these by itself. */
 const IMPLIED = "type kind category number count name include".split(" ").map(stem);
 
+/** "In Norway" says these. */
+const PLACES = "country state province region county district city town location place".split(" ").map(stem);
+
 const formsOf = (root: string): string[] => ALIKE.find((row) => row.includes(root)) ?? [root];
 
 const rootsIn = (words: string): string[] =>
@@ -31,7 +34,8 @@ const frameWords = ({ frame = "" }: Fact): string => frame.replace(/\{\w+\}/g, "
 export function dropsWord(fact: Fact, sentence: string): boolean {
   // A pronoun tells a gender.
   if (genderOf(fact)) return false;
-  const said = [...stemsOf(sentence), ...IMPLIED];
+  const isPlaced = ["in", "from"].some((link) => sentence.replaceAll(" the ", " ").includes(` ${link} ${fact.object}`));
+  const said = [...stemsOf(sentence), ...IMPLIED, ...(isPlaced ? PLACES : [])];
   const lacksAny = (words: string): boolean =>
     rootsIn(words).some((root) => !formsOf(root).some((form) => said.includes(form)));
   return lacksAny(frameWords(fact)) && lacksAny(fact.predicate);
