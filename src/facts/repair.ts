@@ -114,6 +114,8 @@ export class Describer {
       if (sound.every((other) => textOf(other.sentences) !== textOf(sentences)))
         sound.push(...(await rate([sentences])));
     }
+    // Otherwise every record that has the fact would wait for the model.
+    if (sound.length === 0 && facts.length === 1) sound.push({ sentences: await readings(facts), score: 0 });
     if (!verifier) return sound.slice(0, 1).map(({ sentences }) => ({ sentences }));
     const best = Math.max(...sound.map(({ score }) => score));
     const kept = sound

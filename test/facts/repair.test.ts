@@ -170,6 +170,26 @@ test.each([
   ]);
 });
 
+test.each([
+  ["Orla was written by Ida.", true],
+  ["Vale is owned by Ida.", false],
+])('after %j, whether "it" may stand for Orla is %s', async (before, isSound) => {
+  const { facts } = prepare({
+    triples: [
+      [before.slice(0, 4), "by", "Ida"],
+      ["Tam", "covered", "Orla"],
+      ["Orla", "on", "Vale"],
+    ],
+  });
+  const texts = [
+    ["Orla is on Vale.", 2],
+    [before, 0],
+    ["Tam covered it.", 1],
+  ];
+  const sentences = texts.map(([text, fact], index) => ({ text, facts: [fact], exact: index < 2 }));
+  expect((await new Verifier().check(facts, sentences)).sound[2]).toBe(isSound);
+});
+
 test("a place needs no word for what kind of place it is", async () => {
   const script = { sentence: () => "Oslo is in Norway.", entails: () => 0.91 };
   expect((await write(script, { triples: [["Oslo", "country", "Norway"]] })).text).toBe("Oslo is in Norway.");
@@ -177,6 +197,8 @@ test("a place needs no word for what kind of place it is", async () => {
 
 test.each([
   ["turns an attribute into a kind", ["style", "modern"], "Orla is a modern style."],
+  ["puts an attribute in the past", ["office", "Leeds"], "Orla's office was Leeds."],
+  ["takes a count for a name", ["owners", "1"], "Orla's owner is 1."],
   ["tells a flag twice", ["foldable", "true"], "Orla, which is foldable, is foldable."],
   ["leaves out a flag", ["foldable", "true"], "Orla is there."],
   ["tells a fact that it does not cite", ["width", "5"], "Orla has a width of 5 and is waterproof."],

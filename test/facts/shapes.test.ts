@@ -51,13 +51,13 @@ test("rows that leave other cells empty need no new shape", async () => {
 
 test("a record whose filled sentence fails the exact checks goes to the model", async () => {
   const { engine, read } = await engineWith({
-    sentence: ([[subject, , finish]]) => `${subject} has a ${finish} finish like a mirror.`,
+    sentence: ([[subject, predicate, value]]) => `${subject} has a ${value} ${predicate} made to measure.`,
   });
   const told = async (maker) => (await engine.kgToText(rowOf("Orla", { polish: maker, width_cm: 40 }))).sentences;
   expect((await told("Holm")).every(({ reused }) => reused)).toBe(true);
   expect(read.join()).not.toContain("Orla");
   // The wording now tells this value twice.
-  expect((await told("Mirror")).some(({ reused }) => !reused)).toBe(true);
+  expect((await told("Measure")).some(({ reused }) => !reused)).toBe(true);
   expect(read.join()).toContain("Orla");
 });
 
@@ -175,6 +175,15 @@ test.each([
   expect((await engine.kgToText(rowOf(name, cells))).text).toMatch(text);
 });
 
+test("a fact whose every wording guesses at its subject is told by its reading, for all records", async () => {
+  const { engine, read } = await engineWith({
+    sentence: ([[subject, , width]]) => `${subject} is a desk ${width} wide.`,
+  });
+  const { sentences } = await engine.kgToText(rowOf("Orla", { width_cm: 40 }));
+  expect(sentences).toMatchObject([{ text: "The width of Orla is 40 cm.", writer: "template", reused: true }]);
+  expect(read.join()).not.toContain("Orla");
+});
+
 test("a chain, and a graph of Wikipedia's titles, are no records", async () => {
   const { engine } = await engineWith();
   const chain = ["Ada tutor Morgan", "Morgan home London", "London river Thames"].map((line) => line.split(" "));
@@ -228,6 +237,7 @@ test.each([
   [{ weight: "2 kg" }, "Norvex weighs 24 kilo."],
   [{ sow_month: "May" }, "Norvex's Sow month is Tolmark."],
   [{ origin: "France" }, "Norvex is from the Tolmark."],
+  [{ genre: "punk" }, "Norvex is an equipment band."],
   [{ migratory: true }, "Norvex are migratory."],
   [{ rank: 40 }, "Norvex ranks 24th."],
   [{ material: "oak" }, "Norvex is made of steel, one of many steels."],

@@ -32,7 +32,7 @@ export function listed(sentences: readonly Cited[], facts: readonly Fact[]): str
   const list = listOf(items);
   if (end === "object") return after === "." && !/ (?:is|was) $/.test(before) ? `${before}${list}.` : undefined;
   // Those who each own a fifth do not own a fifth together.
-  if (/\d/.test(after.replace(/^\p{Lu}/u.test(first.object) ? first.object : "", ""))) return undefined;
+  if (/\d/.test(after.replace(/^\p{L}/u.test(first.object) ? first.object : "", ""))) return undefined;
   const [, verb = "", rest = ""] = /^ (\p{Ll}+)( .+)$/u.exec(after) ?? [];
   const plural = pluralVerb(verb);
   return before === "" && plural && !(/^(?:is|was)$/.test(verb) && rest.startsWith(" the "))

@@ -3,7 +3,7 @@ import { isEnglishWord } from "../../core/language/nlp.js";
 import type { Fact } from "../fact.js";
 import { nounIs } from "../wording/dictionary.js";
 import { isPlural, singularOf } from "../wording/inflect.js";
-import { isFunctionWord } from "../wording/words.js";
+import { isFunctionWord, isPerson } from "../wording/words.js";
 
 export const NAME = /^\p{Lu}[\p{Script=Latin}.'’-]*(?: (?:&|[\p{Lu}\d][\p{Script=Latin}\d.'’-]*)){0,7}$/u;
 
@@ -55,3 +55,9 @@ export function articleOf(name: string): string {
   const isModel = plain.length < words.length && (plain.length > 1 || !isEnglishWord(head));
   return isModel || (plain.length > 1 && (isPluralName(name) || nounIs(head, "artifact"))) ? "The " : "";
 }
+
+/** "Lease L-2207" and "Oslin Oak Side Table", but not "Patient 12". */
+export const looksLikeThing = (name: string): boolean =>
+  !mayBePerson(name) &&
+  !plainWordsOf(name).some((word) => isPerson(word.toLowerCase())) &&
+  (/\d/.test(name) || articleOf(name) !== "");

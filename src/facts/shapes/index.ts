@@ -6,7 +6,7 @@ import type { Attempt } from "../bdmg/writer.js";
 import { citingAmong, genderOf, readingOf, type Fact } from "../fact.js";
 import type { Teller } from "../narrate.js";
 import type { Manner } from "../plan/clauses.js";
-import { areOfGoods, articleOf, isPluralName, isSpecies, isTitle, mayBePerson } from "../plan/names.js";
+import { areOfGoods, articleOf, isPluralName, isSpecies, isTitle, looksLikeThing, mayBePerson } from "../plan/names.js";
 import { isTable } from "../plan/outline.js";
 import type { Prepared } from "../prepare.js";
 import { type Describer, type Description, withLists, type Written } from "../repair.js";
@@ -106,7 +106,7 @@ export class ShapeTeller implements Teller {
       if (isTitle(subject)) return false;
       const voters = (this.factsOn.get(subject) ?? []).slice(0, VOTERS);
       const chances = await Promise.all(voters.map((fact) => this.shapes.personhood(fact, this.shared)));
-      const byName = !mayBePerson(subject) && articleOf(subject) ? OF_A_THING : 0;
+      const byName = looksLikeThing(subject) ? OF_A_THING : 0;
       const odds = chances.reduce<number>(
         (sum, chance = USUAL_PERSONHOOD) => sum + logOdds(chance) - logOdds(USUAL_PERSONHOOD),
         byName,

@@ -3,7 +3,7 @@ import { remember } from "../../core/remember.js";
 import { isFlag, isKind, objectsOf, readingOf, relationWords, type Fact } from "../fact.js";
 import { surnameOf } from "../plan/names.js";
 import { isProse } from "../text/prose.js";
-import { stem, tokenise } from "../text/tokens.js";
+import { stem, stemsOf, tokenise } from "../text/tokens.js";
 import { articleFor } from "../wording/inflect.js";
 import { type Blank, blankOf, EXAMPLES } from "./sorts.js";
 
@@ -130,13 +130,24 @@ export class Pattern {
   }
 }
 
+/**
+ * All that a wording may add to its readings' words. The model cannot see what a stand-in is, so "is a punk band" or
+ * "charges a fee" would be a guess, and be said of every record.
+ */
+const NEUTRAL =
+  stemsOf(`not no does did also now number total comes belongs uses contains includes features holds offers gives takes lasts
+  measures stands weighs weight costs priced price long length wide width high tall height deep depth thick across old aged
+  made built written located based found available sold born died opens closes equipped fitted known called`);
+
 /** Whether the sentences can be filled in: each stand-in is there as it was given, with its unit, and in no other form. No word has gained a capital, nor a name an article, nor the subject a plural verb. */
 export function canFill(texts: readonly string[], shape: Shape): boolean {
   const patterns = texts.map((text) => new Pattern(text, shape));
   const whole = texts.join(" ");
   const amounts = shape.facts.flatMap(objectsOf).filter((value) => /^\d+ \p{L}{1,3}$/u.test(value));
   const read = shape.facts.map(readingOf).join(" ");
+  const known = [...stemsOf(`${read} ${shape.facts.map(relationWords).join(" ")}`), ...NEUTRAL];
   const hasSlip =
+    stemsOf(whole).some((root) => !known.includes(root)) ||
     (whole.match(/(?<=[^.] )\p{Lu}\p{Ll}+/gu) ?? []).some((word) => !read.includes(word)) ||
     shape.facts.some(
       ({ object, frame = "" }) =>

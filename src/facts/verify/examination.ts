@@ -74,13 +74,22 @@ export class Examination {
     return (await this.judge.ask(question))?.entailment;
   }
 
-  /** Whether it opens with a pronoun that a reader would take for something other than what it cites. */
+  /** Whether it opens or ends with a pronoun that a reader would take for something other than what it cites. */
   misleads(sentence: number, stated: readonly Fact[]): boolean {
     const { discourse } = this.questions;
     const isMeant = (entity: string): boolean =>
       entity === discourse.topic(sentence) && !discourse.names(entity, sentence);
     const opensWithPronoun = /^(?:Its?|They|Their|He|His|She|Her) /.test(this.passage.sentence(sentence));
     const isNamed = stated.some(({ subject }) => this.passage.sentence(sentence).startsWith(subject));
+    const isOutOfSight = (end: string): boolean =>
+      discourse.isEntity(end) &&
+      [sentence, sentence - 1].every((at) => !discourse.names(end, at) && discourse.topic(at) !== end);
+    if (
+      sentence > 0 &&
+      this.passage.sentence(sentence).endsWith(" it.") &&
+      stated.some(({ object }) => isOutOfSight(object))
+    )
+      return true;
     return opensWithPronoun && !isNamed && stated.length > 0 && !stated.flatMap(valuesOf).some(isMeant);
   }
 

@@ -63,6 +63,19 @@ function makesKind(fact: Fact, sentence: string): boolean {
   return noun !== undefined && new RegExp(asKind, "u").test(sentence.replace(fact.object, "_"));
 }
 
+/** "The office of X is Leeds" is not "X's office was Leeds". A year or a date may be told in the past. */
+function putsInPast({ frame = "", object }: Fact, sentence: string): boolean {
+  const [, noun] = /^The (?:\S+ )*(\S+) of \{subject\} is \{object\}$/.exec(frame) ?? [];
+  return noun !== undefined && !/\d{4}/.test(object) && sentence.includes(`${noun} was ${object}`);
+}
+
+/** "X has 1 owner" is not "its owner is 1". */
+const namesByCount = ({ frame = "", object }: Fact, sentence: string): boolean =>
+  frame.startsWith("{subject} has {object} ") &&
+  /^\d+$/.test(object) &&
+  !/\b(?:number|count|total)\b/.test(sentence) &&
+  new RegExp(` (?:is|are|was) ${object}(?:[.,;](?!\\d)| and )`).test(sentence);
+
 /** A flag has no value by which to see that it is told twice. */
 function repeats(fact: Fact, cited: readonly Fact[], sentence: string): boolean {
   const [said, read] = [rootsIn(sentence), cited.flatMap((each) => rootsIn(readingOf(each)))];
@@ -71,9 +84,12 @@ function repeats(fact: Fact, cited: readonly Fact[], sentence: string): boolean 
   return roots.length > 0 && roots.every((root) => count(said, root) > count(read, root));
 }
 
-/** Slips of the writer's that its words show. Nine in ten of the labelled drafts that have one are wrong. */
+/** Slips of the writer's that its words show. */
 export const hasSlip = (all: readonly Fact[], cited: readonly Fact[], sentence: string): boolean =>
   cited.some(
     (fact) =>
-      makesKind(fact, sentence) || (isFlag(fact) && (dropsWord(fact, sentence) || repeats(fact, cited, sentence))),
+      makesKind(fact, sentence) ||
+      putsInPast(fact, sentence) ||
+      namesByCount(fact, sentence) ||
+      (isFlag(fact) && (dropsWord(fact, sentence) || repeats(fact, cited, sentence))),
   ) || tellsAnother(all, cited, sentence);
