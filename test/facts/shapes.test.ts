@@ -225,6 +225,7 @@ test.each([
   ["Orla", { origin: "United States" }, "Norvex is from Tolmark.", "Orla is from the United States."],
   ["Orla", { origin: "Czech Republic" }, "Norvex is from Tolmark Republic.", "Orla is from the Czech Republic."],
   ["Orla", { maker: "United States Steel" }, "Norvex is made by Tolmark.", "Orla is made by United States Steel."],
+  ["Orla", { mouth: "Black Sea" }, "Norvex's mouth is Zd.", "Orla's mouth is the Black Sea."],
   ["Orla", { plug: "UK" }, "Norvex's plug is KX-204.", "Orla's plug is UK."],
   ["Orla", { maker: "Yahoo!" }, "Norvex is made by Zd.", "Orla is made by Yahoo!"],
   ["Ida Roe", { age: 40 }, "Quell is 24.", "Roe is 40."],

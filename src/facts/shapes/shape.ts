@@ -69,6 +69,8 @@ const flagOf = ({ object }: Fact): string => String(/^(?:true|yes)$/i.test(objec
 const TAKES_THE =
   /^(?:United (?:States(?: of America)?|Kingdom|Arab Emirates|Nations)|(?:Czech|Dominican|Slovak|Central African) Republic|\w+ Islands|UK|USA?|UAE|EU|Netherlands|Philippines|Bahamas|Maldives|Gambia)(?:[.,;]| (?:and|but|in|on|with|by|for|at)\b)/;
 
+const WATERS = /^(?!The )\p{Lu}\S+ (?:Sea|Ocean)$|^(?:Gulf|Sea|Bay) of \p{Lu}/u;
+
 /** A sentence on a shape, cut at its stand-ins. */
 export class Pattern {
   private readonly pieces: string[];
@@ -120,7 +122,12 @@ export class Pattern {
       const lower = values.get(piece.toLowerCase());
       const value = values.get(piece) ?? (lower === undefined ? surnameFor(piece, values) : capital(lower));
       const [before = "", after = ""] = [this.pieces[index - 1], this.pieces[index + 1]];
-      if (TAKES_THE.test(value + after) && /\b(?:in|from|of|to|by|and|(?:country|origin) (?:\S+ )?is) $/.test(before))
+      if (WATERS.test(value) && after.startsWith(".") && /\b(?:in|into|from|of|to|on|is) $/.test(before))
+        text += "the ";
+      else if (
+        TAKES_THE.test(value + after) &&
+        /\b(?:in|from|of|to|by|and|(?:country|origin) (?:\S+ )?is) $/.test(before)
+      )
         text += "the ";
       if (/ an? $/.test(before) || (index === 1 && /^An? $/.test(before)))
         text = text.replace(/n? $/, `${articleFor(value).slice(1)} `);

@@ -18,7 +18,7 @@ const ALIKE = [
 ].map((row) => row.split(" ").map(stem));
 
 /** A value says these by itself. */
-const IMPLIED = "type kind category number count name include".split(" ").map(stem);
+const IMPLIED = "type kind category number count name include colour color".split(" ").map(stem);
 
 /** "In Norway" says these. */
 const PLACES = "country state province region county district city town location place".split(" ").map(stem);
