@@ -36,7 +36,7 @@ test("Describe a catalogue", async () => {
   expect(outputs[1]).toContain(blocksOf("catalogue", "text")[0].replace("…", ""));
   const [header, row] = blocksOf("catalogue", "csv")[0].split("\n");
   expect(read("copy.csv")).toContain(header);
-  expect(read("copy.csv")).toContain(row.slice(0, row.indexOf('"')));
+  expect(read("copy.csv")).toContain(row.slice(0, row.indexOf("The ")));
   expect(read("copy.csv")).toMatch(/Harbour Desk Lamp [^"]*€89\.90/);
 }, 300_000);
 
