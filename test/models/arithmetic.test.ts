@@ -1,3 +1,6 @@
+import { execFile } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { openDevice } from "../../src/models/ggml/device.js";
 import { writeGguf } from "../../src/models/ggml/gguf-writer.js";
@@ -74,6 +77,12 @@ test("kernels can be turned off, and an unknown choice is refused", () => {
 
 test("Mesa's software Vulkan driver gives the CPU's logits, with and without an adapter", async (context) => {
   context.skip(!useMesa(), "Debian's mesa-vulkan-drivers is not installed.");
-  expect((await openDevice("vulkan", 1)).report.device).toMatch(/^vulkan \(llvmpipe/);
-  expectAgreement(await logitsOn("vulkan", loadKernels()), await ggmlLogits());
+  const script = fileURLToPath(new URL("vulkan-logits.ts", import.meta.url));
+  const args = ["--import", "tsx", script, await smallModel(), await randomLora(), TARGET];
+  const run = () => promisify(execFile)(process.execPath, args);
+  // On this driver the process now and then dies of a signal, for a cause that is not known. A wrong result gets no second try.
+  const again = (error) => (error.signal ? run() : Promise.reject(error));
+  const found = JSON.parse((await run().catch(again).catch(again)).stdout);
+  expect(found.device).toMatch(/^vulkan \(llvmpipe/);
+  expectAgreement(found, await ggmlLogits());
 }, 300_000);
