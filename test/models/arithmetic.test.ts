@@ -43,8 +43,8 @@ const distance = (ours: number[], theirs: number[]) => mean(ours.map((logit, i) 
 type Logits = Record<"base" | "tuned", number[]>;
 
 /** At each position, the logits of the target's own tokens. */
-async function logitsOn(gpu, kernels) {
-  const network = new Network(await openDevice(gpu, 1), await smallModel(), kernels);
+async function logitsOnCpu(kernels) {
+  const network = new Network(await openDevice("off", 1), await smallModel(), kernels);
   const lora = await randomLora();
   const tokens = network.tokenizer.encode(TARGET);
   const logits = (adapter) =>
@@ -59,13 +59,13 @@ function expectAgreement(found: Logits, reference: Logits) {
 }
 
 let onGgml: Promise<Logits> | undefined;
-const ggmlLogits = () => (onGgml ??= logitsOn("off", "ggml's own operations are the reference"));
+const ggmlLogits = () => (onGgml ??= logitsOnCpu("ggml's own operations are the reference"));
 
 // Every x86-64 processor that CI meets has AVX2, and `auto` adds AVX-512 where that is present.
 test.for(["avx2", "auto"])("the %s kernels give ggml's logits, with and without an adapter", async (name, context) => {
   const kernels = loadKernels(name);
   context.skip(typeof kernels === "string", `No kernels: ${kernels}.`);
-  const found = await logitsOn("off", kernels);
+  const found = await logitsOnCpu(kernels);
   expect(found.network.kernels).toBe(kernels);
   expectAgreement(found, await ggmlLogits());
 });

@@ -127,7 +127,10 @@ export class ShapeTeller implements Teller {
     const filled = await Promise.all(runsOf(facts).map((run) => among(run, (own) => this.fill(own, people, attempt))));
 
     const listed = withLists(facts, filled.flat());
-    const composed = compose(listed, facts, (subject) => this.mannerOf(subject, people.get(subject), facts));
+    const manners = new Map<string, Manner & { name: string }>();
+    const composed = compose(listed, facts, (subject) =>
+      remember(manners, subject, () => this.mannerOf(subject, people.get(subject), facts)),
+    );
     const sentences = await Promise.all(
       composed.map((sentence) =>
         !sentence.reused || this.own.screens(facts, sentence)
