@@ -17,7 +17,8 @@ import {
 } from "./words.js";
 
 /** Nouns that have a plural, and yet mostly take no "a". */
-const MASS = wordSet(`access accommodation advice approval assistance attention authority baggage breakfast care
+const MASS =
+  wordSet(`access accommodation advice aid input fiction approval assistance attention authority baggage breakfast care
   cash clearance compliance conditioning consent contact content control cover coverage custody damage data delivery
   documentation electricity employment encryption energy equipment evidence experience expertise feedback food
   freight fuel funding furniture gas hardware heat help home housing immunity influence information insurance

@@ -27,6 +27,7 @@ export function lastLink(words: readonly string[]): number {
 
 /** What follows a verb, with the object in its place: "power to" as "power to {object}". */
 export function complement(words: readonly string[], kind: Kind): string {
+  if (join(words) === "past" && isThing(kind)) return "past {object}";
   const link = lastLink(words);
   if (link === words.length - 1) {
     const isMeasure = isNumeric(kind) && words.findIndex(isLink) === link;

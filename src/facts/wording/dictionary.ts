@@ -16,6 +16,7 @@ const TOPICS = {
   animal: 5,
   artifact: 6,
   attribute: 7,
+  body: 8,
   communication: 10,
   food: 13,
   group: 14,
@@ -81,10 +82,13 @@ const lookUp = byWord((lemma: string): Sense[] => {
 export const weightAs = (part: Part, lemma: string): number =>
   sensesOf(lemma, part).reduce((sum, { weight }) => sum + weight, 0);
 
+/** The number of the kind that the noun's commonest sense is of. */
+export const topicOf = (lemma: string): number | undefined => sensesOf(lemma, "noun")[0]?.topic;
+
 /** Whether the noun's commonest sense is of one of these kinds. */
 export function nounIs(lemma: string, ...topics: (keyof typeof TOPICS)[]): boolean {
-  const [first] = sensesOf(lemma, "noun");
-  return topics.some((topic) => TOPICS[topic] === first?.topic);
+  const found = topicOf(lemma);
+  return topics.some((topic) => TOPICS[topic] === found);
 }
 
 /** A cloth is filed with things that are made, but it is a stuff. */

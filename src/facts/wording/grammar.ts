@@ -7,7 +7,7 @@ import { inPast, isGerund, pastOf, presentBase, singularOf } from "./inflect.js"
 import { pastFrame, presentFrame } from "./main-verbs.js";
 import { type Measure, measureIn } from "./measures.js";
 import { ownedVerbFrame, verblessFrame } from "./noun-led.js";
-import { type Guess, nounFrame, sure } from "./nouns.js";
+import { type Guess, nounFrame, role, sure } from "./nouns.js";
 import { type Phrase } from "./phrase.js";
 import { respelt } from "./spelling.js";
 import { isDated, isNumeric, isThing, type Kind } from "./values.js";
@@ -96,6 +96,10 @@ const WHOLES = wordSet(`product item object property asset device part vehicle s
 const OBJECT_FIRST =
   /^((?:keeps|kept|puts?|takes|took|holds|held|brings|brought)(?= (?:in check|out of business|offline|online|hostage|private|to court|at risk)$)|(?:replace|succeed)\w*(?= as \S+$)|sue[sd](?= for \S+(?<!s)$)) (.+)$/;
 
+/** After these, "to" leads to a verb, though the word may be a noun too: "plans to order from". */
+const LEADS_TO_VERB =
+  /^(?:(?:plan|fail|want|seek|attempt|threaten|intend|promis|refus|hop|agre|declin|vow)(?:e?s|n?ed)|used|tried|tries|sought|chose)$/;
+
 /** A label that tells its reader what to do with the subject: `use by`, `store at`, `do not mix with`. */
 function instructionFrame({ words, kind, hasUnit }: Clause): Guess | undefined {
   const isBan = words[0] === "do" && words[1] === "not";
@@ -150,11 +154,21 @@ function clauseFrame(clause: Clause): Guess {
     /^((?:used|designed|intended|introduced|built|hired|needed|required) to) (\S+)$/.exec(phrase) ?? [];
   if (purpose && weightAs("verb", act) > weightAs("noun", act) / 3)
     return sure(join("{subject}", auxiliaryFor(pastOf(head)?.base ?? "", [], false), phrase, "{object}"));
+  if (LEADS_TO_VERB.test(head) && done === "to" && isThing(kind) && weightAs("verb", words[2] ?? "") > 0)
+    return sure(join("{subject}", words.slice(0, 3), complement(words.slice(3), kind)));
   const instruction = instructionFrame(clause);
   if (instruction) return instruction;
   // A noun that the dictionary has whole holds no verb: "alter ego".
   if (words.length === 2 && !words.some(isLink) && !pastOf(head) && weightAs("noun", words.join("_")) > 0)
     return nounFrame(words, kind, hasUnit);
+  if (
+    words.length === 3 &&
+    words[2] === "of" &&
+    isThing(kind) &&
+    !pastOf(head) &&
+    weightAs("noun", `${head}_${done}`) > 0
+  )
+    return sure(join("{subject} is", role(words), "{object}"));
   const isType = words.length === 2 && done === "type" && WHOLES.has(head);
   if (isThing(kind) && (isType || /^(?:type|an?|isa|is an?|instance of)$/.test(phrase)))
     return sure("{subject} is a {object}");

@@ -18,7 +18,8 @@ const STRONG = `arise arose arisen|bear bore born|beat beat beaten|become became
   undergone|undertake undertook undertaken |underwrite underwrote underwritten|uphold upheld|wear wore worn|weave
   wove woven|win won|withdraw withdrew withdrawn |write wrote written|bleed bled|feel felt|forget forgot
   forgotten|foresee foresaw foreseen|hurt hurt|shut shut|slay slew slain|stick stuck|swear swore sworn|tear tore
-  torn|think thought|understand understood|withhold withheld|bid bid|light lit`
+  torn|think thought|understand understood|withhold withheld|bid bid|light lit
+  |sweep swept|sow sowed sown|spring sprang sprung|sting stung|shake shook shaken|forgive forgave forgiven`
   .split("|")
   .map((row) => row.trim().split(/\s+/))
   .map(([base = "", past = "", participle = past]) => ({ base, past, participle }));
@@ -53,7 +54,7 @@ export interface Past {
 
 export const pastOf = byWord((word: string): Past | undefined => {
   const bare = word.replace(
-    /^\w+-|^(?:re|un|out|over|mis|co|ghost|hand|type)(?=built|sold|made|written|wrote|won|run|ran|paid|held|grown|grew|bought|drawn|taken|bid$|(?<=type)set$)/,
+    /^\w+-|^(?:re|un|under(?=paid|bid)|out|over|mis|co|ghost|hand|type)(?=spent|drew|took|shot|sent|fought|built|sold|made|written|wrote|won|run|ran|paid|held|grown|grew|bought|drawn|taken|bid$|(?<=type)set$)/,
     "",
   );
   const strong = STRONG.find(({ past, participle }) => bare === past || bare === participle);

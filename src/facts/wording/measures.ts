@@ -1,5 +1,5 @@
 import { wordSet } from "../../core/language/word-set.js";
-import { nounIs, spellingsOf } from "./dictionary.js";
+import { nounCanBe, nounIs, spellingsOf } from "./dictionary.js";
 import { singularOf } from "./inflect.js";
 
 export const CURRENCY_SIGNS = new Map(Object.entries({ USD: "$", EUR: "€", GBP: "£", JPY: "¥", INR: "₹" }));
@@ -35,11 +35,12 @@ const TOLD = new Set(UNITS.values());
 const ONLY_AFTER = new Map(
   Object.entries({
     min: /time|duration|length|delay|wait|interval|prep|cook|life|pace|lap|setup|travel|walk|break|transit|commute|headway|journey|trip|session/,
-    in: /screen|display|diagonal|length|width|height|depth|size|diameter|thickness|rainfall|wheelbase/,
+    in: /screen|display|diagonal|length|width|height|depth|size|diameter|thickness|rainfall|wheel|inseam|waist|chest|pitch|barrel|blade|drive|shaft|heel|bore|stroke|reach|travel|clearance/,
     k: /temp|point/,
     c: /temp|point|heat|storage|oven|(?:held|kept|stored?|served?) at$/,
     f: /temp|point|heat|storage|oven/,
     a: /current|amperage/,
+    pa: /pressure|stress|suction|vacuum/,
     bp: /length|size/,
     ct: /weight/,
     gpa: /modulus|strength|pressure|hardness|stress/,
@@ -124,11 +125,18 @@ export function measureIn(given: readonly string[]): Measure | undefined {
   return isPlain ? undefined : { words, slot: slotFor(bracketed) };
 }
 
+const isPart = (noun: string): boolean =>
+  nounCanBe(noun, "artifact", "body") &&
+  !singularOf(noun) &&
+  !/^(?:check|clock|log|sign|plug|dial|tie|walk|drop|cash)$/.test(noun);
+
 function unitAmong(words: string[]): Measure | undefined {
   const unitAt = (at: number): string | undefined => {
     const [word, before] = [words[at] ?? "", words.slice(0, at).join(" ")];
     const needs = ONLY_AFTER.get(word.toLowerCase());
-    if (needs && !(needs.test(before) && (at === words.length - 1 || words[at + 1] === "per"))) return;
+    // No figure follows the preposition of `bust in`.
+    const isInches = word.toLowerCase() === "in" && isPart(words[at - 1] ?? "");
+    if (needs && !((isInches || needs.test(before)) && (at === words.length - 1 || words[at + 1] === "per"))) return;
     if (word.toLowerCase() === "nm" && /torque/.test(before)) return "Nm";
     if (word.toLowerCase() === "kn" && /speed|wind|gust/.test(before)) return "knots";
     return (needs && OTHERWISE.get(word.toLowerCase())) || unitSpelt(word);
@@ -173,7 +181,7 @@ function unitAmong(words: string[]): Measure | undefined {
   const below = next === "per" ? at + 2 : at + 1;
   const divisor = below === words.length - 1 && !PERIODS.has(words[below] as string) ? unitAt(below) : undefined;
   if (!divisor || isMoney(unit)) return { words: without(words, at, 1), slot: slotFor(unit) };
-  const short = /^(?:seconds|hours|minutes)$/.test(divisor) ? (words[below] as string) : divisor;
+  const short = /^(?:seconds|hours|minutes)$/.test(divisor) ? (words[below] as string).toLowerCase() : divisor;
   return { words: without(words, at, below - at + 1), slot: slotFor(`${unit}/${short}`) };
 }
 

@@ -75,12 +75,21 @@ export function phraseOf(predicate: string): Phrase {
   const words = inWords(
     outside.replace(/(?<=_|\b)(?:kWh|MWh|GWh|mAh|kPa|MPa|mmHg|[kMG]Hz)$/, (unit) => unit.toLowerCase()),
   )
-    .replace(/^(?:#|no\.?|nr|nb|n) of |^(?:#|num|nb|n) (?!of )(?=\p{L}{3})/u, "number of ")
+    .replace(/^(?:#|no\.?|nr|nb|n) of |^(?:#|num|NUM|nb|n) (?!of )(?=\p{L}{3})/u, "number of ")
     .replace(
       /(?<!\b(?:has|have|contains|includes|needs|requires|uses|takes|accepts|allows|shows|makes)) (?:no\.?|nr|#)$/,
       " number",
     )
     .replace(/^min (?=\S)/, "minimum ")
+    .replace(/(?<=\b(?:pay|rate|wage|cost|price|fee) )hr$/i, "per hour")
+    .replace(
+      /^(co|cross|sub) (?=taught|wrote|written|react|link|list|chartered|contracted|let\b|leased)/i,
+      (prefix) => `${prefix.trim().toLowerCase()}-`,
+    )
+    .replace(
+      /(?<=\b(?:rent|charge|fee|salary|pay|cost|price|premium|income|miles|mileage|days|gbp|eur|usd) )(?:pa|pcm|pw)$/i,
+      (period) => (period.length > 2 ? "per month" : /a/i.test(period) ? "per year" : "per week"),
+    )
     .replace(/(?<=\S )temp\b|^temp(?= (?:c|f|min|max|range)\b|$)/i, "temperature")
     .replace(/\bis A\b/, "is a")
     .replace(/(?<=\p{Ll}{4})(?=\d+ )/gu, " ")
@@ -107,5 +116,6 @@ export function phraseOf(predicate: string): Phrase {
     .map((word) => (/^\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)+$/u.test(word) ? word.toLowerCase() : word))
     .flatMap((word) => ABBREVIATIONS.get(word.toLowerCase().replace(/['’.]/g, ""))?.split("_") ?? word);
   const style = !/\p{Ll}/u.test(local) ? "edge" : /^\p{Lu}\p{Ll}/u.test(local) ? "heading" : "plain";
-  return { words: bracket ? [...words, bracket] : words, style };
+  // The year of a figure is told after it.
+  return { words: bracket ? [...words, bracket.replace(/^\(((?:19|20)\d\d)\)$/, "$1")] : words, style };
 }

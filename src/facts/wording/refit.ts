@@ -27,8 +27,14 @@ const UNCOUNTED = wordSet(
 /** These say whether the feature is there, not what it is like. */
 const PRESENCE =
   /\b(?:none|nil|unknown|unspecified|other|various|standard|optional|extra|included|excluded|supplied|provided|required|needed|(?:un)?available|present|absent|missing|removed|replaced|sold|fitted|attached|installed|left|right|front|rear|back|top|bottom|open|closed|ok|pending)\b/;
+/** Named for a thing, but done to a stuff: "mines copper". */
+const WORKS = wordSet(`mines quarries stores stocks ships pumps mills filters pipes bottles cans farms houses blocks
+  traps drills casts forges machines dispenses exports imports markets weaves crafts polishes paints drains absorbs
+  transports releases doses processes`);
 const DEGREE = /^(?:not yet|no longer|never|partly|partially|fully|mostly)$/i;
 const LONGEST_MODIFIER = 40;
+/** In `weightAs`. "Covers" is far above it, and "clasps" below. */
+const RARE_VERB = 12;
 
 const isStuff = (word: string): boolean => isCloth(word) || nounCanBe(word, "substance") || nounIs(word, "plant");
 
@@ -100,6 +106,30 @@ function asFeature({ frame, value }: Told, words: readonly string[]): Told | und
   return { frame: join("{subject} has", feature.article, "{object}", noun), value: lower };
 }
 
+/** These take an adjective as their object: "tastes sweet", "runs small". */
+const LINKING = wordSet(`appears becomes comes dries feels fits gets goes grows keeps looks proves remains runs seems
+  smells sounds stays tastes tests turns burns dyes leans votes flowers blooms opens`);
+
+/** "has brass clasps", for "S clasps brass". No verb takes a bare quality, and a part's name takes no stuff. */
+function asParts({ frame, value }: Told): Told | undefined {
+  const [, plural = ""] = /^\{subject\} (\p{Ll}+s) \{object\}$/u.exec(frame) ?? [];
+  const [noun, modifier] = [singularOf(plural) ?? "", value.length <= LONGEST_MODIFIER && modifierIn(value)];
+  const [asNoun, asVerb] = [weightAs("noun", noun), weightAs("verb", noun)];
+  if (!modifier || asNoun === 0 || (/^\p{Lu}/u.test(value) && asVerb > 1) || LINKING.has(plural) || WORKS.has(plural))
+    return;
+  const last = value.toLowerCase().split(/[ -]/).at(-1) ?? "";
+  const isQuality =
+    modifier === "quality" &&
+    (weightAs("noun", last) === 0 || (asNoun > asVerb && asVerb < RARE_VERB)) &&
+    !nounCanBe(last, "communication") &&
+    !isGerund(last) &&
+    !/wards?$/.test(last);
+  const isPart = nounIs(noun, "artifact") && asVerb < Math.min(RARE_VERB, 8 * asNoun) && modifier !== "sort";
+  return (isQuality && asNoun > asVerb / 4) || isPart
+    ? { frame: `{subject} has {object} ${plural}`, value: value.toLowerCase() }
+    : undefined;
+}
+
 /** "has a 64 kWh battery", for "The battery of S is 64 kWh". */
 function asSize({ frame, value }: Told, kind: Kind): Told | undefined {
   const [, noun = "", unit] = /^The (\p{Ll}+) of \{subject\} is \{object\}( \S+)?$/u.exec(frame) ?? [];
@@ -137,7 +167,7 @@ function asDeed({ frame, value }: Told): Told | undefined {
 export function refitted(told: Told, kind: Kind, words: readonly string[]): Told {
   if (kind === "date") return asDeed(told) ?? told;
   if (kind !== "thing") return (isNumeric(kind) && asSize(told, kind)) || told;
-  const better = asFeature(told, words) ?? asDegree(told, words);
+  const better = asFeature(told, words) ?? asParts(told) ?? asDegree(told, words);
   if (better) return better;
   const { frame, value } = told;
   // Before a name, `suing` is under way. Before a common word, `drying` is a process.

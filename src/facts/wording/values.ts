@@ -26,6 +26,7 @@ const LAST_PAST_YEAR = 2025;
 const LONGEST_FIGURE = 60;
 
 const NUMBER = /^[-+−]?(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?(?:e[-+]?\d+)?$/i;
+const SIDES = /^[\d.]+(?: [x×] [\d.]+){1,2}$/;
 const AMOUNT =
   /^(?:[~<>≤≥] ?|about )?[-+−]?\p{Sc}?\d[\d,.]*(?: ?[-–] ?\d[\d,.]*)?(?: ?[%°]\p{L}?|(?: ?(?!st\b|nd\b|rd\b|th\b)[\p{Ll}µ][\p{L}/²³\d]*| [A-Z]{1,3}[a-z]{0,2}){0,3})$/u;
 const WHOLE_DATE = new RegExp(`^${DATE}(?: at .*)?$|^\\d{1,2}[./-]\\d{1,2}[./-]\\d{4}$`, "iu");
@@ -152,7 +153,7 @@ export function kindOf(value: string, words: readonly string[]): Kind {
   if (!isCode(words) && (isYear || WHOLE_DATE.test(date)))
     return Number(/\d{4}(?! BC)/.exec(date)?.[0] ?? 0) > LAST_PAST_YEAR ? "late date" : "date";
   if (/^0\d/.test(value)) return "thing";
-  return NUMBER.test(value) ? "number" : AMOUNT.test(value) ? "amount" : "thing";
+  return NUMBER.test(value) || SIDES.test(value) ? "number" : AMOUNT.test(value) ? "amount" : "thing";
 }
 
 const isMeasured = (words: readonly string[]): boolean =>
@@ -171,7 +172,7 @@ function toldDate(value: string, words: readonly string[]): string {
 }
 
 /** "48,200" and "35 million". No digit is lost. */
-function grouped(number: string): string {
+export function grouped(number: string): string {
   const [, sign, whole, fraction = ""] = /^(-?)([1-9]\d{3,})(\.\d+)?$/.exec(number) ?? [];
   if (!whole) return number;
   const scale = Math.floor((whole.length - 1) / 3);

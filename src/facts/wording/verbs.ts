@@ -11,17 +11,17 @@ const ACTIVE_BEFORE = new Map(
       report resign respond retire run sail speak star stay study testify travel visit volunteer vote win work
       campaign intern tour bid crash land premiere defect withdraw occur happen collide spy chart emigrate immigrate
       talk listen consist rely depend enlist practise practice plead explode resurface collapse vanish dissipate`,
-    in: "trade deal engage serve perform result specialize specialise train settle succeed begin end start finish enlist rupture circulate homestead",
+    in: "meet trade deal engage serve perform result specialize specialise train settle succeed begin end start finish enlist rupture circulate homestead",
     at: "speak present dine shop serve perform train teach stop call begin end start finish peak meet",
-    on: "sign default present write serve perform comment agree advise operate focus rule sing",
-    as: "serve start begin trade train",
+    on: "foreclose prey sign default present write serve perform comment agree advise operate focus rule sing",
+    as: "pose serve start begin trade train",
     of: "drop pull opt back bow complain dispose approve",
     under: "serve train",
-    for: "wait interview audition file write serve drive ride sign pay vouch cover search call sing settle model pose",
-    to: "move lead return relocate switch donate object agree belong learn try want decide refuse promise pledge apologize apologise decline offer attempt threaten start begin manage help continue seek choose concede confess convert lend write subscribe react appeal reply surrender expand",
+    for: "ask wait interview audition file write serve drive ride sign pay vouch cover search call sing settle model pose",
+    to: "advance pretend move lead return relocate switch donate object agree belong learn try want decide refuse promise pledge apologize apologise decline offer attempt threaten start begin manage help continue seek choose concede confess convert lend write subscribe react appeal reply surrender expand",
     from: "join move return recover benefit suffer borrow buy order purchase learn result split separate hear",
     with: "settle present consult correspond deal break merge partner meet sign train perform agree trade negotiate clash side tie draw communicate share sing",
-    against: "rule protest appeal draw defend score rebel plot conspire depreciate appreciate",
+    against: "revolt rule protest appeal draw defend score rebel plot conspire depreciate appreciate",
     into: "merge move expand grow turn weaken strengthen decay",
     behind: "finish fall lag come",
     ahead: "finish pull come",
@@ -70,7 +70,9 @@ const DEEDS = wordSet(`hold play win speak own score write publish lead climb se
   operate translate shoot give add remove purchase buy save collect resolve close attain hear owe study`);
 
 /** With no ending, these tell a label's reader what to do with its subject: "dilute with", "take with food". */
-const ORDERS = wordSet("avoid prune reapply redeem dilute refrigerate consume discard eat take collect shake dispose");
+const ORDERS = wordSet(
+  "avoid protect destroy retain prune reapply redeem dilute refrigerate consume discard eat take collect shake dispose",
+);
 
 export const isImperative = (word: string): boolean => ORDERS.has(word);
 

@@ -99,7 +99,7 @@ const CLOSERS = wordSet(`free safe proof friendly ready only resistant tolerant 
   vegetarian organic kosher halal public private remote online offline live premium waterproof flammable facing
   bearing forming winning coding approved certified sealed treated validated powered operated based made tested
   rated owned funded backed listed reviewed controlled coated cooled grown crafted painted woven trained chipped
-  assisted linked miscible soluble washable qualified retardant conditioned heated filtered boxed wrapped born bred lined fired dried cleared filled`);
+  assisted linked connected fed timed restricted mountable blown miscible soluble washable qualified retardant conditioned heated filtered boxed wrapped born bred lined fired dried cleared filled`);
 const COMPOUND =
   /(?:^| )(?:(?:hand |machine |factory |home |self-)\S+(?:ed|en|wn|able)|(?:full|part|real) time|open source|all star|free range)$/;
 

@@ -14,6 +14,42 @@ const reads = (rows: string, fields = {}) =>
     expect(readings([["Ash", predicate, object]], fields)).toEqual([reading]),
   );
 
+describe("a plural before a quality or a stuff is no verb, unless it is done to them", () =>
+  reads(`
+    clasps | brass | Ash has brass clasps.
+    shoulders | unpadded | Ash has unpadded shoulders.
+    HINGES | concealed | Ash has concealed hinges.
+    covers | fire | Ash covers fire.
+    supports | glass | Ash supports glass.
+    mines | copper | Ash mines copper.
+    sells | rope | Ash sells rope.
+    tastes | sweet | Ash tastes sweet.
+    speaks | French | Ash speaks French.
+    contains | nickel | Ash contains nickel.`));
+
+describe("a verb after a plan is no noun, and a prefix hides no past", () =>
+  reads(`
+    plans to order from | Birch | Ash plans to order from Birch.
+    refused_to_debate | Birch | Ash refused to debate Birch.
+    used to flow through | Birch | Ash used to flow through Birch.
+    outspent | Birch | Ash outspent Birch.
+    underpaid | Birch | Ash underpaid Birch.
+    alter ego of | Birch | Ash is an alter ego of Birch.
+    NUM_TURBINES | 4 | Ash has 4 turbines.
+    GRID_CONNECTED | true | Ash is grid connected.
+    Population (2021) | 8412 | The population of Ash is 8,412 in 2021.
+    dimensions_mm | 40 x 30 x 2 | The dimensions of Ash are 40 x 30 x 2 mm.
+    bust_in | 36 | The bust of Ash is 36 inches.
+    grass_fed | yes | Ash is grass fed.
+    asked_for | Birch | Ash asked for Birch.
+    runs past | Birch | Ash runs past Birch.
+    cross_reacts_with | Birch | Ash cross-reacts with Birch.
+    retainUntil | 2027-04-30 | Ash is to be retained until April 30, 2027.
+    PAY_HR | 12.6 | The pay per hour of Ash is 12.6.
+    inseam_in | 34 | The inseam of Ash is 34 inches.
+    ground_rent_pa | £250 | The ground rent per year of Ash is £250.
+    suction_pa | 900 | The suction of Ash is 900 Pa.`));
+
 describe("a catalogue's shorthand is spelt out", () =>
   reads(`
     fragrance_free | 1 | Ash is fragrance free.
