@@ -16,7 +16,10 @@ export type ModelFlags = Pick<
   domain?: string[];
   conceptnet?: string;
 };
-export type RequestOptions = Pick<KgToTextRequest, "names" | "glossary" | "mode" | "beams" | "check" | "strict">;
+export type RequestOptions = Pick<
+  KgToTextRequest,
+  "names" | "glossary" | "mode" | "beams" | "free" | "check" | "strict"
+>;
 export type RequestFlags = Omit<RequestOptions, "glossary"> & { glossary?: string };
 
 const variableFor = (name: string) => `GRAPHTELL_${name.toUpperCase().replaceAll("-", "_")}`;
@@ -76,7 +79,7 @@ export function addModelOptions(command: Command): Command {
   );
   const shapes = [
     new Option("--shapes", "fill records in from shared wordings (the default for many texts; env: GRAPHTELL_SHAPES)"),
-    new Option("--no-shapes", "write each record afresh, better and far more slowly"),
+    new Option("--no-shapes", "ask the models about each record, far more slowly"),
   ];
   addWriterOptions(command);
   for (const option of [verifier, ...shapes]) command.addOption(option.helpGroup("Model:"));
@@ -139,6 +142,10 @@ export function addRequestOptions(command: Command): Command {
     setting("--beams <count>", "candidates to search at once (default: 4, or 1 in mode direct)").argParser(
       wholeNumber(1),
     ),
+    new Option(
+      "--free",
+      "let the default adapter write every word, instead of choosing among drafts (env: GRAPHTELL_FREE)",
+    ),
     new Option("--check", "verify and repair the text (the default; env: GRAPHTELL_CHECK)"),
     new Option("--no-check", "skip verifying and repair"),
     new Option("--strict", "fail instead of giving a template or an unverified text (env: GRAPHTELL_STRICT)"),
@@ -149,8 +156,9 @@ export function addRequestOptions(command: Command): Command {
 
 /** The request fields that flags and variables set, checked, with the glossary's file read. Unset ones are absent. */
 export async function requestOptions(flags: RequestFlags): Promise<RequestOptions> {
-  const { mode, beams, check = switchVariable("check"), strict = switchVariable("strict") } = flags;
-  return { ...(await wordingOptions(flags)), ...checked({ mode, beams, check, strict }) };
+  const { mode, beams, free = switchVariable("free") } = flags;
+  const { check = switchVariable("check"), strict = switchVariable("strict") } = flags;
+  return { ...(await wordingOptions(flags)), ...checked({ mode, beams, free, check, strict }) };
 }
 
 export async function wordingOptions(flags: RequestFlags): Promise<RequestOptions> {

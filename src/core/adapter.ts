@@ -31,6 +31,8 @@ export const AdapterManifest = z.object({
   weights: z.object({ file: z.string(), sha256: z.string() }),
   /** The contents of `prompts/bdmg.json` when the examples were built. */
   templates: z.record(z.string(), z.string()),
+  /** In mode `bdmg` it chooses among drafts, unless a request is `free`. A user's adapter, which is trained for its wording, never does. */
+  drafts: z.boolean().optional(),
   /** The house style that the checks let pass, and what the LoRA's effect is multiplied by to train it further. `stated`, `added` and a style's `affirms` decide nothing, but stored batches' fingerprints cover them. */
   verifier: z
     .object({

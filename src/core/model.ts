@@ -63,7 +63,7 @@ export interface Choice {
   index: number;
   /** Of the chosen one, among the choices alone. */
   probability?: number;
-  /** Of every choice, among all that could follow. Only a local decoder gives them. */
+  /** Of every choice, among all that could follow. Only a local model gives them. */
   logProbabilities?: number[];
 }
 

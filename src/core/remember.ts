@@ -16,3 +16,9 @@ export function memoised<Value>(compute: (text: string) => Value, { most, longes
     return remember(known, text, () => compute(text));
   };
 }
+
+/** Computes the value when it is first asked for. */
+export function lazily<Value>(compute: () => Value): () => Value {
+  let known: [Value] | undefined;
+  return () => (known ??= [compute()])[0];
+}

@@ -118,6 +118,12 @@ export const KgToTextRequest = Facts.extend({
     .max(LIMITS.beams)
     .optional()
     .describe("Candidates to search at once. Default 4, or 1 in mode direct."),
+  free: z
+    .boolean()
+    .optional()
+    .describe(
+      "Let the default adapter write every word, instead of choosing among drafts. Slower, and more often wrong.",
+    ),
   check: z
     .boolean()
     .optional()

@@ -21,7 +21,10 @@ import {
 import { FewShotPrompts } from "../facts/bdmg/few-shot.js";
 import { Templates, type WritingPrompts } from "../facts/bdmg/prompts.js";
 import { readPrompts } from "../core/prompts.js";
-import { isRecord, Shapes, ShapeTeller, type Shared } from "../facts/shapes/index.js";
+import type { Models } from "../facts/draft/choose.js";
+import { Drafter, type Reuse } from "../facts/draft/index.js";
+import { Shapes } from "../facts/draft/shapes.js";
+import { FreeTeller } from "../facts/free.js";
 import { Judge, Verifier } from "../facts/verify/index.js";
 import { Calls, resultOf } from "../core/calls.js";
 import { narrate } from "../facts/narrate.js";
@@ -38,14 +41,14 @@ export interface Voice {
   model: LanguageModel;
   info: Engine["model"];
   /** Null without an adapter. */
-  manifest: Pick<AdapterManifest, "templates" | "verifier"> | null;
+  manifest: Pick<AdapterManifest, "templates" | "verifier" | "drafts"> | null;
   /** The templates of a chat model that has no prompts of its own. */
   fewShot?: Record<string, string>;
   /** `info` without the checker. */
   unchecked?: Engine["model"];
 }
 
-type Ready = Voice & { prompts: WritingPrompts; shapes?: Shapes };
+type Ready = Voice & { prompts: WritingPrompts; hasDrafts: boolean; shapes?: Shapes };
 
 /** The default voice, and those that a request may name. */
 export interface Loaded extends Voice {
@@ -90,6 +93,7 @@ export class ModelEngine implements Engine {
   readonly model: Engine["model"];
   readonly adapters: readonly string[];
   private readonly voices: Map<string, Ready>;
+
   private readonly calls = new Calls();
   private closing?: Promise<void>;
 
@@ -99,10 +103,9 @@ export class ModelEngine implements Engine {
   ) {
     this.model = loaded.info;
     const voices = [loaded, ...(loaded.others ?? [])].map((voice): Ready => {
-      // A house style depends on the values, and a model without an adapter never learnt to copy stand-ins.
-      const isSound =
-        voice.manifest && Object.keys({ ...loaded.style, ...voice.manifest.verifier?.style }).length === 0;
-      return { ...voice, prompts: promptsOf(voice), ...(loaded.shapes && isSound && { shapes: new Shapes() }) };
+      // A house style is in the model's own words.
+      const hasDrafts = voice.manifest?.drafts === true && Object.keys(loaded.style ?? {}).length === 0;
+      return { ...voice, prompts: promptsOf(voice), hasDrafts, shapes: loaded.shapes ? new Shapes() : undefined };
     });
     this.voices = new Map(voices.map((voice) => [voice.info.adapter ?? "none", voice]));
     this.adapters = [...this.voices.keys()];
@@ -118,9 +121,7 @@ export class ModelEngine implements Engine {
     const voice = this.voice(request.adapter);
     const { prompts } = voice;
     const { mode = prompts.canPlan ? "bdmg" : "direct", check = true, strict = false } = request;
-    const { base, adapter, verifier, license } = check
-      ? voice.info
-      : { ...(voice.unchecked ?? voice.info), verifier: null };
+    const model = check ? voice.info : { ...(voice.unchecked ?? voice.info), verifier: null };
     const warnings = check ? this.warnings() : [];
     const canRun = mode === "direct" || prompts.canPlan;
     if (!canRun)
@@ -133,19 +134,22 @@ export class ModelEngine implements Engine {
     const { signal, end } = this.calls.begin(options);
     try {
       const spent: (() => Usage)[] = [];
-      const describerFor = (until: AbortSignal): Describer => {
+      const modelsFor = (until: AbortSignal): Models => {
         const writing = new Metered(voice.model, until);
         const { judge, checks } = this.checksFor(voice, until);
         spent.push(() => ({ ...writing.usage, promptTokens: writing.usage.promptTokens + (judge?.tokens ?? 0) }));
-        return new Describer(new Writer(writing, prompts), check ? checks : undefined);
+        return { writer: new Writer(writing, prompts), verifier: check ? checks : undefined };
       };
-      const shared: Shared = async (work) => {
+      const shared: Reuse["shared"] = async (work) => {
         const call = this.calls.begin();
-        return work(describerFor(call.signal)).finally(call.end);
+        return work(modelsFor(call.signal)).finally(call.end);
       };
-      const own = describerFor(signal);
-      const teller = voice.shapes && isRecord(graph) ? new ShapeTeller(voice.shapes, graph, own, shared, signal) : own;
+      const models = modelsFor(signal);
       const running = canRun ? mode : "direct";
+      const teller =
+        voice.hasDrafts && running === "bdmg" && !request.free
+          ? new Drafter(graph, models, voice.shapes && { shapes: voice.shapes, shared, signal })
+          : new FreeTeller(graph.facts, new Describer(models.writer, models.verifier));
       const beams = request.beams ?? (voice.fewShot ? 1 : DEFAULT_BEAMS[running]);
       const sentences = narrate(
         graph,
@@ -165,7 +169,7 @@ export class ModelEngine implements Engine {
         milliseconds: Math.round(performance.now() - started),
       };
       const verdict = verdictOnOwn(graph, next.value.confidence, warnings);
-      const info = { base, adapter, verifier, license };
+      const info = { base: model.base, adapter: model.adapter, verifier: model.verifier, license: model.license };
       yield {
         event: "done",
         data: { text: next.value.text, sentences: next.value.sentences, ...verdict, model: info, usage },

@@ -48,7 +48,7 @@ export const citingAmong = <Item extends Cited>(indexes: readonly number[], sent
 export const isFlag = (fact: Fact): boolean => /^(true|false|yes|no)$/i.test(fact.object);
 
 /** The fact says what kind of thing its subject is. */
-export const isKind = ({ predicate }: Fact): boolean =>
+export const isKind = ({ predicate }: Pick<Fact, "predicate">): boolean =>
   /^(?:instance of|is an?|(?:.* )?(?:type|kind|category))$/i.test(predicate);
 
 const GENDERS = new Map(

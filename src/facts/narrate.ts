@@ -1,12 +1,10 @@
-import type { Description } from "./repair.js";
+import type { Description, Written } from "./repair.js";
 import { GraphtellError } from "../core/errors.js";
 import type { Attempt } from "./bdmg/writer.js";
 import type { Fact } from "./fact.js";
 import { quote } from "../core/parse.js";
 import type { KgToTextRequest, Sentence } from "../core/schemas.js";
-import { describeList } from "./plan/lists.js";
-import { LARGEST_PART, splitGraph, type Part } from "./plan/parts.js";
-import { Referrer } from "./plan/refer.js";
+import type { Edge, Part } from "./plan/parts.js";
 import { triplesOfFacts } from "./verdict.js";
 import type { Prepared } from "./prepare.js";
 
@@ -22,10 +20,12 @@ const PARTS_AT_ONCE = 8;
 
 type Settings = Required<Pick<KgToTextRequest, "mode" | "beams" | "strict">> & Pick<KgToTextRequest, "about">;
 
-/** What writes and checks the parts: the model, or shapes that it wrote. */
+/** What writes and checks a graph: in drafts, or in the model's own words. */
 export interface Teller {
+  split(edges: readonly Edge[], about?: string): Part[];
   describe(facts: readonly Fact[], attempt: Attempt): Promise<Description>;
-  isPerson(facts: readonly Fact[]): Promise<boolean | undefined>;
+  /** A part's sentences as they read after those of the parts before it. */
+  followOn?(facts: readonly Fact[], sentences: readonly Written[], opensParagraph: boolean): Promise<Written[]>;
 }
 
 /** Writes a graph part by part. A sentence is yielded only when it is final. */
@@ -40,21 +40,14 @@ export async function* narrate(
 
   const narrative: Narrative = { text: "", sentences: [], confidence: [] };
   const share = (): number => Math.max(1, Math.floor(PARTS_AT_ONCE / requestsUnderWay()));
-  const write = (facts: readonly Fact[]) => teller.describe(facts, attempt);
-  const describe = (part: Part) =>
-    part.edges.length > LARGEST_PART ? describeList(factsOf(part), write) : write(factsOf(part));
-  const referrer = new Referrer(graph.facts, (facts) => teller.isPerson(facts));
-  const parts = splitGraph(graph.edges, identityOf(graph, about));
+  const describe = (part: Part) => teller.describe(factsOf(part), attempt);
+  const parts = teller.split(graph.edges, identityOf(graph, about));
   for await (const [part, description] of ahead(parts, share, describe)) {
     if (strict) refuseFallback(factsOf(part), description);
     if (narrative.text) narrative.text += part.opensParagraph ? "\n\n" : " ";
     description.confidence?.forEach((value, index) => (narrative.confidence[part.edges[index] as number] = value));
-    const cited = (facts: readonly number[]): Fact[] =>
-      facts.map((fact) => graph.facts[part.edges[fact] as number] as Fact);
-    for (const { text, facts } of description.sentences) referrer.learn(text, cited(facts));
-    for (const [index, { text: written, facts, writer, reused }] of description.sentences.entries()) {
-      const referring = await referrer.next(written, cited(facts), index === 0 && part.opensParagraph);
-      const text = writer === "template" ? written : referring;
+    const linked = await teller.followOn?.(factsOf(part), description.sentences, part.opensParagraph);
+    for (const [index, { text, facts, writer, reused }] of (linked ?? description.sentences).entries()) {
       narrative.text += index > 0 ? ` ${text}` : text;
       const triples = triplesOf(facts.map((fact) => part.edges[fact] as number));
       const sentence = {

@@ -1,9 +1,8 @@
 import type { Sentence } from "../core/schemas.js";
-import { COST_OF_A_PLACE, GOOD } from "./bdmg/planner.js";
+import { GOOD } from "./bdmg/planner.js";
 import type { Drafted } from "./bdmg/verbalise.js";
 import type { Attempt, Check, Writer } from "./bdmg/writer.js";
 import { citingAmong, readingOf, valuesOf, type Fact } from "./fact.js";
-import { clauseOf } from "./plan/clauses.js";
 import { joined, listed } from "./plan/join.js";
 import { type Citing, FAILED, type Verifier } from "./verify/index.js";
 import { isFlawless } from "./verify/own-text.js";
@@ -22,13 +21,9 @@ export interface Description {
 }
 
 const REPAIR_BEAMS = 4;
-const WORDING_BEAMS = 5;
 /** Beams are much alike, so if the entailment model rejects this many it would reject the rest. */
 const DRAFTS_READ = 3;
 
-/** In merit. One sentence is better than two that read a little better. */
-const COST_OF_A_STOP = 0.15;
-const AS_GOOD = 0.12;
 const SURE_OF_KIND = 0.9;
 
 /** Writes one part of a graph. With a verifier, what it returns has passed its checks or is a fact's reading. */
@@ -64,69 +59,10 @@ export class Describer {
     }
   }
 
-  get isChecked(): boolean {
-    return this.verifier !== undefined;
-  }
-
-  /** Whether the sentence passes the exact checks against the facts that it cites. */
-  screens(facts: readonly Fact[], sentence: Written): boolean {
-    const own = sentence.facts.map((index) => facts[index] as Fact);
-    return (
-      sentence.exact ||
-      (this.verifier?.screen(own, [{ ...sentence, facts: [...own.keys()] }]).every(isFlawless) ?? true)
-    );
-  }
-
-  async personhood(facts: readonly Fact[]): Promise<number | undefined> {
-    return this.verifier?.personhood(facts);
-  }
-
   /** Undefined if the facts leave it open. */
   async isPerson(facts: readonly Fact[]): Promise<boolean | undefined> {
-    const chance = (await this.personhood(facts)) ?? 0.5;
+    const chance = (await this.verifier?.personhood(facts)) ?? 0.5;
     return Math.max(chance, 1 - chance) >= SURE_OF_KIND ? chance > 0.5 : undefined;
-  }
-
-  /** Up to `count` ways to tell the facts, all about as good as the best. */
-  async wordings(
-    facts: readonly Fact[],
-    attempt: Attempt,
-    count: number,
-    fits: (sentences: Written[]) => boolean,
-  ): Promise<Description[]> {
-    const { verifier } = this;
-    const rate = async (texts: readonly Written[][]): Promise<{ sentences: Written[]; score: number }[]> => {
-      const rated = texts.filter(fits).map(async (sentences, place) => {
-        const merit = (await verifier?.merit(facts, sentences)) ?? 1;
-        const fallbacks = sentences.filter(({ writer }) => writer === "template").length;
-        const lone = facts.length === 1 && !sentences.every((each) => clauseOf(each, facts)?.owned === false);
-        const score =
-          merit - COST_OF_A_STOP * (sentences.length - 1 + Number(lone)) - COST_OF_A_PLACE * place - fallbacks;
-        return merit === FAILED ? [] : [{ sentences, score }];
-      });
-      return (await Promise.all(rated)).flat();
-    };
-    // A sentence that opens with its subject can be joined to its neighbours.
-    const beams = await this.writer.write(facts, { mode: "direct", beams: WORDING_BEAMS, opensWithSubject: true });
-    const sound = await rate(beams.map((sentences) => signed(sentences, "model")));
-    if (!sound.some(({ score }) => score >= GOOD)) {
-      const { sentences } = await this.describe(facts, attempt);
-      if (sound.every((other) => textOf(other.sentences) !== textOf(sentences)))
-        sound.push(...(await rate([sentences])));
-    }
-    // Otherwise every record that has the fact would wait for the model.
-    if (sound.length === 0 && facts.length === 1) sound.push({ sentences: await readings(facts), score: 0 });
-    if (!verifier) return sound.slice(0, 1).map(({ sentences }) => ({ sentences }));
-    const best = Math.max(...sound.map(({ score }) => score));
-    const kept = sound
-      .filter(({ score }) => score >= Math.min(best, Math.max(GOOD, best - AS_GOOD)))
-      .sort((a, b) => b.score - a.score);
-    return Promise.all(
-      kept.slice(0, count).map(async ({ sentences }) => ({
-        sentences,
-        confidence: (await verifier.check(facts, sentences)).confidence,
-      })),
-    );
   }
 
   /** At least one text. Facts that do not fit in one prompt, or on which the model runs on, are halved. */
@@ -169,8 +105,6 @@ export class Describer {
 const signed = (sentences: readonly Drafted[], writer: Written["writer"]): Written[] =>
   sentences.map(({ text, facts, repaired }) => ({ text, facts, writer: repaired ? "repair" : writer }));
 
-const textOf = (sentences: readonly Written[]): string => sentences.map(({ text }) => text).join(" ");
-
 const readings: Write = async (facts) =>
   facts.map((fact, index) => ({ text: readingOf(fact), facts: [index], writer: "template", exact: true }));
 
@@ -198,7 +132,7 @@ async function bestSound(
 }
 
 /** Each item has passed in the same words, so the list needs no check of its own. */
-export function withLists(facts: readonly Fact[], given: readonly Written[]): Written[] {
+function withLists(facts: readonly Fact[], given: readonly Written[]): Written[] {
   const sentences: Written[] = [];
   for (let start = 0, end = 1; start < given.length; start = end++) {
     const isList = (to: number): boolean =>

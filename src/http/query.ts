@@ -60,6 +60,7 @@ function valueOf(key: string, values: string[]): unknown {
       return /^\d+$/.test(text) ? Number(text) : text;
     case "all":
     case "directed":
+    case "free":
     case "check":
     case "strict":
     case "stream":

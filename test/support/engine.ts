@@ -11,7 +11,11 @@ export interface Script extends StoryScript {
   /** The chance that the premise entails the hypothesis, or a whole judgement. Default 0.99. */
   entails?(premise: string, hypothesis: string): number | { entailment: number; contradiction: number } | undefined;
   factsPerSentence?: number;
-  shapes?: boolean;
+  /** As the default adapter does, it chooses among drafts. */
+drafts?: boolean;
+shapes?: boolean;
+/** The log-probability of a draft, or of a sentence for one fact. Default 0. */
+likes?(text: string): number;
   /** Told of every source that is read, and awaited. */
   onRead?(source: string, signal: AbortSignal): unknown;
 }
@@ -63,6 +67,7 @@ export function scriptedModel(script: Script = {}): LanguageModel {
         async choose(questions) {
           signal.throwIfAborted();
           return questions.map(({ written, choices }) => {
+if (!written.startsWith("[SEQ]")) return { index: 0, logProbabilities: choices.map((text) => script.likes?.(text) ?? 0) };
             const chosen = written.slice(written.lastIndexOf("[")).split(" ").length - 1;
             return { index: chosen >= factsPerSentence ? choices.length - 1 : 0 };
           });
@@ -95,7 +100,7 @@ export const fakeEngine = async (script: Script = {}) =>
       model: scriptedModel(script),
       checker: scriptedChecker(script),
       shapes: script.shapes,
-      manifest: { templates: TRIPLE_TEMPLATES, verifier: null },
+      manifest: { templates: TRIPLE_TEMPLATES, verifier: null, drafts: script.drafts },
       info: {
         base: "scripted",
         adapter: "scripted",

@@ -18,10 +18,10 @@ export type Critic = (sentences: readonly Cited[]) => Promise<number>;
 /** A sentence of this merit ends the search. */
 export const GOOD = 0.5;
 /** In merit. The writer's own order says much of how well its beams read. */
-export const COST_OF_A_PLACE = 0.08;
+const COST_OF_A_PLACE = 0.08;
 
-/** Beams further behind than this are hardly ever taken. A critic looks further, for one unlike the likeliest, and further still for a wording that many records will share. */
-export const BEAM_MARGIN = { alone: 1.2, criticised: 2.5, shared: 5 };
+/** Beams further behind than this are hardly ever taken. A critic looks further, for one unlike the likeliest, and further still for a sentence with a set opening. */
+export const BEAM_MARGIN = { alone: 1.2, criticised: 2.5, opened: 5 };
 
 type Tried = Drafted & { ranOn: boolean; isWhole: boolean };
 

@@ -5,6 +5,7 @@ import type { Metered } from "../../models/metered.js";
 import type { Reading } from "../../core/model.js";
 import type { WritingPrompts } from "./prompts.js";
 import { articleFor } from "../wording/inflect.js";
+import { LARGEST_PART } from "../plan/parts.js";
 import { Passage } from "../text/passage.js";
 import { withFinalStop } from "../text/sentences.js";
 import { isProse } from "../text/prose.js";
@@ -27,6 +28,9 @@ export type Check = (sentences: readonly Cited[], from: number) => Promise<numbe
 
 /** The adapter met few longer prompts, and a text must fit in the model's window twice over. */
 const LONGEST_SOURCE = 230;
+
+/** In characters of a source, and in tokens of all choices, each about as long as it. More would not fit the decoder. */
+const [LONGEST_SCORED, MOST_SCORED] = [700, 480];
 
 /** Writes one part of a graph: stand-ins in, sentences with their true values and their facts out. */
 export class Writer {
@@ -80,6 +84,27 @@ export class Writer {
     return drafts.filter((sentences) => sentences.length > 0).map(restored);
   }
 
+  /** The draft whose subsets and sentences the model would most likely have written. Of more facts than it has met, the first. */
+  async likeliest<Draft extends readonly Cited[]>(facts: readonly Fact[], drafts: readonly Draft[]): Promise<Draft> {
+    const byText = new Map(drafts.map((draft) => [this.templates.beforeResult(draft, facts), draft]));
+    const scores = facts.length > LARGEST_PART ? [] : await this.score(facts, "", [...byText.keys()]);
+    return [...byText.values()][Math.max(0, scores.indexOf(Math.max(...scores)))] as Draft;
+  }
+
+  /** Of each sentence for the fact, up to a constant. None if they are too long to read. */
+  logProbabilities(fact: Fact, sentences: readonly string[]): Promise<number[]> {
+    const choices = sentences.map((sentence) => ` ${sentence}`);
+    return this.score([fact], this.templates.beforeResult(undefined, [fact]), choices);
+  }
+
+  private async score(facts: readonly Fact[], written: string, choices: readonly string[]): Promise<number[]> {
+    const source = this.templates.source(facts);
+    if (new Set(choices).size < 2 || source.length > LONGEST_SCORED) return [];
+    if ((await this.model.inspect(source)).tokens * choices.length > MOST_SCORED) return [];
+    const [choice] = await this.model.reading(source, (reading) => reading.choose([{ written, choices }]));
+    return choice?.logProbabilities ?? [];
+  }
+
   private async direct(
     reading: Reading,
     facts: readonly Fact[],
@@ -92,7 +117,7 @@ export class Writer {
       maxTokens,
       stop: this.templates.stop,
       candidates: beams,
-      margin: opening ? BEAM_MARGIN.shared : BEAM_MARGIN.criticised,
+      margin: opening ? BEAM_MARGIN.opened : BEAM_MARGIN.criticised,
       // Most texts open with it.
       draft: opening ? undefined : subject,
     });

@@ -7,7 +7,7 @@ const MOST_FACTS = 4;
 export function joined(first: Cited, second: Cited, facts: readonly Fact[]): string | undefined {
   const [before, after] = [clauseOf(first, facts), clauseOf(second, facts)];
   if (!before || !after || before.isCompound || first.facts.length + second.facts.length > MOST_FACTS) return undefined;
-  return after.isCompound && after.facts.length > 1 ? undefined : sentenceOf([before, after])?.text;
+  return after.isCompound && after.facts.length > 1 ? undefined : sentenceOf(before, after);
 }
 
 /** Sentences of one fact each that differ only in their subjects, or only in their objects, as one with a list. */

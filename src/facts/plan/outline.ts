@@ -52,6 +52,14 @@ export function isTable(indexes: readonly number[], edges: readonly Edge[]): boo
   return rows.length > 2 && predicates.every((own) => own.size > 1 && 2 * [...own].filter(isUsual).length > own.size);
 }
 
+/** Whether the graph is what data repeats: the rows of a table, or the facts of one entity. */
+export function isRecord(edges: readonly Edge[]): boolean {
+  const [first] = edges;
+  if (!first || (edges.length < 3 && !edges.some(({ isLiteral }) => isLiteral))) return false;
+  const isCentre = (node: string): boolean => edges.every(({ subject, object }) => subject === node || object === node);
+  return isCentre(first.subject) || isCentre(first.object) || isTable([...edges.keys()], edges);
+}
+
 /** Orders the edges by topic: a table's rows as they stand, and any other graph from its main entity outwards. */
 export function topicsOf(indexes: readonly number[], edges: readonly Edge[], about?: string): Topic[] {
   const at = (index: number): Edge => edges[index] as Edge;

@@ -34,6 +34,17 @@ export function splitGraph(edges: readonly Edge[], about?: string): Part[] {
   });
 }
 
+/** The same, with each paragraph as one part. A long one is cut into several. */
+export function splitInParagraphs(edges: readonly Edge[], about?: string): Part[] {
+  const paragraphs: Part[] = [];
+  for (const { edges: own, opensParagraph } of splitGraph(edges, about)) {
+    const last = paragraphs.at(-1);
+    if (last && !opensParagraph && last.edges.length + own.length <= LONGEST_LIST) last.edges.push(...own);
+    else paragraphs.push({ edges: [...own], opensParagraph: true });
+  }
+  return paragraphs;
+}
+
 function partsOf(topics: readonly Topic[], edges: readonly Edge[]): Part[] {
   const parts: Part[] = [];
   const endsOf = (indexes: readonly number[]): (string | undefined)[] =>

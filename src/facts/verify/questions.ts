@@ -146,6 +146,11 @@ export class Questions {
     };
   }
 
+  /** Does a clause, as a sentence, say just what the reading does, in words that suit its subject and its value? */
+  putsWell(fact: Fact): Question {
+    return { premise: this.reading(fact), hypothesis: `Well put: ${this.sentence(0)}` };
+  }
+
   /** Would an editor leave the sentence as it is? */
   readsWell(sentence: number): Question {
     return { premise: this.sentence(sentence), hypothesis: "Well written." };

@@ -3,7 +3,7 @@ import type { Random } from "../../../core/random.js";
 import { genderOf, type Fact } from "../../../facts/fact.js";
 import { Passage } from "../../../facts/text/passage.js";
 import { Examination } from "../../../facts/verify/examination.js";
-import { isPerson, NEUTRAL_NAME, type Question } from "../../../facts/verify/questions.js";
+import { isPerson, NEUTRAL_NAME, type Question, Questions } from "../../../facts/verify/questions.js";
 import { readAloud } from "../../../facts/verify/review.js";
 import type { Draft, Entry, Faulty } from "../../corpora/own-corpus.js";
 import { falsehoods, isImplied, isUntold } from "./falsify.js";
@@ -63,6 +63,12 @@ export function* examplesOnDraft(all: readonly Fact[], draft: Draft, random: Ran
   yield* onRight(place, [], "draft ", random);
   yield { kind: "draft style", label: answer(label === "good"), ...examination.questions.readsWell(after.length) };
 }
+
+export const exampleOnClause = (fact: Fact, text: string, label: Draft["label"]): CheckerExample => ({
+  kind: "clause",
+  label: answer(label === "good"),
+  ...new Questions(new Passage([text], [fact])).putsWell(fact),
+});
 
 /** The sentences that one line of the entry's text becomes when it is put another way. */
 function placesOf({ facts: all, sentences }: Entry, line: number, text: string, facts: readonly Fact[]): Place[] {

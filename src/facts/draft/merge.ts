@@ -1,0 +1,185 @@
+// Clauses on one subject that differ only in a value or a detail are made one.
+import { groupBy } from "../../core/group-by.js";
+import { isKind } from "../fact.js";
+import { formOf, isTime } from "../phrases/forms.js";
+import { isPlural, pastOf, presentBase } from "../wording/inflect.js";
+import { isFunctionWord, isLink } from "../wording/words.js";
+import { type Clause, SLOT } from "./clause.js";
+import { listOf, pluralPhrase } from "./number.js";
+import { DONE_ONCE } from "./sentence.js";
+
+export function together(clauses: readonly Clause[], words: string, isCompound: boolean): Clause {
+  return {
+    ...(clauses[0] as Clause),
+    words,
+    facts: clauses.flatMap(({ facts }) => facts),
+    values: Object.assign({}, ...clauses.map(({ values }) => values)),
+    isCompound: isCompound || clauses.some((clause) => clause.isCompound),
+    isRepaired: clauses.some((clause) => clause.isRepaired),
+  };
+}
+
+export const isDenial = (words: string): boolean => /\b(?:not?|never|cannot)\b/.test(words);
+
+/** The words before the first value, an article aside, that value and all up to the last, and the words after. */
+function cut({ words }: Clause): [before: string, item: string, after: string] | undefined {
+  const [, before, item, after] = /^([^{]*?)((?:\ban? )?"?\{.*\}"?\)?)([^}]*)$/.exec(words) ?? [];
+  return item ? [before ?? "", item, after ?? ""] : undefined;
+}
+
+/** "has the side effects {0} and {1}". Undefined if the words around the values cannot be shared. */
+function listed(clauses: readonly Clause[]): Clause | undefined {
+  const first = clauses[0] as Clause;
+  let [before, , after] = cut(first) as string[] as [string, string, string];
+  // "won {0} and {1} in {1q0}" would date both.
+  let items = clauses
+    .map((clause) => cut(clause)?.[1] ?? "")
+    .sort((a, b) => Number(b.includes("q")) - Number(a.includes("q")));
+  const following = after.split(" ").slice(1);
+  const end = following.findIndex(isLink);
+  const noun = following.slice(0, end < 0 ? undefined : end).join(" ");
+  const rest = after.slice(noun.length + 1);
+  const [, role] = /^ as (?:an?|its|the) (.+)$/.exec(after) ?? [];
+  const [, owned, verb] = (first.shape === "owned" && /^(.+) (is|was) $/.exec(before)) || [];
+  const [, lead, title] = /^(.* the) ((?:\p{Ll}+ ){1,3})$/u.exec(before) ?? [];
+  const describes = items.some((item) => /^an? /.test(item)) || before.endsWith(" the ");
+  if (owned) {
+    const plural = pluralPhrase(owned);
+    before = plural ? `${plural} ${verb === "is" ? "are" : "were"} ` : before;
+  } else if (role) after = ` as ${pluralPhrase(role) ?? role}`;
+  else if (noun && describes) {
+    items = items.map((item) => item.replace(/^an? /, ""));
+    after = ` ${pluralPhrase(noun) ?? noun}${rest}`;
+  } else if (title && !title.trim().split(" ").some(isFunctionWord))
+    before = `${lead} ${pluralPhrase(title.trim()) ?? title.trim()} `;
+  if (clauses.some((clause) => cut(clause)?.[1].includes(", "))) return undefined;
+  const blurs = clauses.some(({ values }) => Object.values(values).some((value) => /, /.test(value)));
+  const hasAnd = clauses.some((clause) => clause.isCompound);
+  const link = isDenial(before) ? "or" : "and";
+  return together(
+    clauses,
+    before + listOf(items, link, blurs && items.length > 2 ? ";" : hasAnd ? "," : "") + after,
+    true,
+  );
+}
+
+/** Puts each group's one clause in the place of its first. */
+function merging(
+  clauses: readonly Clause[],
+  keyOf: (clause: Clause) => unknown,
+  merge: (group: Clause[]) => Clause | undefined,
+): Clause[] {
+  return [...groupBy(clauses, (clause) => (clause.standsAlone ? clause : (keyOf(clause) ?? clause))).values()].flatMap(
+    (group) => (group.length > 1 && merge(group)) || group,
+  );
+}
+
+const DEED =
+  /^(was (?:first |last )?(?!not )\p{Ll}+|died|opened|premiered|closed|sank|graduated|took place) (by|in|on|at) (?:[\p{Ll} ]+ )?(\{\d+\})$/u;
+
+const LINKED = /^((?:is |was )?\p{Ll}+) (from|to|as|for|at|by|against) (?:an? )?\{\d+\}$/u;
+/** By verb, the prepositions whose phrases give two details of one thing, in their order. */
+const PAIRS: [RegExp, string, string][] = [
+  [/^(?:runs|ran|flies|sails|travels|is valid|lasts|was (?:shipped|sent))$/, "from", "to"],
+  [/^(?:plays|works)$/, "as", "for"],
+  [/^works$/, "as", "at"],
+  [/^was (?:brought|filed)$/, "by", "against"],
+];
+
+/** "was published by {0} in {1}". Each clause must give another detail: who, where or when. */
+function oneDeed(clauses: readonly Clause[]): Clause | undefined {
+  const details = clauses.map((clause) => {
+    const [, deed = "", link, slot = ""] = DEED.exec(clause.words) ?? [];
+    const form = formOf(clause.values[slot] ?? "");
+    const place = isTime(form) ? (/^(?:in|on)$/.test(link ?? "") ? 2 : -1) : ({ by: 0, on: -1 }[link ?? ""] ?? 1);
+    return { deed, place, words: clause.words.slice(deed.length) };
+  });
+  const places = new Set(details.map(({ place }) => place));
+  const [auxiliary, verb] = (details[0]?.deed ?? "").replace(/ (?:first|last) /, " ").split(" ");
+  const isOnce = auxiliary !== "was" || DONE_ONCE.test(verb ?? "");
+  if (!isOnce || places.size < clauses.length || places.has(-1)) return undefined;
+  const said = details.toSorted((a, b) => a.place - b.place).map(({ words }) => words);
+  return together(clauses, `${details[0]?.deed}${said.join("")}`, false);
+}
+
+/** "runs from {0} to {1}" and "plays as a {0} for {1}". */
+function paired(clauses: readonly Clause[]): Clause | undefined {
+  const [, verb = ""] = LINKED.exec(clauses[0]?.words ?? "") ?? [];
+  for (const [verbs, ...links] of clauses.length === 2 ? PAIRS : []) {
+    const [first, second] = links.map((link) => clauses.find(({ words }) => words.startsWith(`${verb} ${link} `)));
+    if (verbs.test(verb) && first && second)
+      return together(clauses, first.words + second.words.slice(verb.length), false);
+  }
+  return undefined;
+}
+
+/** A denial's words as they would be if it were affirmed. */
+function affirmed(words: string): string[] {
+  const [first = "", second, ...rest] = words.split(" ");
+  if (first === "cannot") return ["can", second ?? "", ...rest];
+  return /^(?:does|did)$/.test(first) ? rest : [first, ...rest];
+}
+
+/** "covers {0} but not {1}" and "is soluble in {0} but not in {1}". */
+function contrasted([yes, no]: readonly [Clause, Clause]): Clause | undefined {
+  if (yes.shape !== "verb" || no.shape !== "verb" || no.isCompound || isDenial(yes.words)) return undefined;
+  if (!/^(?:(?:does|did|is|was) not|cannot) /.test(no.words)) return undefined;
+  const [said, denied] = [yes.words.split(" "), affirmed(no.words)];
+  const verb = said[0] ?? "";
+  const base = no.words.startsWith("does ")
+    ? presentBase(verb)
+    : no.words.startsWith("did ")
+      ? pastOf(verb)?.base
+      : verb;
+  if (base !== denied[0] || base === "have") return undefined;
+  const differs = denied.findIndex((word, at) => at > 0 && word !== said[at]);
+  const isShort = [said, denied].every((words) => words.length - differs <= 2 || words[differs]?.startsWith("{"));
+  const opens = (words: string[]): boolean => /^(?:\{|an?$)/.test(words[differs] ?? "") || isPlural(words.at(-1) ?? "");
+  if (differs < (/^(?:is|was|can)$/.test(verb) ? 2 : 1) || !isShort || !opens(said) || !opens(denied)) return undefined;
+  if (/\} \p{L}/u.test(no.words) || isLink(said[differs]) || isLink(denied[differs])) return undefined;
+  const from = isLink(denied[differs - 1]) ? differs - 1 : differs;
+  return together([yes, no], `${yes.words} but not ${denied.slice(from).join(" ")}`, true);
+}
+
+function withContrasts(clauses: readonly Clause[]): Clause[] {
+  const left = [...clauses];
+  for (const no of clauses.filter((clause) => !clause.standsAlone && isDenial(clause.words)))
+    for (const [at, yes] of left.entries()) {
+      const both = !yes.standsAlone && contrasted([yes, no]);
+      if (!both) continue;
+      left[at] = both;
+      left.splice(left.indexOf(no), 1);
+      break;
+    }
+  return left;
+}
+
+/** "The Orsk Bowl is a bowl" goes without saying, so its fact is cited with the next. */
+function withoutTruism(clauses: readonly Clause[]): readonly Clause[] {
+  const truism = clauses.find(
+    ({ words, values, subject, source }) =>
+      isKind({ predicate: source }) &&
+      /^is an? \{\d+\}$/.test(words) &&
+      subject.toLowerCase().endsWith(` ${Object.values(values)[0]}`),
+  );
+  const [next, ...rest] = clauses.filter((clause) => clause !== truism);
+  return truism && next && next.shape !== "whole"
+    ? [{ ...next, facts: [...next.facts, ...truism.facts] }, ...rest]
+    : clauses;
+}
+
+/** One subject's clauses. */
+export function merged(clauses: readonly Clause[]): Clause[] {
+  const around = (clause: Clause): string | undefined => {
+    const [before, item = "", after] = cut(clause) ?? [];
+    const [slot = ""] = item.match(SLOT) ?? [];
+    const form = formOf(clause.values[slot] ?? "");
+    const family = isTime(form) ? "time" : /^(?:number|money|amount)$/.test(form) ? form : "thing";
+    return before && clause.shape !== "whole"
+      ? [clause.shape, before, after, family, clause.source].join("\n")
+      : undefined;
+  };
+  const lists = merging(withoutTruism(clauses), around, listed);
+  const deeds = merging(lists, ({ words }) => DEED.exec(words)?.[1], oneDeed);
+  return withContrasts(merging(deeds, ({ words }) => LINKED.exec(words)?.[1], paired));
+}

@@ -1,0 +1,81 @@
+import { wordSet } from "../../core/language/word-set.js";
+import { lazily, remember } from "../../core/remember.js";
+import { type Fact, isKind } from "../fact.js";
+import { allNames, type Sort } from "../phrases/book.js";
+import { headOf } from "../phrases/name-signs.js";
+import { isCountable } from "../wording/articles.js";
+import { nounIs } from "../wording/dictionary.js";
+import { isAdjective, isFunctionWord } from "../wording/words.js";
+
+/** So many of the phrasebook's names of its sort must share a head for that to say what the thing is. */
+const LEAST_ALIKE = 2;
+/** Their names are often fanciful: Red Lantern is no lantern. */
+const FANCIFUL: Sort[] = ["work", "other", "animal", "plant", "food"];
+/** These family names come first. */
+const LEADING =
+  wordSet(`Wang Li Zhang Liu Chen Yang Huang Zhao Wu Zhou Xu Sun Ma Zhu Hu Guo Lin He Gao Kim Lee Park Choi
+  Jung Kang Cho Yoon Seo Han Nguyen Tran Le Pham`);
+const FULL_NAME =
+  /^(?:(?:Dr|Prof|Mr|Mrs|Ms)\.? )?(?!(?:Mrs?|Ms|Miss)\b)(\p{Lu}[\p{L}.'’-]*) (?:\p{Lu}\. )?(\p{Lu}[\p{L}'’-]*\p{Ll})$/u;
+
+const headsBySort = lazily(() => {
+  const names = new Map<string, Set<string>>();
+  for (const { name, sort } of allNames()) remember(names, `${sort} ${headOf(name)}`, () => new Set()).add(name);
+  return names;
+});
+
+/** What a subject's own facts say that it is: "bulk carrier". */
+export const kindsIn = (own: readonly Fact[]): string[] =>
+  own.flatMap((fact) => (isKind(fact) && / is an? \{object\}$/.test(fact.frame ?? "") ? fact.object : []));
+
+/** A surname, or such as "the sofa", where that can stand for just one entity of a graph. */
+export class ShortNames {
+  /** By word, how many entities have it in their names or their kinds. */
+  private readonly bearers = lazily(() => {
+    const counts = new Map<string, number>();
+    for (const [name, facts] of this.factsOn) {
+      const isOnlyKind = facts.every((fact) => fact.subject !== name && isKind(fact));
+      const words = isOnlyKind ? [] : [name, ...kindsIn(facts.filter(({ subject }) => subject === name))];
+      for (const word of new Set(words.flatMap((each) => each.toLowerCase().split(" ", 12))))
+        counts.set(word, (counts.get(word) ?? 0) + 1);
+    }
+    return counts;
+  });
+
+  constructor(private readonly factsOn: ReadonlyMap<string, readonly Fact[]>) {}
+
+  of(name: string, own: readonly Fact[], sort: Sort, isPerson: boolean): string | undefined {
+    const [kind, ...others] = isPerson ? [] : kindsIn(own);
+    const nouns =
+      kind === undefined ? [nounInName(name, sort, isPerson)] : others.length === 0 ? [nounInKind(kind)] : [];
+    const forms = [...(isPerson ? namesOfPerson(name) : []), ...nouns.flatMap((noun) => (noun ? `the ${noun}` : []))];
+    return forms.find((form) => this.bearers().get(form.toLowerCase().split(" ").at(-1) ?? "") === 1);
+  }
+}
+
+/** The surname, and then the given name, by which a family goes. */
+function namesOfPerson(name: string): string[] {
+  const [, given = "", surname] = FULL_NAME.exec(name) ?? [];
+  if (!surname || LEADING.has(given)) return [];
+  const isGiven = name.startsWith(given) && /^\p{Lu}\p{Ll}{2,}$/u.test(given) && !nounIs(given.toLowerCase(), "person");
+  return isGiven ? [surname, given] : [surname];
+}
+
+function nounInKind(kind: string): string | undefined {
+  const [first = "", noun = first, ...more] = kind.split(" ");
+  const isPlain = more.length === 0 && /^\p{Ll}+$/u.test(noun) && isCountable(noun) && !isFunctionWord(first);
+  return !isPlain ? undefined : isAdjective(first) || first.includes("-") ? noun : kind;
+}
+
+function nounInName(name: string, sort: Sort, isPerson: boolean): string | undefined {
+  const head = headOf(name);
+  const [noun, leads] = [head.toLowerCase(), name.startsWith(head)];
+  const isAddress = /^\d|,/.test(name);
+  if (head === name || isAddress || FANCIFUL.includes(sort) || !isCountable(noun)) return undefined;
+  if ((headsBySort().get(`${sort} ${head}`)?.size ?? 0) < LEAST_ALIKE) return undefined;
+  const isNumbered = /\d/.test(name.slice(name.indexOf(head)));
+  const saysWhat = isPerson
+    ? leads && nounIs(noun, "person")
+    : leads || (!isNumbered && nounIs(noun, "artifact", "group"));
+  return saysWhat ? noun : undefined;
+}

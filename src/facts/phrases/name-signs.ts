@@ -1,0 +1,56 @@
+// What a name, and the facts that it stands in, show of its bearer.
+import type { Fact } from "../fact.js";
+import { topicOf, weightAs } from "../wording/dictionary.js";
+import { byWord } from "../wording/remember.js";
+import { keyOf, type Sort } from "./book.js";
+
+const LONGEST_NAME = 80;
+/** So many of an entity's facts are heeded. */
+export const HEEDED = 16;
+
+/** The word that says what it is: "Treaty" in "Treaty of Orm", "Bolt" in "Bolt HX-12", or else the last. */
+export function headOf(name: string): string {
+  const words = name.split(" ", 12);
+  const link = words.findIndex((word, at) => at > 0 && /^(?:of|for)$/.test(word));
+  return (link > 0 ? words[link - 1] : words.findLast((word) => !/\d|^\p{Lu}{1,3}$/u.test(word))) ?? "";
+}
+
+const lookOf = byWord((word): string => {
+  if (/^(?:of|the|The|An?|&|and|for|in|on)$/.test(word)) return word;
+  if (/\d/.test(word)) return /^\d+$/.test(word) ? "9" : /^\p{Ll}/u.test(word) ? "a9" : "A9";
+  if (/['’]s$/.test(word)) return "'s";
+  if (!/^\p{Lu}/u.test(word)) return /[-_]/.test(word) ? "a-" : "a";
+  const lower = word.toLowerCase();
+  return word === word.toUpperCase() ? "AA" : weightAs("noun", lower) + weightAs("adj", lower) > 1.5 ? "Word" : "Name";
+});
+
+export function signsInName(given: string): string[] {
+  const name = given.slice(0, LONGEST_NAME);
+  const words = name.split(" ");
+  const [head, first, length] = [headOf(name).toLowerCase(), words[0] ?? "", Math.min(words.length, 3)];
+  return [
+    "any",
+    `head ${head}`,
+    `first ${first.toLowerCase()}`,
+    `look ${words.slice(0, 4).map(lookOf).join(" ")}`,
+    `topic ${topicOf(head) ?? ""} ${length}`,
+    `ending ${head.slice(-3)}`,
+    `first ending ${first.slice(-2)} ${length}`,
+    ...words.slice(1, -1).map((word) => `inner ${word.toLowerCase()}`),
+  ];
+}
+
+export function signsInFacts(name: string, facts: readonly Fact[]): string[] {
+  const signs = facts.slice(0, HEEDED).flatMap(({ subject, predicate, object, frame = "" }) => {
+    const end = subject === name ? "s" : "o";
+    const words = predicate.toLowerCase().split(" ", 6);
+    const value = end === "s" && /^\p{Ll}[\p{Ll} -]{0,30}$/u.test(object) ? [`value ${object.split(" ").at(-1)}`] : [];
+    return [`${end} ${keyOf(frame)}`, ...words.flatMap((word) => (word.length > 2 ? `${end} ${word}` : [])), ...value];
+  });
+  return [...new Set(signs)];
+}
+
+export const signsOfArticle = (inName: readonly string[], sort: Sort): string[] => [
+  ...inName,
+  ...inName.slice(0, 5).map((sign) => `${sort} ${sign}`),
+];

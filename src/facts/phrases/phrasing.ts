@@ -1,0 +1,177 @@
+import { memoised } from "../../core/remember.js";
+import { type Fact, isFlag, isKind } from "../fact.js";
+import { stemsOf } from "../text/tokens.js";
+import { spellingsOf } from "../wording/dictionary.js";
+import { singularOf } from "../wording/inflect.js";
+import { analoguesOf } from "./analogy.js";
+import { type Example, examplesOf, type Sort, type Topic } from "./book.js";
+import { type Form, formOf, isTime, isWords, likeness, unitIn } from "./forms.js";
+import { kinOf } from "./kin.js";
+import type { Guess } from "./name-model.js";
+
+/** How the phrasebook would put a fact. */
+export interface Phrasing {
+  /** Clauses as the book has them, each with the weight of its examples, best first. `=` is the reading. */
+  clauses: [clause: string, weight: number][];
+  topic: Topic;
+  /** As a sentence has it. */
+  value: string;
+}
+
+export interface Ends {
+  subject: Guess;
+  /** If it is a name. */
+  object?: Guess;
+  /** The object has facts of its own, so it keeps its capitals. */
+  isNamed: boolean;
+}
+
+/** What an example weighs, as a multiple of one with a value of the same form on a thing of the same sort. */
+const WEIGHT = {
+  ...{ sameValue: 4, sameHead: 2, otherUnit: 0.15, otherSort: 0.08, otherObject: 0.3, otherName: 0.5 },
+  // A clause in its reading's words suits any sort. One with no verb of its own reads like a form.
+  ...{ secondClause: 0.6, literal: 0.6, owned: 0.45 },
+};
+/** The weight that a clause needs, and the share of all analogues'. */
+const NEEDS = { weight: 0.15, ofAnalogues: 0.4 };
+
+const NEUTRAL = stemsOf("does its no not comes");
+
+const rootsOf = memoised((words) =>
+  stemsOf(words.replace(/\{\w+\}|_|^'s/g, " ")).filter((root) => !NEUTRAL.includes(root)),
+);
+
+const isTurned = (clause: string, frame: string): boolean =>
+  /^\{subject\} (?!has )/.test(frame) &&
+  clause !== "=" &&
+  /^(?:is|was) \S+ (?:to|on|from|in|for|with) /.test(clause) !== /^\S+ (?:is|was) /.test(frame) &&
+  rootsOf(clause)[0] === rootsOf(frame)[0];
+
+const canAct = (sort: Sort): boolean => sort === "person" || sort === "organisation";
+
+/** It has the reading's words and no others, in the same voice. */
+export function isLiteral(clause: string, frame: string): boolean {
+  const [own, read] = [rootsOf(clause), rootsOf(frame)];
+  return (
+    clause === "=" ||
+    (!isTurned(clause, frame) && own.length === read.length && own.every((root) => read.includes(root)))
+  );
+}
+
+const isCommonWord = (word: string): boolean =>
+  /^(?:and|or|&|of|in|on)$/.test(word) ||
+  [word, singularOf(word)].some((form) => form && spellingsOf(form)[0] === form);
+
+/** "hardback" for `Hardback`, where the book's values of that reading lose their capitals too. */
+function told(value: string, frame: string, examples: readonly Example[]): string {
+  if (!/^\p{Lu}\p{Ll}+(?:[ -][\p{L}&]\p{Ll}*){0,3}$/u.test(value)) return value;
+  const lower = value.toLowerCase();
+  const same = examples.find((example) => example.value.toLowerCase() === lower);
+  if (same) return same.isLowered || same.value === lower ? lower : value;
+  const [lowered, named] = [examples.filter(({ isLowered }) => isLowered), examples.filter(({ object }) => object)];
+  // After a verb, it may be a title: "plays Hamlet".
+  return frame.startsWith("The ") && lowered.length > 2 * named.length && lower.split(/[ -]/).every(isCommonWord)
+    ? lower
+    : value;
+}
+
+const lastWord = (value: string): string => value.slice(value.lastIndexOf(" ") + 1);
+
+const TOPIC_OF: Partial<Record<Form, Topic>> = {
+  ...{ money: "sale", number: "measure", amount: "measure" },
+  ...{ name: "relation", code: "identifier", time: "time" },
+};
+
+const usualTopic = (fact: Fact, form: Form): Topic =>
+  isFlag(fact) ? "feature" : isTime(form) ? "time" : (TOPIC_OF[form] ?? "description");
+
+const fitOf = (guess: Guess, sort: Sort, least: number): number =>
+  Math.max(least, (guess.chanceOf(sort) / guess.chanceOf(guess.sort)) ** 0.7);
+
+/** "is a _" needs a noun that can be counted. */
+const lacksNoun = (clause: string, form: Form): boolean =>
+  /\ban? _$/.test(clause) && isWords(form) && form !== "noun";
+
+/** "{object} is an author of {subject}" can be put as "The author of {subject} is {object}" is. */
+function examplesOfOne(frame: string): readonly Example[] {
+  const [, role] = /^\{object\} is an? ([^{]+) of \{subject\}$/.exec(frame) ?? [];
+  const one = `The ${role} of {subject} is {object}`;
+  return role
+    ? [...examplesOf(one), ...kinOf(one)].map((example) => ({
+        ...example,
+        clauses: example.clauses.filter((clause) => !/^\*?'s |^=/.test(clause)),
+      }))
+    : [];
+}
+
+class Poll {
+  private readonly clauses = new Map<string, number>();
+  private readonly topics = new Map<Topic, number>();
+  private readonly form: Form;
+  total = 0;
+
+  constructor(
+    private readonly frame: string,
+    /** Absent for a flag. */
+    private readonly value: string | undefined,
+    private readonly ends: Ends,
+  ) {
+    this.form = formOf(value ?? "");
+  }
+
+  /** Each example votes by how like the fact it is, in its value and in the sorts of its ends. */
+  take(examples: readonly Example[], share = 1): this {
+    const { value, form, frame, clauses, topics } = this;
+    const { subject, object } = this.ends;
+    for (const example of examples) {
+      const other = example.isLowered ? example.value.toLowerCase() : example.value;
+      const isSame = value === undefined || other === value;
+      const nearness = isSame
+        ? WEIGHT.sameValue
+        : isWords(form) && lastWord(other) === lastWord(value)
+          ? WEIGHT.sameHead
+          : 1;
+      const byValue = share * (value === undefined ? 1 : likeness(form, formOf(other)) * nearness);
+      const bySort =
+        fitOf(subject, example.subject.sort, WEIGHT.otherSort) *
+        (object && example.object ? fitOf(object, example.object.sort, WEIGHT.otherObject) : 1) *
+        (form === "amount" && unitIn(other) !== unitIn(value ?? "") ? WEIGHT.otherUnit : 1);
+      topics.set(example.topic, (topics.get(example.topic) ?? 0) + (byValue + 0.05) * bySort);
+      this.total += byValue * bySort;
+      for (const [place, given] of example.clauses.entries()) {
+        if (byValue === 0 || (!isSame && (given.startsWith("*") || lacksNoun(given, form)))) continue;
+        const clause = given.replace(/^\*/, "");
+        // A gift "was donated to" a museum, but a person "donated to" it.
+        if (isTurned(clause, frame) && canAct(subject.sort) !== canAct(example.subject.sort)) continue;
+        const fit = isLiteral(clause, frame) ? Math.max(WEIGHT.literal, bySort) : bySort;
+        const liking = (place > 0 ? WEIGHT.secondClause : 1) * (clause.startsWith("'s ") ? WEIGHT.owned : 1);
+        clauses.set(clause, (clauses.get(clause) ?? 0) + byValue * fit * liking);
+      }
+    }
+    return this;
+  }
+
+  above(least: number): [string, number][] {
+    return [...this.clauses].filter(([, weight]) => weight >= least).sort((a, b) => b[1] - a[1]);
+  }
+
+  get topic(): Topic | undefined {
+    return [...this.topics].sort((a, b) => b[1] - a[1])[0]?.[0];
+  }
+}
+
+/** From the examples of the fact's frame and of its other names, or else from its analogues. */
+export function phrasingOf(fact: Fact, frame: string, ends: Ends): Phrasing {
+  const [own, kin] = [examplesOf(frame), [...examplesOfOne(frame), ...kinOf(frame)]];
+  const value = isFlag(fact) || ends.isNamed || fact.wording ? fact.object : told(fact.object, frame, [...own, ...kin]);
+  const poll = (): Poll => new Poll(frame, isFlag(fact) ? undefined : value, ends);
+  const known = poll().take(own).take(kin, WEIGHT.otherName);
+  const found = known.above(NEEDS.weight);
+  const like = found.length > 0 ? undefined : poll().take(analoguesOf(frame));
+  const isNamedKind = isKind(fact) && / is an? \{object\}$/.test(frame);
+  return {
+    clauses: fact.wording ? [] : (like?.above(Math.max(NEEDS.weight, NEEDS.ofAnalogues * like.total)) ?? found),
+    topic: isNamedKind ? "kind" : (known.topic ?? like?.topic ?? usualTopic(fact, formOf(value))),
+    value,
+  };
+}

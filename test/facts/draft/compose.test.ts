@@ -1,0 +1,189 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { Cast } from "../../../src/facts/draft/cast.js";
+import { clauseOf } from "../../../src/facts/draft/clause.js";
+import { compose } from "../../../src/facts/draft/compose.js";
+import { prepare } from "../../../src/facts/prepare.js";
+
+/** Each row is a triple, then the clause for it if that is not its reading's, and its topic. */
+function composed(rows: string[], lot = 0) {
+  const cells = rows.map((row) => row.split(" | "));
+  const { facts } = prepare({ triples: cells.map((row) => row.slice(0, 3)) });
+  const clauses = facts.map((fact, index) => {
+    const [, , , phrase, topic = "description"] = cells[index];
+    return clauseOf(fact, index, { topic, value: fact.object }, phrase);
+  });
+  return compose(clauses, new Cast(facts), lot);
+}
+
+const tells = (cases: [string[], string][]) =>
+  test.each(cases)("%j: %s", (rows, text) =>
+    expect(
+      composed(rows)
+        .map((sentence) => sentence.text)
+        .join(" "),
+    ).toBe(text),
+  );
+
+describe("a clause is fitted to its value", () =>
+  tells([
+    [["Orla | warranty | 5 years | has a _ warranty"], "Orla has a 5-year warranty."],
+    [["Orla | finish | oiled | has a _ finish"], "Orla has an oiled finish."],
+    [["Orla | sauce | plum sauce | comes with _ sauce"], "Orla comes with plum sauce."],
+    [["Orla | launch date | 2019 | was launched on _"], "Orla was launched in 2019."],
+    [["Orla | rooms | 1 | offers _ rooms"], "Orla offers 1 room."],
+    [["Orla | maker | Acme Inc. | is made by _"], "Orla is made by Acme Inc."],
+    [["Orla | origin | United States | comes from _"], "Orla comes from the United States."],
+    [["Orla | code | $& {0} {@} | 's code is _"], "Orla's code is $& {0} {@}."],
+    [["Orla | yield per day | 26 l"], "Orla has a yield of 26 l per day."],
+  ]));
+
+describe("values of one predicate make a list", () =>
+  tells([
+    [["Orla | stocks | oats", "Orla | stocks | rye", "Orla | stocks | barley"], "Orla stocks oats, rye and barley."],
+    [["Orla | does not stock | oats", "Orla | does not stock | rye"], "Orla does not stock oats or rye."],
+    [["Orla | covers | fire", "Orla | does not cover | theft"], "Orla covers fire but not theft."],
+    [["Orla | soluble in | ethanol", "Orla | not soluble in | water"], "Orla is soluble in ethanol but not in water."],
+    [
+      ["Orla | editor | Ida Roe | 's editor is _", "Orla | editor | Tam Lund | 's editor is _"],
+      "Orla's editors are Ida Roe and Tam Lund.",
+    ],
+    [
+      ["Orla | serves | Austin, Texas", "Orla | serves | Paris, France", "Orla | serves | Oslo"],
+      "Orla serves Austin, Texas; Paris, France; and Oslo.",
+    ],
+  ]));
+
+describe("so do subjects of which the same is said, unless it is a figure", () =>
+  tells([
+    [["Ida Roe | plays for | Leeds", "Tam Lund | plays for | Leeds"], "Ida Roe and Tam Lund play for Leeds."],
+    [["Ida Roe | member of | Acme", "Tam Lund | member of | Acme"], "Ida Roe and Tam Lund are members of Acme."],
+    [["Ida Roe | owns | 20%", "Tam Lund | owns | 20%"], "Ida Roe owns 20%, while Tam Lund owns 20%."],
+  ]));
+
+describe("clauses share a verb only where that keeps their sense", () =>
+  tells([
+    [["Orla | built | 2011", "Orla | built by | Acme"], "Orla was built by Acme in 2011."],
+    [["Orla | width | 40 cm | is _ wide", "Orla | depth | 30 cm | is _ deep"], "Orla is 40 cm wide and 30 cm deep."],
+    [["Orla | material | oak | is made of _", "Orla | colour | red | is _"], "Orla is red and made of oak."],
+    [["Orla | is_toxic | false", "Orla | is_soft | true"], "Orla is soft and is not toxic."],
+    [["Orla | rating | 3 | has a rating of _", "Orla | rooms | 22"], "Orla has 22 rooms and a rating of 3."],
+    [["Orla | sales | 612 | has sold _ tickets", "Orla | bars | 2"], "Orla has sold 612 tickets and has 2 bars."],
+    [["Orla | pool | yes | has a pool", "Orla | parking | no | has no parking"], "Orla has a pool but no parking."],
+    [["Orla | type | desk", "Orla | material | oak | is made of _"], "Orla is a desk made of oak."],
+    [
+      ["Orla | type | case for phones", "Orla | material | oak | is made of _"],
+      "Orla is a case for phones and is made of oak.",
+    ],
+  ]));
+
+describe("a text keeps to its topic", () =>
+  tells([
+    [
+      ["Acme Ltd | hired | Ida Roe", "Ida Roe | place of birth | Oslo"],
+      "Acme Ltd hired Ida Roe, who was born in Oslo.",
+    ],
+    [["Acme Ltd | sells | tea", "Ida Roe | founded | Acme Ltd"], "Acme Ltd sells tea and was founded by Ida Roe."],
+    [["Acme Ltd | sells | tea", "Ida Roe | resembles | Acme Ltd"], "Acme Ltd sells tea. Ida Roe resembles it."],
+    [
+      ["Ida Roe | date of death | 1950", "Ida Roe | occupation | painter | is a _"],
+      "Ida Roe was a painter and died in 1950.",
+    ],
+  ]));
+
+describe("joining adds no fact and loses none", () =>
+  tells([
+    [["Ida Roe | married | true", "Tam Lund | married | true"], "Ida Roe is married, while Tam Lund is married."],
+    [["Ida Baker | occupation | baker | is a _", "Ida Baker | born in | Leeds"], "Ida Baker is a baker born in Leeds."],
+    [
+      ["Orla | released on | Netflix", "Orla | released in | 1994"],
+      "Orla was released on Netflix and released in 1994.",
+    ],
+    [["Orla | is partly waterproof | true", "Orla | is washable | true"], "Orla is partly waterproof and is washable."],
+    [["Ida Roe | reports to | Ida Roe"], "Ida Roe reports to Ida Roe."],
+    [["Ida Roe | is_smoker | false", "Ida Roe | date of death | 1950"], "Ida Roe was not a smoker and died in 1950."],
+    [
+      [
+        "Ida Roe | goals | 5 | has _ international championship final appearances as captain",
+        "Ida Roe | goals | 7 | has _ international championship final appearances as captain",
+      ],
+      "Ida Roe has 5 and 7 international championship final appearances as captain.",
+    ],
+  ]));
+
+test.each(["Elizabeth II", "Wang Wei", "Mrs Roe"])("%s is not cut short", (name) => {
+  const rows = [
+    "place of birth | Oslo",
+    "employer | Acme",
+    "speaks | Welsh",
+    "plays | chess",
+    "spouse | Mr Roe",
+    "studied at | Yale",
+    "lives in | Hull",
+  ];
+  const sentences = composed(rows.map((cell) => `${name} | ${cell}`));
+  expect(sentences.length).toBeGreaterThan(1);
+  for (const { text } of sentences) expect(text).toContain(name);
+});
+
+test("a kind that two things have stands for neither", () => {
+  const rows = ["Acme | type | company", "Acme | sells | tea", "Globex | type | company", "Globex | acquired | Acme"];
+  expect(composed(rows).at(-1).text).not.toContain("the company");
+});
+
+const LIFE = [
+  "place of birth | Oslo",
+  "employer | Acme",
+  "speaks | Welsh",
+  "plays | chess",
+  "age | 40 | is aged _",
+  "email | ida@example.org",
+];
+
+test("a person is never it, and is she only where the graph says so", () => {
+  const textOf = (cells) =>
+    composed(cells.map((cell) => `Ida Roe | ${cell}`))
+      .map(({ text }) => text)
+      .join(" ");
+  expect(textOf(LIFE)).not.toMatch(/\b(?:its?|she|her|he|his|which)\b/i);
+  expect(textOf(LIFE).split("Ida Roe")).toHaveLength(2);
+  expect(textOf([...LIFE, "gender | female | is _"])).toMatch(/\b(?:She|Her) /);
+});
+
+test("goods with a plural name take plural verbs, and have no gender", () => {
+  const cells = [
+    "gender | female | is for _ wearers",
+    "price | £40 | costs _",
+    "sole | rubber",
+    "size | 6",
+    "weight | 1 kg | weighs _",
+  ];
+  const text = composed(cells.map((cell) => `Vendel Hiking Boots | ${cell}`))
+    .map((sentence) => sentence.text)
+    .join(" ");
+  expect(text).toMatch(/^The Vendel Hiking Boots are /);
+  expect(text).not.toMatch(/\b(?:costs|weighs|its?|she|her)\b/i);
+});
+
+test("any graph has each fact cited once, by a sentence that has its figure, and leaves no slot", () => {
+  const name = fc.constantFrom("Orla", "Ida Roe", "Acme Ltd", "River Teme", "edge-01");
+  const relation = fc.constantFrom("supplies", "does not supply", "owner", "member of", "founded", "part of");
+  const column = fc.constantFrom("width_cm", "rooms", "price_eur", "rank");
+  const row = fc.oneof(fc.tuple(name, relation, name), fc.tuple(name, column, fc.integer({ min: 2, max: 999 })));
+  const rows = fc.uniqueArray(
+    row.map((cells) => cells.join(" | ")),
+    { minLength: 1, maxLength: 12 },
+  );
+  fc.assert(
+    fc.property(rows, fc.nat(5), (given, lot) => {
+      const sentences = composed(given, lot);
+      expect(sentences.flatMap(({ facts }) => facts).sort((a, b) => a - b)).toEqual([...given.keys()]);
+      for (const { text, facts } of sentences) {
+        expect(text).toMatch(/^[^{}]+\.$/);
+        for (const figure of facts.flatMap((fact) => / (\d+)$/.exec(given[fact])?.[1] ?? []))
+          expect(text).toContain(figure);
+      }
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
