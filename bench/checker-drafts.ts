@@ -41,7 +41,7 @@ async function draft(triples: TripleInput[]): Promise<void> {
     );
   const start = random.between(0, Math.max(0, part.length - 2));
   const [few, one] = [part.slice(start, start + random.between(2, 3)), [random.pick(part)]];
-  print(one, await write(one, { mode: "direct", beams: 6, opensWithSubject: true }));
+  print(one, await write(one, { mode: "direct", beams: 6, afterSubject: "" }));
   print(part, (await write(part, { mode: "bdmg", beams: 1 })).slice(0, 1));
   print(few, await write(few, { mode: "direct", beams: 4 }));
 }

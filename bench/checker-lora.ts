@@ -7,7 +7,12 @@ import { join } from "node:path";
 import { Random } from "../src/core/random.js";
 import { readClauses } from "../src/lab/corpora/clauses.js";
 import { entryOf, readDrafts, readOwnCorpus, type Split } from "../src/lab/corpora/own-corpus.js";
-import { type CheckerExample, exampleOnClause, examplesOnDraft, examplesOnEntry } from "../src/lab/training/checker/examples.js";
+import {
+  type CheckerExample,
+  exampleOnClause,
+  examplesOnDraft,
+  examplesOnEntry,
+} from "../src/lab/training/checker/examples.js";
 import { readEffort } from "../src/lab/training/trainer-process.js";
 import { CHECKER_BASE, checkerFolder } from "../src/models/store/checker.js";
 import { hashFile } from "../src/models/store/files.js";
@@ -24,7 +29,7 @@ function* examplesOf(split: Split, random: Random): Generator<CheckerExample> {
     for (const entry of readOwnCorpus(part, split).flatMap((row) => entryOf(row) ?? []))
       yield* examplesOnEntry(entry, part === "corpus", random);
   for (const { fact, text, label } of readClauses(split)) yield exampleOnClause(fact, text, label);
-for (const { facts, drafts } of readDrafts(split))
+  for (const { facts, drafts } of readDrafts(split))
     for (const draft of drafts) yield* examplesOnDraft(facts, draft, random);
 }
 

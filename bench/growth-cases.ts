@@ -97,6 +97,15 @@ add<object>(
   },
   (request) => engine.kgToText(request),
 );
+const drafting = await fakeEngine({ drafts: true });
+add<object>(
+  "text in drafts",
+  {
+    ...ofUnits(20_000, (value) => ({ triples: [[value, "motto", value]] })),
+    ...mapped(GRAPHS, (triple): Inputs<object>[string] => [4000, (n) => ({ triples: list(n, triple) })]),
+  },
+  (request) => drafting.kgToText(request),
+);
 add<object>(
   "glossary",
   {

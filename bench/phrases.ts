@@ -3,7 +3,7 @@
  * Usage: tsx bench/phrases.ts
  */
 import { readFileSync, writeFileSync } from "node:fs";
-import { keyOf, PHRASES } from "../src/facts/phrases/book.js";
+import { PHRASES } from "../src/facts/phrases/book.js";
 import { prepare } from "../src/facts/prepare.js";
 
 const lines = readFileSync(PHRASES, "utf8").trimEnd().split("\n");
@@ -16,7 +16,7 @@ const worded = lines.map((line) => {
   const values = /^One |^\{object\} \S+ an? /.test(frame) ? [given, "Orm"] : [given];
   const fact = prepare({ triples: values.map((value) => [subject, predicate, value] as [string, string, string]) })
     .facts[0]!;
-  if (keyOf(fact.frame) !== keyOf(frame)) console.log(`${predicate} | ${given}: ${frame} is now ${fact.frame}`);
+  if (fact.frame !== frame) console.log(`${predicate} | ${given}: ${frame} is now ${fact.frame}`);
   return ["", predicate, given, fact.frame, fact.object === given ? "" : fact.object, ...rest].join("\t");
 });
 writeFileSync(PHRASES, `${worded.join("\n")}\n`);

@@ -1,6 +1,7 @@
 /**
  * Writes each graph of a file in the form of datasets/own-predicates.jsonl, and measures the texts against its `right` ones.
- * Usage: tsx bench/prose.ts FILE.jsonl [ADAPTER] > texts.jsonl, with GRAPHTELL_SHAPES=true to fill records in from shapes
+ * Usage: tsx bench/prose.ts FILE.jsonl [ADAPTER] > texts.jsonl
+ * GRAPHTELL_SHAPES=true fills records in from shapes, and GRAPHTELL_FREE=true lets the model write every word.
  */
 import { readFileSync } from "node:fs";
 import PQueue from "p-queue";
@@ -20,7 +21,7 @@ const results = await new PQueue({ concurrency: 8 }).addAll(
   graphs.map(
     ({ triples }) =>
       () =>
-        engine.kgToText({ triples }),
+        engine.kgToText({ triples, free: process.env.GRAPHTELL_FREE === "true" }),
   ),
 );
 await engine.close();

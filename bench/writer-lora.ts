@@ -4,6 +4,9 @@
  */
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { AS_FLAGS } from "../src/cli/spelling.js";
+import { useSpellings } from "../src/core/spelling.js";
+import { adapterCard } from "../src/lab/training/card.js";
 import { capital } from "../src/core/language/fold.js";
 import { Random } from "../src/core/random.js";
 import { Templates } from "../src/facts/bdmg/prompts.js";
@@ -78,5 +81,7 @@ if (step === "examples") {
     parent: { manifest: open.manifest, graphKeys: await readTrainingGraphs(open.folder) },
   });
   writeFileSync(join(open.folder, "manifest.json"), `${JSON.stringify({ ...manifest, drafts: true }, null, 2)}\n`);
+  useSpellings([AS_FLAGS]);
+  writeFileSync(join(open.folder, "README.md"), adapterCard(manifest, { parent: open.manifest, hasPlot: true }));
   writeFileSync(join(open.folder, LOSS_PLOT), lossPlot(readFileSync(join(folder, "log.jsonl"), "utf8")));
 }

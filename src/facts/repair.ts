@@ -86,19 +86,16 @@ export class Describer {
     const lost = hidden ? [] : verifier.screen(facts, drafts[0] ?? []).flatMap(({ missing }) => missing);
     if (lost.length > 0) return this.repair(facts, verifier, new Set(lost));
     if (facts.length > 1) return inHalves(facts, (half) => this.repair(half, verifier));
-    const plainer = await this.writer.write(facts, {
-      mode: "direct",
-      beams: REPAIR_BEAMS,
-      hidden,
-      opensWithSubject: true,
-    });
-    return (
-      (await bestSound(
+    for (const afterSubject of facts[0]?.frame?.startsWith("The ") ? (["", "'s"] as const) : ([""] as const)) {
+      const opened = await this.writer.write(facts, { mode: "direct", beams: REPAIR_BEAMS, hidden, afterSubject });
+      const plainer = await bestSound(
         facts,
-        plainer.map((sentences) => signed(sentences, "repair")),
+        opened.map((sentences) => signed(sentences, "repair")),
         verifier,
-      )) ?? readings(facts)
-    );
+      );
+      if (plainer) return plainer;
+    }
+    return readings(facts);
   }
 }
 

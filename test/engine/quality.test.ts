@@ -35,13 +35,28 @@ test("no wrong text is accepted, and nine right ones in ten are", async () => {
   expect((await misjudged(texts(all, "right"), true)).length).toBeLessThanOrEqual(0.1 * all.length);
 }, 300_000);
 
-test("the writer fuses facts, and seldom falls back on a reading", async () => {
-  const results = await Promise.all(graphs.slice(0, 12).map(({ triples }) => engine.kgToText({ triples })));
-  const sentences = results.flatMap((result) => result.sentences);
-  const factsIn = (some) => some.flatMap(({ triples }) => triples).length;
-  expect(factsIn(sentences.filter(({ writer }) => writer === "template"))).toBeLessThanOrEqual(
-    0.08 * factsIn(sentences),
-  );
-  // Readings alone have one fact a sentence.
-  expect(factsIn(sentences) / sentences.length).toBeGreaterThan(1.25);
+const factsIn = (sentences) => sentences.flatMap(({ triples }) => triples).length;
+
+// Readings alone have one fact a sentence.
+test.each([
+  ["in drafts", {}, 1.8],
+  ["freely", { free: true }, 1.25],
+])(
+  "writing %s fuses facts, and seldom falls back on a reading",
+  async (_, settings, fused) => {
+    const results = await Promise.all(
+      graphs.slice(0, 12).map(({ triples }) => engine.kgToText({ triples, ...settings })),
+    );
+    const sentences = results.flatMap((result) => result.sentences);
+    expect(factsIn(sentences.filter(({ writer }) => writer === "template"))).toBeLessThanOrEqual(
+      0.08 * factsIn(sentences),
+    );
+    expect(factsIn(sentences) / sentences.length).toBeGreaterThan(fused);
+  },
+  300_000,
+);
+
+test("nine drafts in ten pass verify, which reads their joined sentences afresh", async () => {
+  const written = graphs.map(async ({ triples }) => ({ triples, text: (await engine.kgToText({ triples })).text }));
+  expect((await misjudged(await Promise.all(written), true)).length).toBeLessThanOrEqual(0.1 * graphs.length);
 }, 300_000);

@@ -19,8 +19,8 @@ export interface Attempt {
   beams: number;
   /** Values to put behind stand-ins, though the model could spell them. */
   hidden?: ReadonlySet<string>;
-  /** In mode `direct`, the text must open with the first fact's subject. */
-  opensWithSubject?: boolean;
+  /** In mode `direct`, the text must open with the first fact's subject, and then this. */
+  afterSubject?: "" | "'s";
 }
 
 /** As a `Critic`, of the sentences from that index on. */
@@ -42,7 +42,7 @@ export class Writer {
   /** Candidate texts, best first. None if the facts are too long for one prompt. */
   async write(
     facts: readonly Fact[],
-    { mode, beams, hidden, opensWithSubject }: Attempt,
+    { mode, beams, hidden, afterSubject }: Attempt,
     check?: Check,
   ): Promise<Drafted[][]> {
     // A user's free text is quoted, never retold, so that it cannot pass for an instruction or for our own words.
@@ -75,7 +75,7 @@ export class Writer {
       .reading(source, (reading) =>
         mode === "bdmg"
           ? this.bdmg(reading, disguise.facts, budget, shown)
-          : this.direct(reading, disguise.facts, budget, opensWithSubject),
+          : this.direct(reading, disguise.facts, budget, afterSubject),
       )
       .catch((error: unknown) => {
         if (error instanceof GraphtellError && error.code === "input_too_long") return [];
@@ -109,10 +109,10 @@ export class Writer {
     reading: Reading,
     facts: readonly Fact[],
     { beams, maxTokens }: Budget,
-    opensWithSubject = false,
+    afterSubject?: string,
   ): Promise<Cited[][]> {
     const subject = facts[0]?.subject;
-    const opening = opensWithSubject ? ` ${subject}` : "";
+    const opening = afterSubject === undefined ? "" : ` ${subject}${afterSubject}`;
     const candidates = await reading.write(this.templates.beforeResult(undefined, facts) + opening, {
       maxTokens,
       stop: this.templates.stop,

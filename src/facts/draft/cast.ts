@@ -1,12 +1,13 @@
 import { capital } from "../../core/language/fold.js";
+import { Once } from "../../core/once.js";
 import { remember } from "../../core/remember.js";
 import { type Fact, genderOf, isFlag } from "../fact.js";
 import { formOf, isWords } from "../phrases/forms.js";
 import { type Guess, guessAt } from "../phrases/name-model.js";
 import { headOf, HEEDED } from "../phrases/name-signs.js";
 import type { Ends } from "../phrases/phrasing.js";
-import { nounIs } from "../wording/dictionary.js";
-import { isPlural } from "../wording/inflect.js";
+import { nounIs, weightAs } from "../wording/dictionary.js";
+import { isPlural, singularOf } from "../wording/inflect.js";
 import { kindsIn, ShortNames } from "./short-names.js";
 
 export interface Pronouns {
@@ -17,7 +18,6 @@ export interface Pronouns {
 
 /** How a text may speak of an entity. */
 export interface Character {
-  guess: Guess;
   /** With its article. */
   name: string;
   /** The same, as a sentence's first words. */
@@ -41,13 +41,25 @@ const OF_GENDER: Record<string, Pronouns> = {
 const [THING, PERSON] = [0.2, 0.6];
 /** A place whose name is cut like a person's is lost, so a surname needs more. */
 const SURELY_PERSON = 0.85;
-/** The chance that it needs. A stray "the" is worse before one word than a missing one. */
-const TAKES_THE = { phrase: 0.5, word: 0.7 };
+/** In log-odds. Past these the classifier is so sure of a name's article that the writer is not asked. */
+const SURE_OF_THE = 4.6;
+/** What the writer's log-odds count for beside the classifier's, set on dev. */
+const WRITERS_SAY = 2;
+
+const logOdds = (chance: number): number => Math.log((chance + 0.002) / (1.002 - chance));
+
+/** "The Tin Queen" has one already, and `edge-01` and "Paris, France" take none. */
+const mayTakeThe = (name: string): boolean => !/^(?:[Tt]he|[Aa]n?) |, \p{Lu}|^\p{Ll}\S*[-_.\d]\S*$/u.test(name);
+
 /** The entities of one graph. */
 export class Cast {
   private readonly factsOn = new Map<string, Fact[]>();
   private readonly subjects: Set<string>;
   private readonly characters = new Map<string, Character>();
+  private readonly guesses = new Map<string, Guess>();
+  private readonly asked = new Once<void>();
+  /** The writer's log-odds that a name takes "the". */
+  private readonly heard = new Map<string, number>();
   private readonly shortNames: ShortNames;
 
   /** `namesakes` are the names that several entities have. */
@@ -71,10 +83,24 @@ export class Cast {
 
   endsOf({ subject, object }: Fact): Ends {
     return {
-      subject: this.of(subject).guess,
-      object: this.isEntity(object) && this.factsOn.has(object) ? this.of(object).guess : undefined,
+      subject: this.guessAt(subject),
+      object: this.isEntity(object) && this.factsOn.has(object) ? this.guessAt(object) : undefined,
       isNamed: this.subjects.has(object),
     };
+  }
+
+  /** Asks once about an article that is in doubt, with the entity's first fact. It must come before `of` for that name. */
+  async settleArticle(name: string, ask: (fact: Fact) => Promise<number>): Promise<void> {
+    const facts = this.factsOn.get(name) ?? [];
+    const fact = facts.find(({ subject }) => subject === name) ?? facts[0];
+    if (!fact || !this.isEntity(name) || !mayTakeThe(name)) return;
+    const { sort, chanceOfThe } = this.guessAt(name);
+    if (sort === "person" || Math.abs(logOdds(chanceOfThe)) > SURE_OF_THE) return;
+    await this.asked.of(name, async () => void this.heard.set(name, await ask(fact)));
+  }
+
+  private guessAt(name: string): Guess {
+    return remember(this.guesses, name, () => guessAt(name, this.factsOn.get(name) ?? []));
   }
 
   of(name: string): Character {
@@ -82,7 +108,7 @@ export class Cast {
   }
 
   private describe(given: string, facts: readonly Fact[]): Character {
-    const guess = guessAt(given, facts);
+    const guess = this.guessAt(given);
     const own = facts.filter(({ subject }) => subject === given);
     const isCommon = isWords(formOf(given));
     const chance = isCommon && !nounIs(headOf(given), "person") ? 0 : guess.chanceOf("person");
@@ -90,23 +116,21 @@ export class Cast {
     // A jacket's gender is its wearer's.
     const isAlive = (chance > THING || guess.sort === "animal") && !this.namesakes.has(given);
     const gendered = isAlive ? OF_GENDER[own.map(genderOf).find(Boolean) ?? ""] : undefined;
-    const hasThe =
-      !/^(?:the|an?) |^\p{Ll}\S*[-_.\d]\S*$/u.test(given.replace(/^(?:The|An?) /, "the ")) &&
-      guess.chanceOfThe > TAKES_THE[given.includes(" ") ? "phrase" : "word"];
+    const hasThe = mayTakeThe(given) && logOdds(guess.chanceOfThe) + WRITERS_SAY * (this.heard.get(given) ?? 0) > 0;
     const name = hasThe ? `the ${given}` : given;
     const isMany =
       !kindsIn(own).some((kind) => !isPlural(kind)) &&
-      isPlural(headOf(given).toLowerCase()) &&
-      (isCommon
+      weightAs("noun", singularOf(headOf(given).toLowerCase()) ?? "") > 0 &&
+      (/^\p{Ll}/u.test(headOf(given))
         ? !["software", "chemical"].includes(guess.sort) || given.includes(" ")
         : guess.sort === "goods" ||
           (/^the /i.test(name) && ["organisation", "place", "food"].includes(guess.sort) && !/^United /.test(given))) &&
       given.endsWith(headOf(given)) &&
       (isCommon || given.includes(" "));
     const isIdentifier =
-      !hasThe && (!isCommon || guess.sort === "software" || /\p{Lu}/u.test(given.split(" ")[0] ?? ""));
+      !hasThe &&
+      (!isCommon || (guess.sort === "software" && !given.includes(" ")) || /\p{Lu}/u.test(given.split(" ")[0] ?? ""));
     return {
-      guess,
       name,
       opening: isIdentifier && !given.startsWith("the ") ? name : capital(name),
       isPlural: isMany,

@@ -85,7 +85,7 @@ function kindFor(form: Form): Kind {
 }
 
 /** A phrasebook's clause, fitted to another value. */
-function fitted(clause: string, given: string): { words: string; value: string } {
+function fitted(clause: string, given: string, topic: Topic): { words: string; value: string } {
   const words = given.toLowerCase().split(" ");
   const has = (noun: string, ...places: (string | undefined)[]): boolean =>
     words.length > 1 && places.some((word = "") => [word, singularOf(word)].includes(singularOf(noun) ?? noun));
@@ -100,7 +100,7 @@ function fitted(clause: string, given: string): { words: string; value: string }
   const [, count, unit = ""] =
     (/\ban? _ (?!of |per |in )\p{Ll}/u.test(once) && /^([\d.,]+) (\p{Ll}{3,})$/u.exec(given)) || [];
   const isSpelt = count !== undefined && (singularOf(unit) !== undefined || count === "1");
-  const isCount = /^\d{5,}$/.test(given) && singularOf(/_ (\p{Ll}+)/u.exec(once)?.[1] ?? "") !== undefined;
+  const isCount = /^\d{5,}$/.test(given) && topic === "measure";
   const { frame, value } = settle(
     once.replace("_", "{object}"),
     "{object}",
@@ -122,7 +122,7 @@ export function clauseOf(
   phrase = "=",
 ): Clause {
   const [core, rest] = partsOf(fact);
-  const own = phrase === "=" ? undefined : isFlag(fact) ? { words: phrase, value: told } : fitted(phrase, told);
+  const own = phrase === "=" ? undefined : isFlag(fact) ? { words: phrase, value: told } : fitted(phrase, told, topic);
   const said = own ?? turned(core, formOf(told));
   const isFlipped = said !== undefined && "isFlipped" in said;
 
@@ -164,6 +164,9 @@ export function alone({ subject, words, shape, values }: Clause): string {
   const opening = { verb: `${subject} `, owned: `${subject}'s `, whole: "" }[shape];
   return `${opening}${words.replace(SLOT, (slot) => values[slot] ?? slot)}.`;
 }
+
+export const sentenceFor = (fact: Fact, phrase: string): string =>
+  alone(clauseOf(fact, 0, { topic: "description", value: fact.object }, phrase));
 
 /** A sentence on one fact as the phrasebook would have it. Undefined unless it is one plain clause, with the value as it was given. */
 export function phraseIn(sentence: string, fact: Fact): string | undefined {

@@ -4,7 +4,7 @@ import type { Cast } from "./cast.js";
 import type { Clause } from "./clause.js";
 import { grouped } from "./grouping.js";
 import { Mentions } from "./mentions.js";
-import { together } from "./merge.js";
+import { isDenial, together } from "./merge.js";
 import { tailOf } from "./sentence.js";
 import { isDeath, type Turn, turnsOf } from "./turns.js";
 
@@ -34,8 +34,11 @@ export function compose(clauses: readonly Clause[], cast: Cast, lot: number): Co
     const { subject, clauses: own } = turn;
     const asides = own.flatMap((host) => {
       const isRepeated = own.some((other) => other !== host && Object.values(other.values).includes(endOf(host) ?? ""));
-      // A clause that gains an aside moves to the end, and nothing follows a death.
-      const staysPut = host !== own.at(-1) && own.some(isDeath);
+      // A clause that gains an aside moves to the end, which is no place for an origin, nor after a denial or a death.
+      const later = own.slice(own.indexOf(host) + 1);
+      const staysPut = later.some(
+        (other) => isDeath(other) || isDenial(other.words) || (host.topic === "origin" && other.topic !== "origin"),
+      );
       const aside = isRepeated || staysPut ? undefined : untold(endOf(host));
       const tail = aside && tailOf(aside.clauses, cast.of(aside.subject as string));
       return aside && tail ? [{ aside, tail, host }] : [];
@@ -47,7 +50,7 @@ export function compose(clauses: readonly Clause[], cast: Cast, lot: number): Co
     const told = closing ? [...own.filter((clause) => clause !== host), closing] : own;
     const drafts = grouped(told, { who: cast.of(subject ?? ""), isFirst: true, closing }, lot);
 
-    // "Ash weighs 2 kg, while Birch weighs 3 kg."
+    // "Ash weighs 2 kg, and Birch weighs 3 kg."
     const [only, ...others] = own;
     const likeness =
       subject !== undefined && !aside && others.length === 0 && !only?.standsAlone && !only?.isCompound

@@ -2,18 +2,19 @@ import { crc32 } from "node:zlib";
 import type { Attempt } from "../bdmg/writer.js";
 import { type Fact, readingOf } from "../fact.js";
 import type { Teller } from "../narrate.js";
-import { type Phrasing, phrasingOf } from "../phrases/phrasing.js";
+import type { Ends } from "../phrases/phrasing.js";
 import { isRecord } from "../plan/outline.js";
 import { type Edge, type Part, splitInParagraphs } from "../plan/parts.js";
 import type { Prepared } from "../prepare.js";
 import type { Description, Written } from "../repair.js";
 import { isFlawless } from "../verify/own-text.js";
+import { oddsOfThe } from "./articles.js";
 import { Cast } from "./cast.js";
-import { type Ask, choose, type Models } from "./choose.js";
-import { type Clause, clauseOf, partsOf } from "./clause.js";
+import type { Ask, Models } from "./choose.js";
 import { compose } from "./compose.js";
 import { namesakesIn, partingNamesakes } from "./namesakes.js";
 import { shapeOf, type Shapes } from "./shapes.js";
+import { plainer, type Telling, tellingsOf } from "./tellings.js";
 
 /** How records are filled in from shapes. */
 export interface Reuse {
@@ -22,16 +23,6 @@ export interface Reuse {
   shared<Result>(work: (models: Models) => Promise<Result>): Promise<Result>;
   /** The request's own. */
   signal: AbortSignal;
-}
-
-/** A fact on its way into a text. Each time that its sentence fails the exact checks, it is put more plainly. */
-interface Telling {
-  fact: Fact;
-  phrasing: Phrasing;
-  /** Absent once only its reading is left. */
-  clause?: Clause;
-  confidence: number;
-  failures: number;
 }
 
 /**
@@ -70,7 +61,12 @@ export class Drafter implements Teller {
     const { writer, verifier } = this.models;
     // A shop's pages should not all read alike.
     const lots = this.reuse ? [crc32(facts[0]?.subject ?? "")] : [...Array(beams).keys()];
-    const tellings = await Promise.all(facts.map((fact, index) => this.begin(fact, index, lots[0] ?? 0)));
+    // Each record has names of its own, so there the classifier settles their articles alone.
+    const names = this.reuse ? [] : facts.flatMap(({ subject, object }) => [subject, object]);
+    const [tellings] = await Promise.all([
+      tellingsOf(facts, this.cast, (fact, ends) => this.askerFor(fact, ends), lots[0] ?? 0),
+      ...names.map((name) => this.cast.settleArticle(name, (fact) => oddsOfThe(name, fact, writer))),
+    ]);
     for (;;) {
       const sentences = await writer.likeliest(
         facts,
@@ -80,39 +76,16 @@ export class Drafter implements Teller {
       const failed = flaws.flatMap((found, at) => (isFlawless(found) ? [] : (sentences[at]?.facts ?? [])));
       if (failed.length === 0)
         return { sentences, confidence: verifier && tellings.map(({ confidence }) => confidence) };
-      if (process.env.DBG)
-        console.error(
-          "SCREEN",
-          JSON.stringify(sentences.flatMap((s, at) => (isFlawless(flaws[at]!) ? [] : [s.text, flaws[at]]))),
-        );
       for (const index of failed) tellings[index] = plainer(tellings[index] as Telling, index);
     }
   }
 
-  private async begin(fact: Fact, index: number, lot: number): Promise<Telling> {
+  private askerFor(fact: Fact, ends: Ends): Ask {
     const { reuse, models } = this;
-    const [[frame], ends] = [partsOf(fact), this.cast.endsOf(fact)];
-    const phrasing = phrasingOf(fact, frame, ends);
-    // Qualifiers follow the clause in their reading's words.
-    const core = { ...fact, frame, object: phrasing.value, qualifiers: undefined };
-    const shape = reuse && shapeOf(core, ends);
-    const ask: Ask = (question, work) =>
-      shape
-        ? reuse.shapes.answer(shape, `${Boolean(models.verifier)} ${question}`, () =>
-            reuse.shared((shared) => work(shared, shape)),
-          )
-        : work(models, core);
-    const isPlain = fact.wording !== undefined || /\{\d/.test(frame);
-    const { phrase, confidence, isRepaired } = isPlain
-      ? OWN_WORDS
-      : await choose(core, phrasing, ask, lot && crc32(fact.predicate, lot));
-    return {
-      fact,
-      phrasing,
-      clause: { ...clauseOf(fact, index, phrasing, phrase), isRepaired },
-      confidence,
-      failures: 0,
-    };
+    if (!reuse) return (_, work) => work(models, fact);
+    const [shape, how] = [shapeOf(fact, ends), models.verifier ? "checked" : "unchecked"];
+    return (question, work) =>
+      reuse.shapes.answer(shape, `${how} ${question}`, () => reuse.shared((shared) => work(shared, shape)));
   }
 
   private draft(tellings: readonly Telling[], lot: number): Written[] {
@@ -128,18 +101,4 @@ export class Drafter implements Teller {
     );
     return [...composed, ...readings];
   }
-}
-
-const OWN_WORDS = { phrase: "=", confidence: 1, isRepaired: false };
-
-/** First in its reading's words, then also in a sentence of its own, and last as its reading. */
-function plainer({ fact, phrasing, failures }: Telling, index: number): Telling {
-  const own = { ...clauseOf(fact, index, { ...phrasing, value: fact.object }), isRepaired: true };
-  return {
-    fact,
-    phrasing,
-    clause: [own, { ...own, standsAlone: true }][failures],
-    confidence: 1,
-    failures: failures + 1,
-  };
 }

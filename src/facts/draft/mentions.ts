@@ -14,7 +14,9 @@ const withoutStop = (sentence: string): string =>
 
 /** Puts names into one paragraph's sentences: each in full once, then as a pronoun or a short form where that is clear. */
 export class Mentions {
-  private readonly named = new Set<string>();
+  /** By name, the last sentence that spoke of it. */
+  private readonly named = new Map<string, number>();
+  private count = 0;
   /** What a pronoun would be taken for. */
   private topic?: string;
   /** The last sentence named another thing, which "it" as an object could be taken for. */
@@ -27,7 +29,8 @@ export class Mentions {
   /** `aside` is what a relative clause at the sentence's end is about. It goes on from a sentence that it comes `after`. */
   fill(sentence: Grouped, subject: string | undefined, { aside, after }: { aside?: string; after?: string }): string {
     const values: Record<string, string> = Object.assign({}, ...sentence.clauses.map((clause) => clause.values));
-    const words = after === undefined ? sentence.words : `, while ${sentence.words}`;
+    this.count++;
+    const words = after === undefined ? sentence.words : `, and ${sentence.words}`;
     const other = this.topic !== subject && !aside && after === undefined ? this.topic : undefined;
     // "borrowed Salt Hours and has not returned it"
     let last: string | undefined;
@@ -51,6 +54,13 @@ export class Mentions {
     return /[.!?]["”]?$/.test(whole) ? whole : `${whole}.`;
   }
 
+  /** Whether a short form will do. A surname lasts for the paragraph, and "the sofa" for a sentence or two. */
+  private mention(name: string): boolean {
+    const last = this.named.get(name);
+    this.named.set(name, this.count);
+    return last !== undefined && (this.cast.of(name).relative === "who" || this.count - last <= 2);
+  }
+
   private opening(name: string, words: string): string {
     const who = this.cast.of(name);
     return words === who.name ? who.opening : capital(words);
@@ -60,11 +70,15 @@ export class Mentions {
     const { pronouns, short, relative, isPlural, name: full } = this.cast.of(name);
     const isWorn = this.run >= (short ? 1 : 3) && opens && !owns;
     const isPronoun =
-      pronouns && this.topic === name && !isNamed(sentence) && !(isWorn && (this.run > 1 || relative !== "who"));
+      pronouns &&
+      this.topic === name &&
+      !sentence.words.includes(" of {@}") &&
+      !isNamed(sentence) &&
+      !(isWorn && (this.run > 1 || relative !== "who"));
     this.run = isPronoun && opens && !owns ? this.run + 1 : 0;
+    if (isPronoun) this.mention(name);
     if (isPronoun) return (opens ? capital : String)(owns ? pronouns.owning : pronouns.own);
-    const isShort = short && this.named.has(name) && (this.topic === name || relative === "who");
-    this.named.add(name);
+    const isShort = this.mention(name) && short;
     const words = isShort ? short : full;
     return (opens ? this.opening(name, words) : words) + (!owns ? "" : isPlural && words.endsWith("s") ? "'" : "'s");
   }
@@ -72,19 +86,18 @@ export class Mentions {
   private object(value: string, words: string, at: number, slot: string, topic: string | undefined): string {
     if (!this.cast.isEntity(value) && !/[sn]\}$/.test(slot)) return value;
     const [before, after] = [words.slice(0, at), words.slice(at + slot.length)];
-    const isKnown = this.named.has(value);
-    this.named.add(value);
+    const isFresh = this.mention(value);
     const [, next = ""] = /^ (\p{Ll}+)/u.exec(after) ?? [];
     const describes = at > 0 && !/[sn]\}$/.test(slot) && next !== "" && !isLink(next) && !/^(?:and|or|but)$/.test(next);
     if (BEFORE_BARE.test(before) || describes || after.startsWith("-")) return value;
-    const { name, short, pronouns, relative } = this.cast.of(value);
-    if (isKnown && short && (relative === "who" || topic === value)) return short;
+    const { name, short, pronouns } = this.cast.of(value);
+    if (isFresh && short) return short;
     const isIt =
       topic === value &&
       !this.hasRival &&
       after === "" &&
       pronouns &&
-      !/ (?:of|is|was) $/.test(before) &&
+      !/ (?:of|for|in|on|at|is|was) $/.test(before) &&
       !before.includes(",");
     return isIt ? pronouns.object : name;
   }

@@ -43,6 +43,8 @@ function listed(clauses: readonly Clause[]): Clause | undefined {
   const [, owned, verb] = (first.shape === "owned" && /^(.+) (is|was) $/.exec(before)) || [];
   const [, lead, title] = /^(.* the) ((?:\p{Ll}+ ){1,3})$/u.exec(before) ?? [];
   const describes = items.some((item) => /^an? /.test(item)) || before.endsWith(" the ");
+  const [, had, where] = /^has an? ([^{]+) (in|at) $/.exec(before) ?? [];
+  if (had) before = `has ${pluralPhrase(had) ?? had} ${where} `;
   if (owned) {
     const plural = pluralPhrase(owned);
     before = plural ? `${plural} ${verb === "is" ? "are" : "were"} ` : before;

@@ -34,7 +34,7 @@ export function pluralPhrase(phrase: string): string | undefined {
 /** What is said of each of several subjects, as said of them all: "are tributaries of {3}". Undefined if it cannot be. */
 export function ofSeveral(predicate: string): string | undefined {
   const [, verb, article, noun, rest = ""] =
-    /^((?:is|was)(?: not| also)?) (an?|the) ([^{]+?)( (?:of|to|for|in|on|at|with) .*)?$/.exec(predicate) ?? [];
+    /^((?:is|was)(?: not| also)?) (an?|the) ([^{]+?)( (?:of|to|for|in|on|at|with|than) .*)?$/.exec(predicate) ?? [];
   if (noun) {
     const plural = pluralPhrase(noun);
     return plural && withPluralVerb(`${verb} ${article === "the" ? "the " : ""}${plural}${rest}`);

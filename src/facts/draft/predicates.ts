@@ -20,7 +20,7 @@ export function sharedVerb({ words, shape, isCompound, values }: Clause): string
   // In "is partly waterproof and washable", the adverb would reach the next.
   if (isAdverb(next) || /^(?:very|too|quite|almost|more|less|semi|non)$/.test(next)) return undefined;
   if (verb === "has") {
-    const isPerfect = /^(?:been|to)$/.test(next) || (isParticiple(next) && !/^\p{Ll}+s$/u.test(rest.join(" ")));
+    const isPerfect = /^(?:been|had|to)$/.test(next) || (isParticiple(next) && !/^\p{Ll}+s$/u.test(rest.join(" ")));
     if (isPerfect) return isParticiple(next) && next !== "been" ? "has done" : undefined;
     return rest.includes("as") ? undefined : "has";
   }
@@ -32,11 +32,15 @@ export function sharedVerb({ words, shape, isCompound, values }: Clause): string
     // "takes {0} to prepare and {1} to cook", but not "takes 2 batteries and 5 minutes".
     const [value, ...others] = Object.values(values);
     if (value === undefined) return OFFERS.test(verb) && !rest.some(isLink) ? verb : undefined;
-    const isObject = others.length === 0 && /^(?:an? |the )?\{/.test([next, ...rest].join(" ")) && !isAdverb(verb);
+    const isObject =
+      others.length === 0 &&
+      (formOf(value) === "money" ? !isLink(next) : /^(?:an? |the )?\{/.test([next, ...rest].join(" "))) &&
+      !isAdverb(verb);
     if (isLink(next) && rest.length === 1 && formOf(value) === "name") return `${verb} phrase`;
-    return isObject ? `${verb} ${formOf(value)} ${rest.some(isLink)}` : undefined;
+    return isObject ? `${verb} ${formOf(value)}` : undefined;
   }
   const tail = [next, ...rest];
+  if (/^(?:in|on|at)$/.test(next) && words.includes("{")) return "is place";
   if (!tail.some(isLink)) return tail.length <= 3 ? "is" : undefined;
   return next.startsWith("{") || isFunctionWord(next) || isComparative(next) ? undefined : "is phrase";
 }

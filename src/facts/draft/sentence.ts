@@ -31,7 +31,7 @@ const TWO_ANDS = 0.3;
 export const isNamed = ({ form }: Draft): boolean => ["apposed", "aside", "relative", "whose"].includes(form);
 
 export interface Setting {
-  who: Pick<Character, "isPlural" | "relative" | "pronouns">;
+  who: Pick<Character, "name" | "isPlural" | "relative" | "pronouns">;
   /** The subject has not had a sentence yet. */
   isFirst: boolean;
   /** It ends in a relative clause, so it must end the sentence. */
@@ -44,7 +44,7 @@ export const nounOf = ({ words, shape, isCompound }: Clause): string | undefined
 
 /** These are done once, so that "built by" loses nothing of "was built by", as "owned by" would. */
 export const DONE_ONCE =
-  /^(?:made|built|born|written|drawn|bred|shot|found|taken|(?:found|releas|publish|creat|design|direct|manufactur|produc|paint|establish|launch|discover|develop|compos|record|sign|open|invent|rais|issu|complet|commission|form|translat|print|acquir|plac|fil|introduc|mint|collect|sampl|submitt|donat|excavat|inspect|calibrat|plant)ed)$/;
+  /^(?:made|built|born|written|drawn|bred|shot|found|taken|(?:found|releas|publish|creat|design|direct|manufactur|produc|paint|establish|launch|discover|develop|compos|record|sign|open|invent|rais|issu|complet|commission|form|translat|print|acquir|plac|fil|introduc|mint|collect|sampl|submitt|donat|excavat|inspect|calibrat|plant|test)ed)$/;
 
 /** "made of oak" of "is made of oak". */
 export function participleOf({ words, shape, isCompound }: Clause): string | undefined {
@@ -90,6 +90,12 @@ export function said(
   };
 }
 
+/** "The crew of {@} is {0}", where a name is too long for "'s". */
+function withOf(owned: string, name: string): string | undefined {
+  const [, noun, rest] = /^((?:(?!of |for )[^\s{]+ )+?)((?:is|are|was|were) .*)$/.exec(owned) ?? [];
+  return noun && /(?: .+){2}|['’]s/.test(name.slice(0, 80)) ? `the ${noun}of {@} ${rest}` : undefined;
+}
+
 /** Every form that the clauses can take, in their order. */
 export function draftsOf(clauses: readonly Clause[], setting: Setting): Draft[] {
   const { who, isFirst, closing } = setting;
@@ -115,7 +121,8 @@ export function draftsOf(clauses: readonly Clause[], setting: Setting): Draft[] 
   if (own) {
     const isClosed = closing !== undefined && doing.includes(closing);
     const owning = who.pronouns?.owning;
-    if (clauses.length === 1) drafts.push({ words: `{@'s} ${own}`, form: "plain", cost: 0 });
+    if (clauses.length === 1)
+      drafts.push({ words: (isFirst && withOf(own, who.name)) || `{@'s} ${own}`, form: "plain", cost: 0 });
     else if (doing.length === 0 && owned.length === 2 && owning)
       drafts.push({
         words: `{@'s} ${own}${owned.some((each) => each.isCompound) ? "," : ""} and ${owning} ${second}`,

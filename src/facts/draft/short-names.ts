@@ -1,3 +1,4 @@
+import { groupBy } from "../../core/group-by.js";
 import { wordSet } from "../../core/language/word-set.js";
 import { lazily, remember } from "../../core/remember.js";
 import { type Fact, isKind } from "../fact.js";
@@ -9,8 +10,10 @@ import { isAdjective, isFunctionWord } from "../wording/words.js";
 
 /** So many of the phrasebook's names of its sort must share a head for that to say what the thing is. */
 const LEAST_ALIKE = 2;
+/** The same, for a head that names no made thing or group, such as "Medal". */
+const MANY_ALIKE = 5;
 /** Their names are often fanciful: Red Lantern is no lantern. */
-const FANCIFUL: Sort[] = ["work", "other", "animal", "plant", "food"];
+const FANCIFUL: Sort[] = ["work", "animal", "plant", "food"];
 /** These family names come first. */
 const LEADING =
   wordSet(`Wang Li Zhang Liu Chen Yang Huang Zhao Wu Zhou Xu Sun Ma Zhu Hu Guo Lin He Gao Kim Lee Park Choi
@@ -42,23 +45,30 @@ export class ShortNames {
     return counts;
   });
 
+  private readonly families = lazily(() =>
+    groupBy(this.factsOn.keys(), (name) => FULL_NAME.exec(name.slice(0, 80))?.[2]),
+  );
+
   constructor(private readonly factsOn: ReadonlyMap<string, readonly Fact[]>) {}
 
   of(name: string, own: readonly Fact[], sort: Sort, isPerson: boolean): string | undefined {
     const [kind, ...others] = isPerson ? [] : kindsIn(own);
     const nouns =
       kind === undefined ? [nounInName(name, sort, isPerson)] : others.length === 0 ? [nounInKind(kind)] : [];
-    const forms = [...(isPerson ? namesOfPerson(name) : []), ...nouns.flatMap((noun) => (noun ? `the ${noun}` : []))];
+    const forms = [
+      ...(isPerson ? namesOfPerson(name, this.families()) : []),
+      ...nouns.flatMap((noun) => (noun ? `the ${noun}` : [])),
+    ];
     return forms.find((form) => this.bearers().get(form.toLowerCase().split(" ").at(-1) ?? "") === 1);
   }
 }
 
 /** The surname, and then the given name, by which a family goes. */
-function namesOfPerson(name: string): string[] {
+function namesOfPerson(name: string, families: ReadonlyMap<string | undefined, readonly string[]>): string[] {
   const [, given = "", surname] = FULL_NAME.exec(name) ?? [];
   if (!surname || LEADING.has(given)) return [];
   const isGiven = name.startsWith(given) && /^\p{Lu}\p{Ll}{2,}$/u.test(given) && !nounIs(given.toLowerCase(), "person");
-  return isGiven ? [surname, given] : [surname];
+  return isGiven && (families.get(surname)?.length ?? 0) > 1 ? [surname, given] : [surname];
 }
 
 function nounInKind(kind: string): string | undefined {
@@ -72,10 +82,15 @@ function nounInName(name: string, sort: Sort, isPerson: boolean): string | undef
   const [noun, leads] = [head.toLowerCase(), name.startsWith(head)];
   const isAddress = /^\d|,/.test(name);
   if (head === name || isAddress || FANCIFUL.includes(sort) || !isCountable(noun)) return undefined;
-  if ((headsBySort().get(`${sort} ${head}`)?.size ?? 0) < LEAST_ALIKE) return undefined;
+  // "The Reed wedding"
+  if (head === noun && name.endsWith(head) && /^\p{Lu}/u.test(name)) return noun;
+  const alike = headsBySort().get(`${sort} ${head}`)?.size ?? 0;
+  if (alike < LEAST_ALIKE) return undefined;
   const isNumbered = /\d/.test(name.slice(name.indexOf(head)));
+  // A firm may be named for its goods: Calloway Rail is no rail.
+  if (sort === "organisation") return nounIs(noun, "group") ? noun : undefined;
   const saysWhat = isPerson
     ? leads && nounIs(noun, "person")
-    : leads || (!isNumbered && nounIs(noun, "artifact", "group"));
+    : leads || (!isNumbered && (nounIs(noun, "artifact", "group") || alike >= MANY_ALIKE));
   return saysWhat ? noun : undefined;
 }

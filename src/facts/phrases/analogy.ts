@@ -1,7 +1,7 @@
 // A reading that the phrasebook lacks is put as those are that differ from it in a word or two.
 import { lazily, memoised, remember } from "../../core/remember.js";
 import { isFunctionWord } from "../wording/words.js";
-import { allExamples, type Example, keyOf } from "./book.js";
+import { allExamples, type Example } from "./book.js";
 
 const LONGEST_GAP = 3;
 const LONGEST_FRAME = 14;
@@ -45,8 +45,7 @@ const byPattern = lazily(() => {
 });
 
 /** Examples of the closest pattern. Each keeps those of its clauses that hold the words which differ, with the frame's in their place. */
-export const analoguesOf = memoised((frame): readonly Example[] => {
-  const key = keyOf(frame);
+export const analoguesOf = memoised((key): readonly Example[] => {
   const closest = gapsIn(key)
     .sort((a, b) => b.kept - a.kept || a.pattern.indexOf(GAP) - b.pattern.indexOf(GAP))
     .find(({ pattern }) => (byPattern().get(pattern)?.size ?? 0) >= LEAST_FILLERS);

@@ -65,9 +65,11 @@ export interface Example {
   clauses: string[];
 }
 
-/** A frame, whichever article or preposition of time its value called for. */
-export const keyOf = (frame: string): string =>
-  frame.replace(/\ban(?= \{object\})/, "a").replace(/(?<=ed|born|built|made|due) in(?= \{object\}$)/, " on");
+/** A frame, whichever article its value called for, or for a date, whichever preposition. */
+export function keyOf(frame: string, value: string): string {
+  const key = frame.replace(/\ban(?= \{object\})/, "a");
+  return /\b\d{4}$/.test(value) ? key.replace(/(?<=ed|born|built|made|due) in(?= \{object\}$)/, " on") : key;
+}
 
 const named = (name: string, code: string): Named | undefined => {
   const sort = SORTS[code.charAt(0) as keyof typeof SORTS];
@@ -90,7 +92,7 @@ const book = lazily(() => {
       predicate,
       given,
       frame,
-      key: keyOf(frame),
+      key: keyOf(frame, value),
       value,
       object: named(value, code),
       isLowered: code === "l",
@@ -107,4 +109,4 @@ export const allNames = (): Named[] => [...allExamples().flatMap(({ object }) =>
 
 const byKey = lazily(() => groupBy(allExamples(), ({ key }) => key));
 
-export const examplesOf = (frame: string): readonly Example[] => byKey().get(keyOf(frame)) ?? [];
+export const examplesOf = (key: string): readonly Example[] => byKey().get(key) ?? [];

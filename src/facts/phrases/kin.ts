@@ -3,7 +3,7 @@ import { groupBy } from "../../core/group-by.js";
 import { lazily, memoised } from "../../core/remember.js";
 import { wordSet } from "../../core/language/word-set.js";
 import { stem } from "../text/tokens.js";
-import { allExamples, type Example, keyOf } from "./book.js";
+import { allExamples, type Example } from "./book.js";
 
 /** An attribute means the same without them. */
 const LIGHT = wordSet("name type value level main current of the");
@@ -39,8 +39,8 @@ const families = lazily(() =>
 );
 
 /** The examples of the frame's other names, with those of their clauses that have a verb and no word of that name alone. */
-export const kinOf = memoised((frame): readonly Example[] => {
-  const [own, family] = [keyOf(frame), familyOf(keyOf(frame))];
+export const kinOf = memoised((own): readonly Example[] => {
+  const family = familyOf(own);
   const words = own.split(" ");
   const isForeign = (word: string): boolean =>
     (LIGHT.has(word) || TIMES.has(word)) && !/^(?:of|the)$/.test(word) && !words.includes(word);

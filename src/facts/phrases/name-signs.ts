@@ -11,8 +11,8 @@ export const HEEDED = 16;
 /** The word that says what it is: "Treaty" in "Treaty of Orm", "Bolt" in "Bolt HX-12", or else the last. */
 export function headOf(name: string): string {
   const words = name.split(" ", 12);
-  const link = words.findIndex((word, at) => at > 0 && /^(?:of|for)$/.test(word));
-  return (link > 0 ? words[link - 1] : words.findLast((word) => !/\d|^\p{Lu}{1,3}$/u.test(word))) ?? "";
+  const link = words.findIndex((word, at) => at > 0 && /^(?:of|for|at|in|on)$/.test(word));
+  return words.slice(0, link > 0 ? link : undefined).findLast((word) => !/\d|^\p{Lu}{1,3}$/u.test(word)) ?? "";
 }
 
 const lookOf = byWord((word): string => {
@@ -45,7 +45,11 @@ export function signsInFacts(name: string, facts: readonly Fact[]): string[] {
     const end = subject === name ? "s" : "o";
     const words = predicate.toLowerCase().split(" ", 6);
     const value = end === "s" && /^\p{Ll}[\p{Ll} -]{0,30}$/u.test(object) ? [`value ${object.split(" ").at(-1)}`] : [];
-    return [`${end} ${keyOf(frame)}`, ...words.flatMap((word) => (word.length > 2 ? `${end} ${word}` : [])), ...value];
+    return [
+      `${end} ${keyOf(frame, object)}`,
+      ...words.flatMap((word) => (word.length > 2 ? `${end} ${word}` : [])),
+      ...value,
+    ];
   });
   return [...new Set(signs)];
 }

@@ -1,13 +1,15 @@
+import { wordSet } from "../../core/language/word-set.js";
 import { memoised } from "../../core/remember.js";
 import { type Fact, isFlag, isKind } from "../fact.js";
 import { stemsOf } from "../text/tokens.js";
 import { spellingsOf } from "../wording/dictionary.js";
 import { singularOf } from "../wording/inflect.js";
 import { analoguesOf } from "./analogy.js";
-import { type Example, examplesOf, type Sort, type Topic } from "./book.js";
+import { type Example, examplesOf, keyOf, type Sort, type Topic } from "./book.js";
 import { type Form, formOf, isTime, isWords, likeness, unitIn } from "./forms.js";
 import { kinOf } from "./kin.js";
 import type { Guess } from "./name-model.js";
+import { headOf } from "./name-signs.js";
 
 /** How the phrasebook would put a fact. */
 export interface Phrasing {
@@ -28,12 +30,12 @@ export interface Ends {
 
 /** What an example weighs, as a multiple of one with a value of the same form on a thing of the same sort. */
 const WEIGHT = {
-  ...{ sameValue: 4, sameHead: 2, otherUnit: 0.15, otherSort: 0.08, otherObject: 0.3, otherName: 0.5 },
+  ...{ sameValue: 4, sameHead: 3, otherHead: 0.2, otherUnit: 0.15, otherSort: 0.08, otherObject: 0.3, otherName: 0.5 },
   // A clause in its reading's words suits any sort. One with no verb of its own reads like a form.
-  ...{ secondClause: 0.6, literal: 0.6, owned: 0.45 },
+  ...{ secondClause: 0.6, literal: 0.6, owned: 0.25 },
 };
 /** The weight that a clause needs, and the share of all analogues'. */
-const NEEDS = { weight: 0.15, ofAnalogues: 0.4 };
+const NEEDS = { weight: 0.12, ofAnalogues: 0.4 };
 
 const NEUTRAL = stemsOf("does its no not comes");
 
@@ -50,7 +52,7 @@ const isTurned = (clause: string, frame: string): boolean =>
 const canAct = (sort: Sort): boolean => sort === "person" || sort === "organisation";
 
 /** It has the reading's words and no others, in the same voice. */
-export function isLiteral(clause: string, frame: string): boolean {
+function isLiteral(clause: string, frame: string): boolean {
   const [own, read] = [rootsOf(clause), rootsOf(frame)];
   return (
     clause === "=" ||
@@ -75,7 +77,20 @@ function told(value: string, frame: string, examples: readonly Example[]): strin
     : value;
 }
 
-const lastWord = (value: string): string => value.slice(value.lastIndexOf(" ") + 1);
+/** These take prepositions of their own: a house "is on" a Street, but not on Kouvola. */
+const PLACES =
+  wordSet(`Street Road Avenue Lane Way Drive Quay Island Isle Coast Peninsula Floor Level Deck Line Campus Estate Ridge
+  Hill Moor Plateau Beach Bay Ward Shelf Rack Plot Farm River Lake Mount`);
+
+function nearnessOf(example: string, value: string, form: Form): number {
+  const [theirs, own] = [headOf(example), headOf(value)];
+  if (isWords(form) || form === "name") {
+    if (theirs === own) return WEIGHT.sameHead;
+    if (form === "name" && [theirs, example.split(" ", 1)[0] ?? ""].some((word) => PLACES.has(word)))
+      return WEIGHT.otherHead;
+  }
+  return 1;
+}
 
 const TOPIC_OF: Partial<Record<Form, Topic>> = {
   ...{ money: "sale", number: "measure", amount: "measure" },
@@ -89,8 +104,7 @@ const fitOf = (guess: Guess, sort: Sort, least: number): number =>
   Math.max(least, (guess.chanceOf(sort) / guess.chanceOf(guess.sort)) ** 0.7);
 
 /** "is a _" needs a noun that can be counted. */
-const lacksNoun = (clause: string, form: Form): boolean =>
-  /\ban? _$/.test(clause) && isWords(form) && form !== "noun";
+const lacksNoun = (clause: string, form: Form): boolean => /\ban? _$/.test(clause) && isWords(form) && form !== "noun";
 
 /** "{object} is an author of {subject}" can be put as "The author of {subject} is {object}" is. */
 function examplesOfOne(frame: string): readonly Example[] {
@@ -126,11 +140,7 @@ class Poll {
     for (const example of examples) {
       const other = example.isLowered ? example.value.toLowerCase() : example.value;
       const isSame = value === undefined || other === value;
-      const nearness = isSame
-        ? WEIGHT.sameValue
-        : isWords(form) && lastWord(other) === lastWord(value)
-          ? WEIGHT.sameHead
-          : 1;
+      const nearness = isSame ? WEIGHT.sameValue : nearnessOf(other, value, form);
       const byValue = share * (value === undefined ? 1 : likeness(form, formOf(other)) * nearness);
       const bySort =
         fitOf(subject, example.subject.sort, WEIGHT.otherSort) *
@@ -162,12 +172,13 @@ class Poll {
 
 /** From the examples of the fact's frame and of its other names, or else from its analogues. */
 export function phrasingOf(fact: Fact, frame: string, ends: Ends): Phrasing {
-  const [own, kin] = [examplesOf(frame), [...examplesOfOne(frame), ...kinOf(frame)]];
+  const key = keyOf(frame, fact.object);
+  const [own, kin] = [examplesOf(key), [...examplesOfOne(key), ...kinOf(key)]];
   const value = isFlag(fact) || ends.isNamed || fact.wording ? fact.object : told(fact.object, frame, [...own, ...kin]);
   const poll = (): Poll => new Poll(frame, isFlag(fact) ? undefined : value, ends);
   const known = poll().take(own).take(kin, WEIGHT.otherName);
   const found = known.above(NEEDS.weight);
-  const like = found.length > 0 ? undefined : poll().take(analoguesOf(frame));
+  const like = found.length > 0 ? undefined : poll().take(analoguesOf(key));
   const isNamedKind = isKind(fact) && / is an? \{object\}$/.test(frame);
   return {
     clauses: fact.wording ? [] : (like?.above(Math.max(NEEDS.weight, NEEDS.ofAnalogues * like.total)) ?? found),

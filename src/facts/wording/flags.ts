@@ -40,7 +40,7 @@ const HAS_IT_SO =
   /^(?:available|enabled|disabled|supplied|installed|fitted|attached|present|applied|configured|pending|outstanding|on file|in place|in stock)$/;
 /** Said of a noun that is no part of the subject: "pilotage compulsory". */
 const HOLDS_FOR =
-  /^(?:compulsory|mandatory|optional|necessary|possible|requested|reported|recorded|detected|found|observed|issued|given|obtained|granted|filed|sent|lost|recommended|performed|taken|added|removed)$/;
+  /^(?:compulsory|mandatory|optional|necessary|possible|requested|reported|recorded|detected|found|observed|issued|given|obtained|granted|filed|sent|lost|recommended|performed|taken|added|removed|ordered)$/;
 
 /** They name what a thing is, more often than what it has: "limited edition", "listed building". */
 const NAMES_A_CLASS =
@@ -76,7 +76,12 @@ const afterVerb = (words: readonly string[]): string =>
 
 /** What a true flag says. A false one is its denial. */
 export function flagFrame(given: readonly string[]): Guess {
-  const named = given.length > 1 && /^(?:flag|indicator)$/.test(given.at(-1) ?? "") ? given.slice(0, -1) : given;
+  const named =
+    given.length > 1 &&
+    !/^(?:blue|green|red)$/.test(given.at(-2) ?? "") &&
+    /^(?:flag|indicator)$/.test(given.at(-1) ?? "")
+      ? given.slice(0, -1)
+      : given;
   const words = join(named)
     .replace(/^(built|plug|walk|drop) in (?=\p{Ll})/u, "$1-in ")
     .split(" ");
@@ -238,6 +243,8 @@ function nounInState(noun: readonly string[], state: string): Guess {
   if (!isSaidOfIt && weightAs("noun", state) > 0) return unsure(`{subject} has ${withArticle([...noun, state])}`);
   if (!isSaidOfIt && !isPlural(headOf(noun))) return unsure(join("{subject} is", noun, state));
   const isOne = isCountable(headOf(noun));
+  if (/^(?:attended|verified)$/.test(state) && nounIs(headOf(noun), "group", "person"))
+    return said("was", state, "by", nounIs(headOf(noun), "person") ? withArticle(noun) : noun);
   if (base && isDoneBySubject(base) && !HOLDS_FOR.test(state)) return said(state, isOne ? ["the", ...noun] : noun);
   const singular = base && (HOLDS_FOR.test(state) || !weightAs("adj", state)) ? passiveAuxiliary(base, false) : "is";
   const be = agreeing(singular, headOf(noun));

@@ -19,7 +19,7 @@ const SPELLINGS = `
   ml/min mlmin | g/m² gsm | mg/dl mgdl | mg/l mgl | °C c celsius degc °c | °F f fahrenheit degf °f | K kelvin | degrees deg | mmHg
   kPa | MPa | GPa | hPa | Pa | psi | bar | W watts | kW | MW | GW | Wh | kWh | MWh | GWh | TWh | V volts | kV | mV
   kVA | MVA | amps | mA | mAh | Ah | ohms ohm | hp | kN | Hz | kHz | MHz | GHz | dB | dBA | dBm | lumens lm | lux
-  nits | kcal | kJ | MJ | keV | kDa | Da | bp | ppm | ppb | CFM | NTU | µg/m³ ugm3 | IU | mmol | mol | bytes | KB | MB | GB | TB | KiB | MiB
+  nits | kcal | kJ | MJ | keV | kDa | Da | bp | ppm | ppb | CFM | NTU | Bq | CFU | µS | µg/m³ ugm3 | IU | mmol | mol | bytes | KB | MB | GB | TB | KiB | MiB
   GiB | kbps | Mbps | Gbps | px | dpi | ppi | MP | TEU | carats ct | cents | pence | bps
   ${CURRENCIES.replaceAll(" ", " | ")}`;
 
@@ -79,7 +79,7 @@ const isMoney = (unit = ""): boolean => /^\p{Sc}$/u.test(unit) || CURRENCIES.spl
 
 /** Case tells mW from MW, so a symbol that has capitals is kept as it is written. */
 const unitSpelt = (word: string): string | undefined =>
-  /^(?:m[WJ]h?|[kMG]b|Nm|[mnµ]M|mg\/L)$/.test(word) ? word : UNITS.get(word.toLowerCase());
+  /^(?:m[WJ]h?|[kMG]b|Nm|[mnµ]M|mg\/L|[MG]a)$/.test(word) ? word : UNITS.get(word.toLowerCase());
 
 export const isUnit = (word: string): boolean => unitSpelt(word) !== undefined;
 
@@ -98,6 +98,9 @@ export function measureIn(given: readonly string[]): Measure | undefined {
     )
     .replace(/\b(?:deg|degrees) (c|f|celsius|fahrenheit)\b/i, "deg$1")
     .replace(/deg(celsius|fahrenheit)/i, "$1")
+    .replace(/(?<=\b(?:speed|velocity|wind|gust|current) )ms$/i, "mps")
+    .replace(/\bus(?= cm$)/i, "µS")
+    .replace(/(?<= )p(?= (?:per )?kwh$)/i, "pence")
     .replace(/\b(?:nautical miles|basis points)\b/, (unit) => unit.replace(" ", "_"))
     .replace(/\b(?:mm hg|k wh|m ah|k pa|km h|(?<= )m?l min)\b/i, (unit) => unit.replace(" ", ""));
   const [, outside = phrase, bracketed] = /^(.+?) ?[([](?:in )?([^()[\]]+)[)\]]$/.exec(phrase) ?? [];

@@ -61,7 +61,8 @@ const EVENTS = wordSet(`abolish absorb accept acquire adapt add admit adopt anne
   digitize digitise copy photograph sketch redesign reopen close score canonize canonise beatify besiege inaugurate
   sink drill prove excommunicate exonerate rediscover convene decline deny bequeath transcribe refurbish port cut cast lay
   postpone seize poach strip disqualify upgrade downgrade requisition rout wreck dismast escalate start light censor
-  reassign intercept declare strike abridge extradite analyse analyze post revoke implant bore typeset christen consecrate dub curate evacuate liberate overrule veto farm`);
+  reassign intercept declare strike abridge extradite analyse analyze post revoke implant bore typeset christen consecrate dub curate evacuate liberate overrule veto farm
+  engineer landscape`);
 
 /** After a noun, the subject is their doer: "patents held", "languages spoken". */
 const DEEDS = wordSet(`hold play win speak own score write publish lead climb serve offer receive earn officiate use

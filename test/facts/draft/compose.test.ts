@@ -35,6 +35,7 @@ describe("a clause is fitted to its value", () =>
     [["Orla | maker | Acme Inc. | is made by _"], "Orla is made by Acme Inc."],
     [["Orla | origin | United States | comes from _"], "Orla comes from the United States."],
     [["Orla | code | $& {0} {@} | 's code is _"], "Orla's code is $& {0} {@}."],
+    [["Port Ansel Town Hall | warden | Ida Roe"], "The warden of Port Ansel Town Hall is Ida Roe."],
     [["Orla | yield per day | 26 l"], "Orla has a yield of 26 l per day."],
   ]));
 
@@ -42,6 +43,7 @@ describe("values of one predicate make a list", () =>
   tells([
     [["Orla | stocks | oats", "Orla | stocks | rye", "Orla | stocks | barley"], "Orla stocks oats, rye and barley."],
     [["Orla | does not stock | oats", "Orla | does not stock | rye"], "Orla does not stock oats or rye."],
+    [["Orla | has campus in | Oslo", "Orla | has campus in | Leeds"], "Orla has campuses in Oslo and Leeds."],
     [["Orla | covers | fire", "Orla | does not cover | theft"], "Orla covers fire but not theft."],
     [["Orla | soluble in | ethanol", "Orla | not soluble in | water"], "Orla is soluble in ethanol but not in water."],
     [
@@ -58,7 +60,7 @@ describe("so do subjects of which the same is said, unless it is a figure", () =
   tells([
     [["Ida Roe | plays for | Leeds", "Tam Lund | plays for | Leeds"], "Ida Roe and Tam Lund play for Leeds."],
     [["Ida Roe | member of | Acme", "Tam Lund | member of | Acme"], "Ida Roe and Tam Lund are members of Acme."],
-    [["Ida Roe | owns | 20%", "Tam Lund | owns | 20%"], "Ida Roe owns 20%, while Tam Lund owns 20%."],
+    [["Ida Roe | owns | 20%", "Tam Lund | owns | 20%"], "Ida Roe owns 20%, and Tam Lund owns 20%."],
   ]));
 
 describe("clauses share a verb only where that keeps their sense", () =>
@@ -93,7 +95,7 @@ describe("a text keeps to its topic", () =>
 
 describe("joining adds no fact and loses none", () =>
   tells([
-    [["Ida Roe | married | true", "Tam Lund | married | true"], "Ida Roe is married, while Tam Lund is married."],
+    [["Ida Roe | married | true", "Tam Lund | married | true"], "Ida Roe is married, and Tam Lund is married."],
     [["Ida Baker | occupation | baker | is a _", "Ida Baker | born in | Leeds"], "Ida Baker is a baker born in Leeds."],
     [
       ["Orla | released on | Netflix", "Orla | released in | 1994"],
@@ -124,6 +126,20 @@ test.each(["Elizabeth II", "Wang Wei", "Mrs Roe"])("%s is not cut short", (name)
   const sentences = composed(rows.map((cell) => `${name} | ${cell}`));
   expect(sentences.length).toBeGreaterThan(1);
   for (const { text } of sentences) expect(text).toContain(name);
+});
+
+test("a thing is not called by the place that it is named for", () => {
+  const cells = [
+    "maker | Acme",
+    "floors | 9",
+    "doors | 2",
+    "serves | Oslo",
+    "replaces | Orm",
+    "needs | oil",
+    "fits | Brix",
+    "uses | steam",
+  ];
+  expect(JSON.stringify(composed(cells.map((cell) => `Lift 2 at Corn House | ${cell}`)))).not.toMatch(/he house/);
 });
 
 test("a kind that two things have stands for neither", () => {

@@ -46,6 +46,19 @@ test("the writer chooses among the drafts", async () => {
   expect((await textIf(1)).length).toBeGreaterThan((await textIf(-1)).length);
 });
 
+test("the writer says where an article belongs", async () => {
+  const textIf = async (liked, triple) => {
+    const { engine } = await engineWith({ likes: (text) => (text.includes(liked) ? 9 : 0) });
+    return (await engine.kgToText({ triples: [triple] })).text;
+  };
+  const surgery = ["Ida Roe", "underwent", "hip operation"];
+  expect(await textIf(" a hip", surgery)).toBe("Ida Roe underwent a hip operation.");
+  expect(await textIf("underwent hip", surgery)).toBe("Ida Roe underwent hip operation.");
+  const visit = ["Ida Roe", "visited", "Orle Obelisk"];
+  expect(await textIf(" the Orle", visit)).toBe("Ida Roe visited the Orle Obelisk.");
+  expect(await textIf("visited Orle", visit)).toBe("Ida Roe visited Orle Obelisk.");
+});
+
 test("a glossary's words are kept, and a free request gets the model's own", async () => {
   const { engine } = await engineWith({ sentence: () => "Orla Desk has a weight of just 40 kg." });
   const request = rowOf("Orla Desk", { weight: 40 });

@@ -17,6 +17,10 @@ test.each([
   ["Orla Desk", { zorble_material: "oak" }, /^has an? _ zorble$/],
 ])("%s, with %j, is put as %s", (subject, cells, clause) => expect(bestFor(subject, cells)).toMatch(clause));
 
+test("a place that is in another is not put as one that is on another", () => {
+  expect(bestFor("Orm Mill", { "located in": "Kouvola" })).toMatch(/ in _$/);
+});
+
 test("a person who gave is not told as a gift", () => {
   expect(bestFor("Ida Roe", { donated_to: "Orm Hospice", born: 1950 }) ?? "=").not.toMatch(/^was /);
 });
@@ -40,7 +44,7 @@ test("the phrasebook's readings are today's, or else bench/phrases.ts must be ru
   const sample = allExamples().filter(({ frame }, index) => index % 40 === 0 && frame.startsWith("The "));
   const stale = sample.filter(({ subject, predicate, given, key }) => {
     const [fact] = prepare({ triples: [[subject.name, predicate, given]] }).facts;
-    return keyOf(fact.frame) !== key;
+    return keyOf(fact.frame, fact.object) !== key;
   });
   expect(stale).toEqual([]);
 });

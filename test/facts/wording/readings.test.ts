@@ -46,6 +46,13 @@ describe("a verb after a plan is no noun, and a prefix hides no past", () =>
     cross_reacts_with | Birch | Ash cross-reacts with Birch.
     retainUntil | 2027-04-30 | Ash is to be retained until April 30, 2027.
     PAY_HR | 12.6 | The pay per hour of Ash is 12.6.
+    Age (Ma) | 182 | The age of Ash is 182 Ma.
+    Blue Flag | yes | Ash has a blue flag.
+    police_attended | true | Ash was attended by police.
+    wind_speed_ms | 3 | The wind speed of Ash is 3 m/s.
+    conductivity_us_cm | 210 | The conductivity of Ash is 210 µS/cm.
+    radon_bq_m3 | 80 | The radon of Ash is 80 Bq/m³.
+    rate_p_kwh | 24.6 | The rate of Ash is 24.6 pence/kWh.
     inseam_in | 34 | The inseam of Ash is 34 inches.
     ground_rent_pa | £250 | The ground rent per year of Ash is £250.
     suction_pa | 900 | The suction of Ash is 900 Pa.`));
