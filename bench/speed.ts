@@ -26,7 +26,9 @@ const UNCHECKED: Settings = { mode: "direct", check: false };
 /** Q8_0 takes 34 bytes for 32 weights. */
 const BYTES_A_WEIGHT = 34 / 32;
 
-const [data, count = "256", ...flags] = process.argv.slice(2);
+const [data, count = "256", ...given] = process.argv.slice(2);
+// Each round sends the same graphs, which shapes would answer from memory.
+const flags = ["--no-shapes", ...given];
 const corpus = data ? await webnlgGraphs(data, "dev") : ownGraphs();
 const graphs = spread(corpus, Number(count));
 const few = spread(graphs, Math.ceil(graphs.length / 10));

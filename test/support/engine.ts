@@ -12,10 +12,10 @@ export interface Script extends StoryScript {
   entails?(premise: string, hypothesis: string): number | { entailment: number; contradiction: number } | undefined;
   factsPerSentence?: number;
   /** As the default adapter does, it chooses among drafts. */
-drafts?: boolean;
-shapes?: boolean;
-/** The log-probability of a draft, or of a sentence for one fact. Default 0. */
-likes?(text: string): number;
+  drafts?: boolean;
+  shapes?: boolean;
+  /** The log-probability of a draft, or of a sentence for one fact. Default 0. */
+  likes?(text: string): number;
   /** Told of every source that is read, and awaited. */
   onRead?(source: string, signal: AbortSignal): unknown;
 }
@@ -67,7 +67,8 @@ export function scriptedModel(script: Script = {}): LanguageModel {
         async choose(questions) {
           signal.throwIfAborted();
           return questions.map(({ written, choices }) => {
-if (!written.startsWith("[SEQ]")) return { index: 0, logProbabilities: choices.map((text) => script.likes?.(text) ?? 0) };
+            if (!written.startsWith("[SEQ]"))
+              return { index: 0, logProbabilities: choices.map((text) => script.likes?.(text) ?? 0) };
             const chosen = written.slice(written.lastIndexOf("[")).split(" ").length - 1;
             return { index: chosen >= factsPerSentence ? choices.length - 1 : 0 };
           });

@@ -39,6 +39,8 @@ export const formOf = memoised((value): Form => {
     return "code";
   if (/^(?:\d+-)?\p{Ll}/u.test(value)) return formOfWords(value.split(" "));
   if (MONTHS.test(value)) return "month";
+  // Such as coordinates.
+  if (/^[-+−]?\d/.test(value) && !/\p{L}{2}/u.test(value) && value.includes(",")) return "amount";
   const isOfPeople =
     /^\p{L}{4,}$/u.test(value) &&
     weightAs("adj", value.toLowerCase()) > 0 &&

@@ -28,7 +28,14 @@ test("a person who gave is not told as a gift", () => {
 test.each(
   Object.entries({
     ...{ "1987": "year", "May 4, 2031": "late", "c. 1520": "date", "07:45": "time", "€9.50": "money" },
-    ...{ "4.5 kg": "amount", "48,200": "number", "AB-12": "code", Welsh: "people", Oslo: "name" },
+    ...{
+      "4.5 kg": "amount",
+      "61.06° N, 26.64° E": "amount",
+      "48,200": "number",
+      "AB-12": "code",
+      Welsh: "people",
+      Oslo: "name",
+    },
     ...{ waterproof: "adjective", "seed drill": "noun", almonds: "plural", "by post": "adverbial" },
   }),
 )("%s has the form %s", (value, form) => expect(formOf(value)).toBe(form));
