@@ -139,9 +139,10 @@ export function addRequestOptions(command: Command): Command {
   const mode = setting("--mode <mode>", "bdmg, the default, plans first; direct writes in one pass");
   const options = [
     mode.choices(["bdmg", "direct"]),
-    setting("--beams <count>", "candidates to search at once (default: 4, or 1 in mode direct)").argParser(
-      wholeNumber(1),
-    ),
+    setting(
+      "--beams <count>",
+      "drafts to choose among, or beams to search (default: 4, or 1 in mode direct)",
+    ).argParser(wholeNumber(1)),
     new Option(
       "--free",
       "let the default adapter write every word, instead of choosing among drafts (env: GRAPHTELL_FREE)",

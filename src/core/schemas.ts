@@ -111,13 +111,13 @@ export const KgToTextRequest = Facts.extend({
   mode: z
     .enum(["bdmg", "direct"])
     .optional()
-    .describe('"bdmg" (default) plans, writes and aggregates. "direct" writes in one pass.'),
+    .describe('"bdmg" (default) plans, then chooses among drafts or writes. "direct" writes in one pass.'),
   beams: z
     .int()
     .min(1)
     .max(LIMITS.beams)
     .optional()
-    .describe("Candidates to search at once. Default 4, or 1 in mode direct."),
+    .describe("Drafts to choose among, or beams to search. Default 4, or 1 in mode direct."),
   free: z
     .boolean()
     .optional()

@@ -75,7 +75,7 @@ const describeGraph = define({
     ...FACT_FIELDS,
     about: "The entity to open with. Default: the one with the most facts.",
     mode: '"bdmg", the default, plans the sentences first; "direct" writes in one pass, and is faster.',
-    beams: "Candidates to search at once. Default 4, or 1 in mode direct.",
+    beams: "Drafts to choose among, or beams to search. Default 4, or 1 in mode direct.",
     check: "Default true. False skips checking and repair, and `verified` is then null.",
     free: "Let the model write every word, instead of choosing among drafts. Slower, and more often wrong.",
     strict: "Fail, instead of falling back on a fact's plain reading.",

@@ -5,15 +5,17 @@ import { formOf } from "../phrases/forms.js";
 import { articleFor } from "../wording/inflect.js";
 import { isLink } from "../wording/words.js";
 import type { Ask } from "./choose.js";
-import { type Clause, sentenceFor, verbOf } from "./clause.js";
+import { alone, type Clause, clauseOf, sentenceFor, verbOf } from "./clause.js";
 
 /** In log-odds, set on dev. A stray article is worse than a missing one. */
 const NEEDED_BY = 1;
 
 /** The log-odds that the name takes "the", in a sentence for one of its facts. */
 export async function oddsOfThe(name: string, fact: Fact, writer: Writer): Promise<number> {
-  const bare = sentenceFor(fact, "=");
-  const definite = bare.replace(name, (_, at: number) => `${at === 0 ? "The" : "the"} ${name}`);
+  const clause = clauseOf(fact, 0, { topic: "description", value: fact.object });
+  const values = Object.entries(clause.values).map(([slot, value]) => [slot, value === name ? `the ${name}` : value]);
+  const subject = clause.subject === name ? `The ${name}` : clause.subject;
+  const [bare, definite] = [alone(clause), alone({ ...clause, subject, values: Object.fromEntries(values) })];
   const [without = 0, withThe = 0] = await writer.logProbabilities(fact, [bare, definite]);
   return withThe - without;
 }

@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
 import type { Attempt } from "../bdmg/writer.js";
-import { type Fact, readingOf } from "../fact.js";
+import { type Fact, readingOf, valuesOf } from "../fact.js";
 import type { Teller } from "../narrate.js";
 import type { Ends } from "../phrases/phrasing.js";
 import { isRecord } from "../plan/outline.js";
@@ -62,7 +62,7 @@ export class Drafter implements Teller {
     // A shop's pages should not all read alike.
     const lots = this.reuse ? [crc32(facts[0]?.subject ?? "")] : [...Array(beams).keys()];
     // Each record has names of its own, so there the classifier settles their articles alone.
-    const names = this.reuse ? [] : facts.flatMap(({ subject, object }) => [subject, object]);
+    const names = this.reuse ? [] : facts.flatMap(valuesOf);
     const [tellings] = await Promise.all([
       tellingsOf(facts, this.cast, (fact, ends) => this.askerFor(fact, ends), lots[0] ?? 0),
       ...names.map((name) => this.cast.settleArticle(name, (fact) => oddsOfThe(name, fact, writer))),

@@ -54,6 +54,8 @@ test("the writer says where an article belongs", async () => {
   const surgery = ["Ida Roe", "underwent", "hip operation"];
   expect(await textIf(" a hip", surgery)).toBe("Ida Roe underwent a hip operation.");
   expect(await textIf("underwent hip", surgery)).toBe("Ida Roe underwent hip operation.");
+  const inOwnName = ["Orle Obelisk Trust", "visited", "Orle Obelisk"];
+  expect(await textIf("visited the Orle", inOwnName)).toMatch(/Trust visited the Orle Obelisk\.$/);
   const visit = ["Ida Roe", "visited", "Orle Obelisk"];
   expect(await textIf(" the Orle", visit)).toBe("Ida Roe visited the Orle Obelisk.");
   expect(await textIf("visited Orle", visit)).toBe("Ida Roe visited Orle Obelisk.");
