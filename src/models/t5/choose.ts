@@ -9,9 +9,9 @@ export function* choose(context: SearchContext, questions: readonly Question[]):
   let generatedTokens = 0;
   for (const question of questions) {
     const { prefix, endings } = splitChoices(question, (text) => context.tokenizer.encode(text));
-    const logProbabilities = endings.length === 1 ? [0] : yield* score(context, prefix, endings);
-    const choice = likeliestChoice(logProbabilities);
-    value.push({ ...choice, logProbabilities });
+    const logProbabilities = endings.length === 1 ? undefined : yield* score(context, prefix, endings);
+    const choice = likeliestChoice(logProbabilities ?? [0]);
+    value.push({ ...choice, ...(logProbabilities && { logProbabilities }) });
     generatedTokens += endings[choice.index]!.length;
   }
   return { value, generatedTokens };
