@@ -151,6 +151,9 @@ class Poll {
       for (const [place, given] of example.clauses.entries()) {
         if (byValue === 0 || (!isSame && (given.startsWith("*") || lacksNoun(given, form)))) continue;
         const clause = given.replace(/^\*/, "");
+        // "Is red" shows that it tells a colour, but "is natural" does not.
+        if (clause === "is _" && isWords(form) && frame.startsWith("The ") && headOf(other) !== headOf(value ?? ""))
+          continue;
         // A gift "was donated to" a museum, but a person "donated to" it.
         if (isTurned(clause, frame) && canAct(subject.sort) !== canAct(example.subject.sort)) continue;
         const fit = isLiteral(clause, frame) ? Math.max(WEIGHT.literal, bySort) : bySort;

@@ -104,7 +104,15 @@ test("a second record of a shape needs no model, which never sees a record's val
 });
 
 test("records are worded in several ways, and each the same whatever came before it", async () => {
-  const cells = { made_by: "Acme", material: "oak", colour: "red", width_cm: 40, drawers: 2, price_eur: 9 };
+  const cells = {
+    made_by: "Acme",
+    material: "oak",
+    colour: "green",
+    country_of_origin: "Poland",
+    width_cm: 40,
+    drawers: 2,
+    price_eur: 9,
+  };
   const rows = "Orla Brix Calo Dune Eska Fjor Gant Hurl".split(" ").map((name) => rowOf(`${name} Desk`, cells));
   const textsOf = async (requests) => {
     const { engine } = await engineWith({ shapes: true });

@@ -21,6 +21,10 @@ test("a place that is in another is not put as one that is on another", () => {
   expect(bestFor("Orm Mill", { "located in": "Kouvola" })).toMatch(/ in _$/);
 });
 
+test("a value stands bare only where an example shows that it names its attribute", () => {
+  expect(bestFor("Orla Desk", { colour: "subtle", price: "£39" })).not.toBe("is _");
+});
+
 test("a person who gave is not told as a gift", () => {
   expect(bestFor("Ida Roe", { donated_to: "Orm Hospice", born: 1950 }) ?? "=").not.toMatch(/^was /);
 });
