@@ -1,9 +1,7 @@
 // Singular words made plural.
 import { isCountable } from "../wording/articles.js";
-import { isPlural, pastOf, pluralOf, presentBase } from "../wording/inflect.js";
+import { IRREGULAR_PLURAL_VERBS, isPlural, pastOf, pluralOf, presentBase } from "../wording/inflect.js";
 import { headIndex, isAdverb, isLink } from "../wording/words.js";
-
-const PLURAL = new Map(Object.entries({ is: "are", was: "were", has: "have", does: "do" }));
 
 /** "are made of oak" for "is made of oak". */
 export function withPluralVerb(predicate: string): string {
@@ -11,7 +9,8 @@ export function withPluralVerb(predicate: string): string {
   const at = words.findIndex((word) => !isAdverb(word));
   const verb = words[at] ?? "";
   const plural =
-    PLURAL.get(verb) ?? (pastOf(verb) ? verb : verb.replace(/[^-]+$/, (last) => presentBase(last) ?? last));
+    IRREGULAR_PLURAL_VERBS.get(verb) ??
+    (pastOf(verb) ? verb : verb.replace(/[^-]+$/, (last) => presentBase(last) ?? last));
   return words
     .with(at, plural)
     .join(" ")

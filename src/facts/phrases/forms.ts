@@ -1,4 +1,4 @@
-import { DATE } from "../../core/language/dates.js";
+import { DATE, MONTHS } from "../../core/language/dates.js";
 import { memoised } from "../../core/remember.js";
 import { isProse } from "../text/prose.js";
 import { isCountable } from "../wording/articles.js";
@@ -16,7 +16,6 @@ const WHOLE_DATE = new RegExp(
   `^${DATE}(?: at .*)?$|^\\d\\d?[./-]\\d\\d?[./-]\\d{4}$|^(?:ca?\\.? ?|circa )\\d{3,4}$|^(?:\\S+ )?(?:\\d{3}0s|\\d+\\p{L}\\p{L} century)(?: BCE?)?$`,
   "iu",
 );
-const MONTHS = /^(?:January|February|March|April|May|June|July|August|September|October|November|December)$/;
 const LATE = /\b(?:202[6-9]|20[3-9]\d|21\d\d)\b(?! BC)/;
 const QUANTITY =
   /^(?:[~<>≤≥] ?)?[-+−]?((?:[A-Z]{1,2})?\p{Sc})?\d[\d,.]*(?: ?(?:[-–x×]|to) ?\d[\d,.]*)*(?: (?:million|billion|trillion))?(\D{0,24}\d?)$/u;
@@ -38,7 +37,7 @@ export const formOf = memoised((value): Form => {
   if (/^\S+$/.test(value) && /[\d_/@]|\w\.\w|^\p{Lu}{1,2}\+*$/u.test(value) && !/^\d+-\p{Ll}+$/u.test(value))
     return "code";
   if (/^(?:\d+-)?\p{Ll}/u.test(value)) return formOfWords(value.split(" "));
-  if (MONTHS.test(value)) return "month";
+  if (MONTHS.includes(value)) return "month";
   // Such as coordinates.
   if (/^[-+−]?\d/.test(value) && !/\p{L}{2}/u.test(value) && value.includes(",")) return "amount";
   const isOfPeople =

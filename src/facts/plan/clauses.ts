@@ -1,6 +1,6 @@
 import { wordSet } from "../../core/language/word-set.js";
 import { type Cited, type Fact, isKind, objectsOf } from "../fact.js";
-import { pastOf, presentBase } from "../wording/inflect.js";
+import { IRREGULAR_PLURAL_VERBS, pastOf, presentBase } from "../wording/inflect.js";
 import { isFunctionWord } from "../wording/words.js";
 import { onlySubject, SINGULAR_VERB } from "./refer.js";
 
@@ -18,10 +18,9 @@ export interface Clause {
 
 const PRONOUNS = ["It", "He", "She"];
 const PASSIVE = /^(?:is|was) ((\p{Ll}+) (?:by|in|on|at|from|of) .+)$/u;
-const PLURAL = new Map(Object.entries({ is: "are", was: "were", has: "have", does: "do" }));
 
 export const pluralVerb = (verb: string): string | undefined =>
-  PLURAL.get(verb) ?? presentBase(verb) ?? (pastOf(verb) && verb);
+  IRREGULAR_PLURAL_VERBS.get(verb) ?? presentBase(verb) ?? (pastOf(verb) && verb);
 
 /** Nothing if the sentence has a clause or a quotation that another verb could attach to. */
 export function clauseOf({ text, facts: cited }: Cited, all: readonly Fact[]): Clause | undefined {

@@ -124,3 +124,5 @@ export function articleFor(words: string): "a" | "an" {
   if (/^(?:uni(?![mn]|de|di[^r])|u[^aeioun][aeiou]|eu|ewe|onc?e\b|ukr)/i.test(start)) return "a";
   return /^(?:[aeiou]|h(?:our|onest|onou?r|eir)|8|1[18](?!\d))/i.test(start) ? "an" : "a";
 }
+
+export const IRREGULAR_PLURAL_VERBS = new Map(Object.entries({ is: "are", was: "were", has: "have", does: "do" }));
