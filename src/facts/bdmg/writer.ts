@@ -87,7 +87,7 @@ export class Writer {
   /** The draft whose subsets and sentences the model would most likely have written. Of more facts than it has met, the first. */
   async likeliest<Draft extends readonly Cited[]>(facts: readonly Fact[], drafts: readonly Draft[]): Promise<Draft> {
     const byText = new Map(drafts.map((draft) => [this.templates.beforeResult(draft, facts), draft]));
-    const scores = facts.length > LARGEST_PART ? [] : await this.score(facts, "", [...byText.keys()]);
+    const scores = await this.score(facts, "", [...byText.keys()]);
     return [...byText.values()][Math.max(0, scores.indexOf(Math.max(...scores)))] as Draft;
   }
 

@@ -24,7 +24,7 @@ export async function oddsOfThe(name: string, fact: Fact, writer: Writer): Promi
 export async function withArticle(clause: Clause, fact: Fact, phrase: string, ask: Ask): Promise<Clause> {
   const [, before = "", slot = ""] = /^([^{]+) (\{\d+\})$/.exec(clause.words) ?? [];
   const isBare = before === verbOf(before) || isLink(before.split(" ").at(-1));
-  if (clause.shape !== "verb" || clause.isFixed || !slot || !isBare || isFlag(fact)) return clause;
+  if (clause.shape !== "verb" || !slot || !isBare || isFlag(fact)) return clause;
   if (formOf(fact.object) !== "noun" || /^(?:an?|the) /.test(fact.object)) return clause;
   const choice = await ask(`article ${phrase}`, async ({ writer }, asked) => {
     const opening = sentenceFor(asked, phrase).slice(0, -`${asked.object}.`.length);

@@ -3,7 +3,7 @@ import type { Cited } from "../fact.js";
 import type { Cast } from "./cast.js";
 import type { Clause } from "./clause.js";
 import { grouped } from "./grouping.js";
-import { Mentions } from "./mentions.js";
+import { Mentions, NO_PRONOUN } from "./mentions.js";
 import { isDenial, together } from "./merge.js";
 import { tailOf } from "./sentence.js";
 import { isDeath, type Turn, turnsOf } from "./turns.js";
@@ -19,15 +19,26 @@ function endOf({ words, values, isCompound, standsAlone }: Clause): string | und
   return isCompound || standsAlone ? undefined : values[slot];
 }
 
+/** The second can then end in a pronoun. */
+const endsAlike = (second: Clause, first: Clause): boolean =>
+  endOf(second) !== undefined && endOf(second) === endOf(first) && !NO_PRONOUN.test(second.words.replace(/\{\d+s?\}$/, ""));
+
+/** "has the student number {0}", since "Roe's student number is {0}" would need the name again. */
+function withVerb(clause: Clause, cast: Cast): Clause {
+  const [, noun, slot] = /^([^{]+) is (\{\d+\})$/.exec(clause.words) ?? [];
+  const isCode = clause.shape === "owned" && clause.topic === "identifier" && !clause.isFixed;
+  return noun && isCode && !cast.of(clause.subject).pronouns ? { ...clause, shape: "verb", words: `has the ${noun} ${slot}` } : clause;
+}
+
 /** Tells one paragraph. Subjects come in their turns, unless one is what the last sentence ended in. */
 export function compose(clauses: readonly Clause[], cast: Cast, lot: number): Composed[] {
-  const left = new Set(turnsOf(clauses));
+  const left = new Set(turnsOf(clauses.map((clause) => withVerb(clause, cast))));
   const turnsOn = groupBy(left, ({ subject }) => subject);
   const untold = (name: string | undefined): Turn | undefined =>
     name === undefined ? undefined : turnsOn.get(name)?.find((turn) => left.has(turn));
   const mentions = new Mentions(cast);
   const sentences: Composed[] = [];
-  let parallel: string | undefined;
+  let parallel: Clause | undefined;
 
   for (let [turn] = left; turn;) {
     left.delete(turn);
@@ -40,25 +51,32 @@ export function compose(clauses: readonly Clause[], cast: Cast, lot: number): Co
         (other) => isDeath(other) || isDenial(other.words) || (host.topic === "origin" && other.topic !== "origin"),
       );
       const aside = isRepeated || staysPut ? undefined : untold(endOf(host));
-      const tail = aside && tailOf(aside.clauses, cast.of(aside.subject as string));
-      return aside && tail ? [{ aside, tail, host }] : [];
+      if (!aside) return [];
+      const who = cast.of(aside.subject as string);
+      // Or the next sentence would open with the very name that this one ends in.
+      const isAwkward = host === own.at(-1) && !who.short && !(who.pronouns && cast.of(subject ?? "").relative === "who");
+      for (const count of [aside.clauses.length, ...(isAwkward ? [2, 1] : [])]) {
+        const tail = tailOf(aside.clauses.slice(0, count), who, isAwkward && own.length === 1 ? 3 : 2);
+        if (tail) return [{ aside, tail, host, count }];
+      }
+      return [];
     });
-    const { aside, tail = "", host } = asides.at(-1) ?? {};
+    const { aside, tail = "", host, count } = asides.at(-1) ?? {};
     const closing = aside &&
-      host && { ...together([host, ...aside.clauses], host.words + tail, false), isCompound: false };
-    if (aside) left.delete(aside);
+      host && { ...together([host, ...aside.clauses.slice(0, count)], host.words + tail, false), isCompound: false };
+    const last = (aside?.clauses.slice(0, count) ?? own).at(-1) as Clause;
+    if (aside) aside.clauses = aside.clauses.slice(count);
+    if (aside?.clauses.length === 0) left.delete(aside);
     const told = closing ? [...own.filter((clause) => clause !== host), closing] : own;
-    const drafts = grouped(told, { who: cast.of(subject ?? ""), isFirst: true, closing }, lot);
+    const drafts = grouped(told, { who: cast.of(subject ?? ""), closing }, lot);
 
-    // "Ash weighs 2 kg, and Birch weighs 3 kg."
+    // "Ash weighs 2 kg, and Birch weighs 3 kg." "Ash sells to Elm, and Birch buys from it."
     const [only, ...others] = own;
-    const likeness =
-      subject !== undefined && !aside && others.length === 0 && !only?.standsAlone && !only?.isCompound
-        ? only?.source
-        : undefined;
-    const isParallel =
-      likeness !== undefined && likeness === parallel && (sentences.at(-1)?.text.split(" ").length ?? 0) <= SHORT;
-    parallel = isParallel ? undefined : likeness;
+    const isSimple = subject !== undefined && !aside && others.length === 0 && !only?.standsAlone && !only?.isCompound;
+    const simple = isSimple ? only : undefined;
+    const isAlike = simple && parallel && (simple.source === parallel.source || endsAlike(simple, parallel));
+    const isParallel = isAlike && (sentences.at(-1)?.text.split(" ").length ?? 0) <= SHORT;
+    parallel = isParallel ? undefined : simple;
     for (const draft of drafts) {
       const before = isParallel ? sentences.pop() : undefined;
       const isAside = closing !== undefined && draft.clauses.includes(closing);
@@ -69,8 +87,8 @@ export function compose(clauses: readonly Clause[], cast: Cast, lot: number): Co
       });
     }
     const [next] = left;
-    const last = (aside ?? turn).clauses.at(-1) as Clause;
-    turn = (subject !== undefined && next?.subject !== undefined && untold(endOf(last))) || next;
+    const goesOn = subject !== undefined && next?.subject !== undefined;
+    turn = untold(aside?.subject) ?? ((goesOn && untold(endOf(last))) || next);
   }
   return sentences;
 }

@@ -14,11 +14,13 @@ const MOST_CLAUSES = 5;
 const EASY_WORDS = 20;
 const COST = {
   ...{ sentence: 1, unnamed: 0.3, lone: 0.6, word: 0.07, formAgain: 0.5, luck: 0.2 },
-  ...{ joiningTopics: 0.15, partingTopic: 0.25, partingVerb: 0.25, partingMeasures: 0.6 },
+  ...{ joiningTopics: 0.15, mixedList: 0.45, partingTopic: 0.25, partingVerb: 0.25, partingMeasures: 0.6 },
 };
 
 /** Other topics come in the order of their first facts. */
 const PLACES: Partial<Record<Topic, number>> = { kind: -2, origin: -1, sale: 1, identifier: 2 };
+
+const OF_THE_THING: Topic[] = ["description", "measure", "feature"];
 
 /** By topic. Within one, clauses that share a verb stand together, and denials and "its …" come last. */
 export function ordered(clauses: readonly Clause[]): Clause[] {
@@ -47,6 +49,12 @@ const unitOf = ({ values }: Clause): string => unitIn(Object.values(values)[0] ?
 const lengthOf = ({ words, values }: Clause): number =>
   [words, ...Object.values(values)].join(" ").split(" ").length - Object.keys(values).length;
 
+/** "has a mesh upper, 286 reviews and the code K4" lists things that do not belong together. */
+function mixedListsIn(run: readonly Clause[]): number {
+  const had = run.filter((clause) => sharedVerb(clause) === "has");
+  return Math.max(0, new Set(had.map(({ topic }) => (OF_THE_THING.includes(topic) ? "" : topic))).size - 1);
+}
+
 function costOfParting(before: Clause | undefined, after: Clause): number {
   if (before?.topic !== after.topic) return 0;
   const isOneVerb = sharedVerb(after) !== undefined && sharedVerb(before) === sharedVerb(after);
@@ -55,7 +63,7 @@ function costOfParting(before: Clause | undefined, after: Clause): number {
 }
 
 /** The clauses as the sentences that cost least, in the same order. `lot` tips the choice between those that cost alike. */
-export function grouped(clauses: readonly Clause[], { who, closing, isFirst }: Setting, lot: number): Grouped[] {
+export function grouped(clauses: readonly Clause[], { who, closing }: Omit<Setting, "isFirst">, lot: number): Grouped[] {
   const lengths = clauses.map(lengthOf);
   const best: { cost: number; told: Grouped[] }[] = [{ cost: 0, told: [] }];
   for (let end = 1; end <= clauses.length; end++) {
@@ -70,9 +78,10 @@ export function grouped(clauses: readonly Clause[], { who, closing, isFirst }: S
         (run.length === 1 && !run[0]?.isCompound && run[0]?.facts.length === 1 ? COST.lone : 0) +
         COST.word * Math.max(0, length - EASY_WORDS) +
         COST.joiningTopics * (new Set(run.map(({ topic }) => topic)).size - 1) ** 2 +
+        COST.mixedList * mixedListsIn(run) +
         costOfParting(clauses[from - 1], run[0] as Clause);
       for (const draft of base < choice.cost + 0.2
-        ? draftsOf(run, { who, closing, isFirst: isFirst && from === 0 })
+        ? draftsOf(run, { who, closing, isFirst: from === 0 })
         : []) {
         const isAgain = draft.form !== "plain" && earlier.told.some(({ form }) => form === draft.form);
         const luck = lot === 0 ? 0 : (crc32(`${from} ${end} ${draft.form}`, lot) % 100) / 100;

@@ -4,7 +4,7 @@ import { type Fact, readingOf, valuesOf } from "../fact.js";
 import type { Teller } from "../narrate.js";
 import type { Ends } from "../phrases/phrasing.js";
 import { isRecord } from "../plan/outline.js";
-import { type Edge, type Part, splitInParagraphs } from "../plan/parts.js";
+import { type Edge, LARGEST_PART, type Part, splitInParagraphs } from "../plan/parts.js";
 import type { Prepared } from "../prepare.js";
 import type { Description, Written } from "../repair.js";
 import { isFlawless } from "../verify/own-text.js";
@@ -60,7 +60,7 @@ export class Drafter implements Teller {
   private async tell(facts: readonly Fact[], beams: number): Promise<Description> {
     const { writer, verifier } = this.models;
     // A shop's pages should not all read alike.
-    const lots = this.reuse ? [crc32(facts[0]?.subject ?? "")] : [...Array(beams).keys()];
+    const lots = this.reuse ? [crc32(facts[0]?.subject ?? "")] : [...Array(facts.length > LARGEST_PART ? 1 : beams).keys()];
     // Each record has names of its own, so there the classifier settles their articles alone.
     const names = this.reuse ? [] : facts.flatMap(valuesOf);
     const [tellings] = await Promise.all([
@@ -68,10 +68,8 @@ export class Drafter implements Teller {
       ...names.map((name) => this.cast.settleArticle(name, (fact) => oddsOfThe(name, fact, writer))),
     ]);
     for (;;) {
-      const sentences = await writer.likeliest(
-        facts,
-        lots.map((lot) => this.draft(tellings, lot)),
-      );
+      const drafts = lots.map((lot) => this.draft(tellings, lot));
+      const sentences = await writer.likeliest(facts, drafts);
       const flaws = verifier?.screen(facts, sentences) ?? [];
       const failed = flaws.flatMap((found, at) => (isFlawless(found) ? [] : (sentences[at]?.facts ?? [])));
       if (failed.length === 0)

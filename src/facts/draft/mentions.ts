@@ -8,6 +8,9 @@ import { isNamed } from "./sentence.js";
 const BEFORE_BARE =
   /(?:\b(?:an?|the|its|no|their|his|her)(?: (?!(?:of|in|on|at|by|to|for|from|with|as|is|are|was|were|and|that|who|which|than|against|into) )[^\s,]+)*|\b(?:known as|called|named|titled|(?:name|title|nickname|brand|model|label) (?:is|was))) $|["(]$/;
 
+/** "a trustee of it" and "interns at it" are not English. */
+export const NO_PRONOUN = /(?: (?:of|in|on|at|is|was|and|or)|,) $/;
+
 /** That of "Acme Inc." stays. */
 const withoutStop = (sentence: string): string =>
   sentence.replace(/(?<!\b(?:Inc|Ltd|Co|Corp|Jr|Sr|\p{L}\.\p{L}))\.$/u, "");
@@ -19,8 +22,10 @@ export class Mentions {
   private count = 0;
   /** What a pronoun would be taken for. */
   private topic?: string;
-  /** The last sentence named another thing, which "it" as an object could be taken for. */
-  private hasRival = false;
+  /** The entities of the last sentence. */
+  private latest: string[] = [];
+  /** The one that it ended in, which is the next most in mind after its subject. */
+  private ending?: string;
   /** How many sentences running have had a pronoun for their subject. */
   private run = 0;
 
@@ -31,7 +36,13 @@ export class Mentions {
     const values: Record<string, string> = Object.assign({}, ...sentence.clauses.map((clause) => clause.values));
     this.count++;
     const words = after === undefined ? sentence.words : `, and ${sentence.words}`;
-    const other = this.topic !== subject && !aside && after === undefined ? this.topic : undefined;
+    const entities = [subject ?? "", ...Object.values(values).filter((value) => this.cast.isEntity(value))];
+    // A pronoun as an object may stand only for what is in mind, and what nothing else nearby could be.
+    const isClear = (name: string): boolean =>
+      !aside &&
+      (after !== undefined
+        ? this.ending === name
+        : [this.topic, this.ending].includes(name) && this.isAlone(name, [...this.latest, ...entities.slice(1)]));
     // "borrowed Salt Hours and has not returned it"
     let last: string | undefined;
     const text = words.replace(/\{@('s)?\}|\{\d\w*\}/g, (slot, owns: string | undefined, at: number) => {
@@ -41,17 +52,25 @@ export class Mentions {
         value === last && !/^,|^ \p{Ll}/u.test(words.slice(at + slot.length)) ? this.cast.of(value) : {};
       if (this.cast.isEntity(value)) last = value;
       const named =
-        value === subject ? this.cast.of(value).name : (pronouns?.object ?? this.object(value, words, at, slot, other));
+        value === subject ? this.cast.of(value).name : (pronouns?.object ?? this.object(value, words, at, slot, isClear(value)));
       return at === 0 ? this.opening(value, named) : named;
     });
     const [mine, theirs] = [subject, aside].map((name) => (name === undefined ? undefined : this.cast.of(name)));
     const isClouded = after !== undefined || (theirs && (theirs.relative === mine?.relative || !theirs.relative));
     this.topic = isClouded ? undefined : subject;
-    this.hasRival = Object.values(values).some(
-      (value) => this.cast.isEntity(value) && this.cast.of(value).relative !== "who",
-    );
+    this.latest = after === undefined ? entities : [...this.latest, ...entities];
+    this.ending = values[/\{\d+\}$/.exec(words)?.[0] ?? ""];
     const whole = after === undefined ? (words.startsWith("{") ? text : capital(text)) : withoutStop(after) + text;
     return /[.!?]["”]?$/.test(whole) ? whole : `${whole}.`;
+  }
+
+  /** Whether none of the others could take its pronoun. A firm or a team may be "it" or "they". */
+  private isAlone(name: string, others: readonly string[]): boolean {
+    const own = this.cast.of(name);
+    return others.every((other) => {
+      const { relative = own.relative, pronouns = own.pronouns } = other ? this.cast.of(other) : {};
+      return other === name || relative !== own.relative || (relative === "who" && pronouns !== own.pronouns);
+    });
   }
 
   /** Whether a short form will do. A surname lasts for the paragraph, and "the sofa" for a sentence or two. */
@@ -71,19 +90,18 @@ export class Mentions {
     const isWorn = this.run >= (short ? 1 : 3) && opens && !owns;
     const isPronoun =
       pronouns &&
-      this.topic === name &&
+      (this.topic === name || (this.ending === name && this.isAlone(name, this.latest))) &&
       !sentence.words.includes(" of {@}") &&
       !isNamed(sentence) &&
       !(isWorn && (this.run > 1 || relative !== "who"));
     this.run = isPronoun && opens && !owns ? this.run + 1 : 0;
-    if (isPronoun) this.mention(name);
-    if (isPronoun) return (opens ? capital : String)(owns ? pronouns.owning : pronouns.own);
     const isShort = this.mention(name) && short;
+    if (isPronoun) return (opens ? capital : String)(owns ? pronouns.owning : pronouns.own);
     const words = isShort ? short : full;
     return (opens ? this.opening(name, words) : words) + (!owns ? "" : isPlural && words.endsWith("s") ? "'" : "'s");
   }
 
-  private object(value: string, words: string, at: number, slot: string, topic: string | undefined): string {
+  private object(value: string, words: string, at: number, slot: string, isClear: boolean): string {
     if (!this.cast.isEntity(value) && !/[sn]\}$/.test(slot)) return value;
     const [before, after] = [words.slice(0, at), words.slice(at + slot.length)];
     const isFresh = this.mention(value);
@@ -91,14 +109,7 @@ export class Mentions {
     const describes = at > 0 && !/[sn]\}$/.test(slot) && next !== "" && !isLink(next) && !/^(?:and|or|but)$/.test(next);
     if (BEFORE_BARE.test(before) || describes || after.startsWith("-")) return value;
     const { name, short, pronouns } = this.cast.of(value);
-    if (isFresh && short) return short;
-    const isIt =
-      topic === value &&
-      !this.hasRival &&
-      after === "" &&
-      pronouns &&
-      !/ (?:of|for|in|on|at|is|was) $/.test(before) &&
-      !before.includes(",");
-    return isIt ? pronouns.object : name;
+    const isIt = isClear && pronouns && /^(?:$|,| and )/.test(after) && !NO_PRONOUN.test(before);
+    return isIt && (!short || words.startsWith(", and ")) ? pronouns.object : (isFresh && short) || name;
   }
 }

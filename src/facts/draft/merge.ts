@@ -4,7 +4,7 @@ import { isKind } from "../fact.js";
 import { formOf, isTime } from "../phrases/forms.js";
 import { isPlural, pastOf, presentBase } from "../wording/inflect.js";
 import { isFunctionWord, isLink } from "../wording/words.js";
-import { type Clause, SLOT } from "./clause.js";
+import { type Clause, SLOT, verbOf } from "./clause.js";
 import { listOf, pluralPhrase } from "./number.js";
 import { DONE_ONCE } from "./sentence.js";
 
@@ -79,12 +79,13 @@ function merging(
 const DEED =
   /^(was (?:first |last )?(?!not )\p{Ll}+|died|opened|premiered|closed|sank|graduated|took place) (by|in|on|at) (?:[\p{Ll} ]+ )?(\{\d+\})$/u;
 
-const LINKED = /^((?:is |was )?\p{Ll}+) (from|to|as|for|at|by|against) (?:an? )?\{\d+\}$/u;
+const LINKED = /^((?:is |was )?\p{Ll}+) (from|to|as|for|at|in|by|against) (?:an? |the )?\{\d+\}(?: \p{Ll}+)?$/u;
 /** By verb, the prepositions whose phrases give two details of one thing, in their order. */
 const PAIRS: [RegExp, string, string][] = [
   [/^(?:runs|ran|flies|sails|travels|is valid|lasts|was (?:shipped|sent))$/, "from", "to"],
   [/^(?:plays|works)$/, "as", "for"],
-  [/^works$/, "as", "at"],
+  [/^(?:works|worked|serves|served)$/, "as", "at"],
+  [/^(?:works|worked|serves|served)$/, "as", "in"],
   [/^was (?:brought|filed)$/, "by", "against"],
 ];
 
@@ -170,6 +171,18 @@ function withoutTruism(clauses: readonly Clause[]): readonly Clause[] {
     : clauses;
 }
 
+/** Figures that "recorded", "has recorded" and "records" were all taken at one time. */
+function inOneTense(clauses: readonly Clause[]): readonly Clause[] {
+  const isFigure = ({ topic, shape, isFixed }: Clause): boolean => topic === "measure" && shape === "verb" && !isFixed;
+  const pasts = new Map(clauses.filter(isFigure).map(({ words }) => [pastOf(verbOf(words))?.base, verbOf(words)]));
+  return clauses.map((clause) => {
+    const [, perfect, verb = "", rest] = /^(has )?(\p{Ll}+)( .*)$/u.exec(clause.words) ?? [];
+    const base = perfect ? pastOf(verb)?.base : presentBase(verb);
+    const past = base && isFigure(clause) && pasts.get(base);
+    return past ? { ...clause, words: `${past}${rest}` } : clause;
+  });
+}
+
 /** One subject's clauses. */
 export function merged(clauses: readonly Clause[]): Clause[] {
   const around = (clause: Clause): string | undefined => {
@@ -181,7 +194,7 @@ export function merged(clauses: readonly Clause[]): Clause[] {
       ? [clause.shape, before, after, family, clause.source].join("\n")
       : undefined;
   };
-  const lists = merging(withoutTruism(clauses), around, listed);
+  const lists = merging(withoutTruism(inOneTense(clauses)), around, listed);
   const deeds = merging(lists, ({ words }) => DEED.exec(words)?.[1], oneDeed);
   return withContrasts(merging(deeds, ({ words }) => LINKED.exec(words)?.[1], paired));
 }

@@ -1,4 +1,6 @@
 import { groupBy } from "../../core/group-by.js";
+import { wordSet } from "../../core/language/word-set.js";
+import { pastOf, presentBase } from "../wording/inflect.js";
 import { isComparative, isAdverb, isFunctionWord, isLink, isParticiple } from "../wording/words.js";
 import { formOf } from "../phrases/forms.js";
 import type { Clause } from "./clause.js";
@@ -11,7 +13,11 @@ export interface Predicate {
   isCompound: boolean;
 }
 
-const OFFERS = /^(?:offers|includes|allows|accepts|supports|requires|contains|uses)$/;
+/** These mean the same whatever they are followed by, where "runs Debian" and "runs 90 minutes" do not. */
+const LISTING = wordSet(`offer include allow accept support require contain use show record report list generate provide
+  produce feature involve concern attract receive score earn store need`);
+
+const baseOf = (verb: string): string => presentBase(verb) ?? pastOf(verb)?.base ?? verb;
 
 /** The verb that a clause can share with others, if any. Under "is", a state such as "red" and a phrase such as "made of oak" differ. */
 export function sharedVerb({ words, shape, isCompound, values }: Clause): string | undefined {
@@ -31,7 +37,10 @@ export function sharedVerb({ words, shape, isCompound, values }: Clause): string
   if (verb !== "is") {
     // "takes {0} to prepare and {1} to cook", but not "takes 2 batteries and 5 minutes".
     const [value, ...others] = Object.values(values);
-    if (value === undefined) return OFFERS.test(verb) && !rest.some(isLink) ? verb : undefined;
+    // "uses gas for heating and oil" would be misread, but "shows a rate of {0} and a total of {1}" is not.
+    const isClosed = rest.every((word, at) => !isLink(word) || rest[at + 1]?.startsWith("{")) && !rest.includes("as");
+    if (LISTING.has(baseOf(verb)) && !isLink(next) && isClosed) return verb;
+    if (value === undefined) return undefined;
     const isObject =
       others.length === 0 &&
       (formOf(value) === "money" ? !isLink(next) : /^(?:an? |the )?\{/.test([next, ...rest].join(" "))) &&
@@ -86,4 +95,15 @@ export function predicatesOf(clauses: readonly Clause[], closing?: Clause): Pred
   if (clauses.length === 2 && state && phrase && closing !== state[0])
     return [{ words: underOneVerb("is", [...state, ...phrase]), isCompound: true }];
   return predicates;
+}
+
+/** How often a verb comes again, as in "works as a clerk and works in Leeds". "Is", "was" and "has" pass unnoticed. */
+export function repeatsIn(predicates: readonly Predicate[]): number {
+  const verbs = predicates.flatMap(({ words }) => {
+    const [first = "", ...rest] = words.split(" ");
+    const isAuxiliary = /^(?:is|was|has)$/.test(first);
+    const deeds = rest.filter((word, at) => (at === 0 || /(?:,|^and)$/.test(rest[at - 1] ?? "")) && isParticiple(word));
+    return (isAuxiliary ? deeds : [first]).map(baseOf);
+  });
+  return verbs.length - new Set(verbs).size;
 }

@@ -1,10 +1,11 @@
 // The ways in which a few clauses on one subject can be one sentence. None adds a meaning.
+import { formOf } from "../phrases/forms.js";
 import { pastOf } from "../wording/inflect.js";
 import { isFunctionWord } from "../wording/words.js";
 import type { Character } from "./cast.js";
 import type { Clause } from "./clause.js";
 import { listOf, withPluralVerb } from "./number.js";
-import { type Predicate, predicatesOf, sharedVerb } from "./predicates.js";
+import { predicatesOf, repeatsIn, sharedVerb } from "./predicates.js";
 
 /** `{@}` stands for the subject, and `{@'s}` for its possessive. */
 export interface Draft {
@@ -26,6 +27,7 @@ const COST = {
 };
 const BY_VERBS = [0, 0, 0, 0.2];
 const TWO_ANDS = 0.3;
+const VERB_AGAIN = 0.7;
 
 /** These forms need a name for their subject. */
 export const isNamed = ({ form }: Draft): boolean => ["apposed", "aside", "relative", "whose"].includes(form);
@@ -47,7 +49,7 @@ export const DONE_ONCE =
   /^(?:made|built|born|written|drawn|bred|shot|found|taken|(?:found|releas|publish|creat|design|direct|manufactur|produc|paint|establish|launch|discover|develop|compos|record|sign|open|invent|rais|issu|complet|commission|form|translat|print|acquir|plac|fil|introduc|mint|collect|sampl|submitt|donat|excavat|inspect|calibrat|plant|test)ed)$/;
 
 /** "made of oak" of "is made of oak". */
-export function participleOf({ words, shape, isCompound }: Clause): string | undefined {
+function participleOf({ words, shape, isCompound }: Clause): string | undefined {
   const [, tense, phrase, verb = ""] =
     /^(is|was) ((?:first )?(\p{Ll}+) (?:by|in|on|at|from|of|with|for|to|after) .+)$/u.exec(words) ?? [];
   return shape === "verb" && !isCompound && pastOf(verb)?.passive && (tense === "is" || DONE_ONCE.test(verb))
@@ -56,7 +58,7 @@ export function participleOf({ words, shape, isCompound }: Clause): string | und
 }
 
 /** What the clauses would be after a noun: "made of oak", "in {0}" or "with a lid and a handle". */
-export function modifierOf(clauses: readonly Clause[]): string | undefined {
+function modifierOf(clauses: readonly Clause[]): string | undefined {
   const [only, ...others] = clauses;
   if (!only) return "";
   if (clauses.every((clause) => sharedVerb(clause) === "has") && clauses.length <= 3)
@@ -74,19 +76,18 @@ function isBare(noun: string, { values }: Clause): boolean {
 }
 
 /** "is red, weighs 2 kg and has a lid". Undefined if that would be hard to follow. */
-export function said(
+function said(
   clauses: readonly Clause[],
-  { who, closing }: Setting,
+  { who, closing }: Omit<Setting, "isFirst">,
   most = 3,
-): (Predicate & { cost: number }) | undefined {
+): { words: string; cost: number } | undefined {
   const predicates = predicatesOf(clauses, closing && clauses.includes(closing) ? closing : undefined);
   const compounds = predicates.filter(({ isCompound }) => isCompound).length;
   if (predicates.length === 0 || predicates.length > Math.min(most, compounds > 0 ? 2 : 3)) return undefined;
   const words = predicates.map((each) => (who.isPlural ? withPluralVerb(each.words) : each.words));
   return {
     words: listOf(words, "and", compounds > 0 ? "," : ""),
-    isCompound: predicates.length + compounds > 1,
-    cost: (BY_VERBS[predicates.length] ?? 0) + (predicates.length > 1 ? compounds * compounds * TWO_ANDS : 0),
+    cost: (BY_VERBS[predicates.length] ?? 0) + (predicates.length > 1 ? compounds * compounds * TWO_ANDS : 0) + repeatsIn(predicates) * VERB_AGAIN,
   };
 }
 
@@ -137,7 +138,9 @@ export function draftsOf(clauses: readonly Clause[], setting: Setting): Draft[] 
         predicatesOf(doing).some(({ isCompound }) => isCompound) ? 1 : 2,
         (predicate) => `{@} ${predicate}, and ${owning} ${own}`,
       );
-    if ((isFirst || !owning) && owned[0] !== closing && !owned[0]?.isCompound)
+    // "whose head is Ida Roe" tells something of it, but "whose size is 42" only holds the sentence up.
+    const isTie = ["relation", "origin"].includes(owned[0]?.topic ?? "") && formOf(Object.values(owned[0]?.values ?? {})[0] ?? "") === "name";
+    if (((isFirst && isTie) || !owning) && owned[0] !== closing && !owned[0]?.isCompound)
       offer("whose", doing, 2, (predicate) => `{@}, whose ${own}, ${predicate}`);
     return drafts;
   }
@@ -167,7 +170,7 @@ export function draftsOf(clauses: readonly Clause[], setting: Setting): Draft[] 
 }
 
 /** ", which is red" or ", a cooper": all that is said of a thing, after its name. */
-export function tailOf(clauses: readonly Clause[], who: Character): string | undefined {
+export function tailOf(clauses: readonly Clause[], who: Character, most: number): string | undefined {
   const [first, ...rest] = clauses;
   if (!first || clauses.length > 3 || clauses.some(({ standsAlone }) => standsAlone)) return undefined;
   if (clauses.some(({ shape }) => shape === "owned")) return rest.length === 0 ? `, whose ${first.words}` : undefined;
@@ -176,6 +179,6 @@ export function tailOf(clauses: readonly Clause[], who: Character): string | und
   if (modifier !== undefined) return `, ${noun}${modifier}`;
   if (noun && who.relative && rest.length === 1 && isBare(noun, first) && !rest.some(nounOf))
     return `, ${noun} ${who.relative === "who" ? "who" : "that"} ${rest[0]?.words}`;
-  const predicate = who.relative && clauses.length <= 2 ? said(clauses, { who, isFirst: true }, 2) : undefined;
-  return predicate && predicate.cost === 0 ? `, ${who.relative} ${predicate.words}` : undefined;
+  const predicate = who.relative && clauses.length <= most ? said(clauses, { who }, most) : undefined;
+  return predicate && predicate.cost <= (BY_VERBS[most] ?? 0) ? `, ${who.relative} ${predicate.words}` : undefined;
 }

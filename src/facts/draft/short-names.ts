@@ -1,11 +1,12 @@
 import { groupBy } from "../../core/group-by.js";
+import { capital } from "../../core/language/fold.js";
 import { wordSet } from "../../core/language/word-set.js";
 import { lazily, remember } from "../../core/remember.js";
 import { type Fact, isKind } from "../fact.js";
 import { allNames, type Sort } from "../phrases/book.js";
 import { headOf } from "../phrases/name-signs.js";
 import { isCountable } from "../wording/articles.js";
-import { nounIs } from "../wording/dictionary.js";
+import { nounIs, weightAs } from "../wording/dictionary.js";
 import { isAdjective, isFunctionWord } from "../wording/words.js";
 
 /** So many of the phrasebook's names of its sort must share a head for that to say what the thing is. */
@@ -26,6 +27,8 @@ const headsBySort = lazily(() => {
   for (const { name, sort } of allNames()) remember(names, `${sort} ${headOf(name)}`, () => new Set()).add(name);
   return names;
 });
+
+const countOf = (sort: Sort, head: string): number => headsBySort().get(`${sort} ${head}`)?.size ?? 0;
 
 /** What a subject's own facts say that it is: "bulk carrier". */
 export const kindsIn = (own: readonly Fact[]): string[] =>
@@ -78,19 +81,24 @@ function nounInKind(kind: string): string | undefined {
 }
 
 function nounInName(name: string, sort: Sort, isPerson: boolean): string | undefined {
+  // "River Sarn" and "Lake Isk"
+  const [, feature = "", own = ""] = /^(\p{L}+) (\p{L}+)$/u.exec(name.toLowerCase()) ?? [];
+  if (sort === "place" && nounIs(feature, "object") && countOf(sort, capital(feature)) >= MANY_ALIKE && !weightAs("noun", own)) return feature;
   const head = headOf(name);
   const [noun, leads] = [head.toLowerCase(), name.startsWith(head)];
   const isAddress = /^\d|,/.test(name);
   if (head === name || isAddress || FANCIFUL.includes(sort) || !isCountable(noun)) return undefined;
   // "The Reed wedding"
   if (head === noun && name.endsWith(head) && /^\p{Lu}/u.test(name)) return noun;
-  const alike = headsBySort().get(`${sort} ${head}`)?.size ?? 0;
+  const alike = countOf(sort, head);
   if (alike < LEAST_ALIKE) return undefined;
   const isNumbered = /\d/.test(name.slice(name.indexOf(head)));
   // A firm may be named for its goods: Calloway Rail is no rail.
-  if (sort === "organisation") return nounIs(noun, "group") ? noun : undefined;
+  if (sort === "organisation") return nounIs(noun, "group") || countOf("building", head) >= LEAST_ALIKE ? noun : undefined;
+  // An edition says nothing of what it is: HomeSure Plus is no plus.
+  if (!leads && isAdjective(noun)) return undefined;
   const saysWhat = isPerson
     ? leads && nounIs(noun, "person")
-    : leads || (!isNumbered && (nounIs(noun, "artifact", "group") || alike >= MANY_ALIKE));
+    : leads || (!isNumbered && (nounIs(noun, "artifact", "group") || sort === "event" || alike >= MANY_ALIKE));
   return saysWhat ? noun : undefined;
 }

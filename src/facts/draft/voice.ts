@@ -2,7 +2,7 @@
 import { wordSet } from "../../core/language/word-set.js";
 import { groupBy } from "../../core/group-by.js";
 import { inPast, pastOf, presentBase } from "../wording/inflect.js";
-import type { Clause } from "./clause.js";
+import { type Clause, SLOT } from "./clause.js";
 
 /** Their passives read well, and mean the same. "Resembles" has none, and "is joined by" is not "joins". */
 const TURNING = wordSet(`acquire administer advise appoint approve assemble attend audit author back betray breed build
@@ -16,7 +16,7 @@ const TURNING = wordSet(`acquire administer advise appoint approve assemble atte
   support teach threaten train translate treat trigger underwrite use verify win write activate block affect fix`);
 
 function turned(clause: Clause): Clause | undefined {
-  const [, verb = "", role, slot = ""] = /^([\p{Ll}-]+) (?:the ([\p{L} -]+) of )?(\{\d+\})$/u.exec(clause.words) ?? [];
+  const [, verb = "", role, slot = ""] = /^([\p{Ll}-]+) (?:the ([\p{L} -]+) (?:of|for) )?(\{\d+\})$/u.exec(clause.words) ?? [];
   const [subject, mine] = [clause.values[slot], slot.replace("}", "n}")];
   if (
     subject === undefined ||
@@ -35,18 +35,23 @@ function turned(clause: Clause): Clause | undefined {
   return TURNING.has(base) ? { ...moved, words } : undefined;
 }
 
-/** The clauses, each turned if it is its subject's only one, and ends in a subject that the text has come to already. */
+const tieOf = ({ words, values }: Clause): string => [words.replace(SLOT, "_"), ...Object.values(values)].join("\n");
+
+/**
+ * The clauses, each turned if it is its subject's only one, and ends in what the text has come to already. Those that say
+ * the same of several subjects are turned together or not at all, since they make one list.
+ */
 export function onTopic(clauses: readonly Clause[]): Clause[] {
   const bySubject = groupBy(clauses, ({ subject }) => subject);
   const objects = new Set(clauses.flatMap(({ values }) => Object.values(values)));
+  const isLeaf = ({ subject }: Clause): boolean => bySubject.get(subject)?.length === 1 && !objects.has(subject);
+  const kept = new Set(clauses.filter((clause) => !isLeaf(clause)).map(tieOf));
   const met = new Set<string>();
   return clauses.map((clause) => {
-    const isLeaf = bySubject.get(clause.subject)?.length === 1 && !objects.has(clause.subject);
-    const other = isLeaf ? turned(clause) : undefined;
+    const other = kept.has(tieOf(clause)) ? undefined : turned(clause);
     if (other && met.has(other.subject)) return other;
-
-    if (!isLeaf)
-      for (const name of [clause.subject, ...Object.values(clause.values)]) if (bySubject.has(name)) met.add(name);
+    kept.add(tieOf(clause));
+    for (const name of [clause.subject, ...Object.values(clause.values)]) met.add(name);
     return clause;
   });
 }
