@@ -3,7 +3,7 @@ import { ATTRIBUTIVE, type Clause, complement, dated, isDescribing, lastLink } f
 import { weightAs } from "./dictionary.js";
 import { isGerund, pastOf } from "./inflect.js";
 import { apposed, type Guess, possessionFrame, role, sure, unsure } from "./nouns.js";
-import { isDated, isThing } from "./values.js";
+import { isDated, isNumeric, isThing } from "./values.js";
 import {
   afterAdverbs,
   DETERMINERS,
@@ -37,9 +37,11 @@ function namesRole(words: readonly string[], link: number): boolean {
 
 /** What follows "is", "was" or "has been". */
 export function beFrame(be: string, words: readonly string[], clause: Clause): Guess {
-  const opensNoun = (word: string, next = ""): boolean => isSuperlative(word) && !isDescribing(next) && !isLink(next);
+  const opensNoun = (word: string, next = "", after = ""): boolean =>
+    isSuperlative(word) && !isLink(next) && (!isDescribing(next) || isPerson(after));
   const at = words.findIndex(
-    (word, index) => (!isAdverb(word) || opensNoun(word, words[index + 1])) && !/^(?:being|no|longer)$/.test(word),
+    (word, index) =>
+      (!isAdverb(word) || opensNoun(word, words[index + 1], words[index + 2])) && !/^(?:being|no|longer)$/.test(word),
   );
   const [opening, rest] = [
     join("{subject}", be, words.slice(0, at < 0 ? words.length : at)),
@@ -51,6 +53,8 @@ export function beFrame(be: string, words: readonly string[], clause: Clause): G
   if (link < 0 && isDated(clause.kind)) return sure(join(opening, rest, "on {object}"));
   if (link < 0 && (isParticiple(last) || isGerund(last) || last === "worth"))
     return sure(join(opening, rest, "{object}"));
+  if (link < 0 && be === "was" && isNumeric(clause.kind) && !isDescribing(last))
+    return sure(join("The", rest, "of {subject} was {object}"));
   if (link < 0)
     return unsure(
       isDescribing(last) ? join(opening, rest, "to {object}") : join(opening, role([...rest, "of"]), "{object}"),

@@ -8,6 +8,7 @@ import { meaningOf, type Choice } from "./choose.js";
 import { qualified } from "./qualifiers.js";
 import { refitted } from "./refit.js";
 import { settle } from "./settle.js";
+import { stillHolding } from "./tense.js";
 import { isThing, kindOf, toldValue, type Kind } from "./values.js";
 import { denied } from "./verbs.js";
 
@@ -63,6 +64,8 @@ export function worded(
     if (!/^\p{L}{2}/u.test(object)) object = String(/[1Y✓✔☑✅]/u.test(object));
     if (/^(?:false|no)$/i.test(object)) frame = denied(frame);
   } else {
+    if (entry === undefined && isThing(kind) && !meaning.words.includes("was"))
+      frame = stillHolding(frame, triple.subject, object);
     const isName = isNamed && isThing(kind);
     const told = { frame, value: isName ? object : tell(object, kind, meaning.words) };
     const best = entry === undefined ? refitted(told, kind, meaning.words) : told;

@@ -10,8 +10,9 @@ import { ownedVerbFrame, verblessFrame } from "./noun-led.js";
 import { type Guess, nounFrame, role, sure } from "./nouns.js";
 import { type Phrase } from "./phrase.js";
 import { respelt } from "./spelling.js";
+import { auxiliaryFor } from "./tense.js";
 import { isDated, isNumeric, isThing, type Kind } from "./values.js";
-import { auxiliaryFor, denied, happensBySelf, inTense, isImperative, isModal, notYet } from "./verbs.js";
+import { denied, happensBySelf, inTense, isImperative, isModal, notYet } from "./verbs.js";
 import {
   afterAdverbs,
   BE,
@@ -98,7 +99,7 @@ const OBJECT_FIRST =
 
 /** After these, "to" leads to a verb, though the word may be a noun too: "plans to order from". */
 const LEADS_TO_VERB =
-  /^(?:(?:plan|fail|want|seek|attempt|threaten|intend|promis|refus|hop|agre|declin|vow)(?:e?s|n?ed)|used|tried|tries|sought|chose)$/;
+  /^(?:(?:plan|fail|want|seek|attempt|threaten|intend|promis|refus|hop|agre|declin|offer|vow)(?:e?s|n?ed)|used|tried|tries|sought|chose|petitioned)$/;
 
 /** A label that tells its reader what to do with the subject: `use by`, `store at`, `do not mix with`. */
 function instructionFrame({ words, kind, hasUnit }: Clause): Guess | undefined {
@@ -112,12 +113,39 @@ function instructionFrame({ words, kind, hasUnit }: Clause): Guess | undefined {
   const isInstruction =
     link === "by"
       ? isDated(kind)
-      : isOrder || link === "every" || (hasUnit && /^(?:store|serve|keep|wash|bake|cook|brew|iron)$/.test(verb));
+      : isOrder ||
+        /^(?:every|within)$/.test(link) ||
+        (hasUnit && /^(?:store|serve|keep|wash|bake|cook|brew|iron)$/.test(verb));
   if (isInstruction)
     return sure(
       done === verb ? `The ${verb}-${link} date of {subject} is {object}` : `{subject} is to ${done} ${link} {object}`,
     );
   return verb === "bill" && link === "to" ? sure("{subject} is billed to {object}") : undefined;
+}
+
+/** A word before one of these is a noun, however it looks: `bit depth`, `claims history`, `will date`. */
+const ASPECTS = wordSet("count date depth history location size status text type");
+/** With "in" or "on", these make a noun too. Any verb does with "up", "off" or "out". */
+const JOINS_IN = wordSet("add buy check cut drop lock log move sign trade walk");
+
+/** The words as one noun, if their first only looks like a verb: `part of speech`, `pick up`, `sign on bonus`. */
+function compoundNoun({ words, kind }: Clause): readonly string[] | undefined {
+  const [first = "", second = "", ...rest] = words;
+  const [past, noun] = [pastOf(first), singularOf(first) ?? first];
+  const isWhole = words.length > 1 && weightAs("noun", words.join("_")) > 0;
+  if (isWhole && !past && (rest.length === 0 ? !words.some(isLink) : rest.length === 1 && second === "of"))
+    return words;
+  if (rest.length === 0 && ASPECTS.has(second) && !BE.has(first) && !HAVE.has(first)) {
+    const [asNoun, asVerb] = [weightAs("noun", noun), weightAs("verb", noun)];
+    const isDeed = past?.base === first && second === "date";
+    if (asNoun > 0 && !isDeed && (noun === first || (second !== "type" && asVerb < 4 * asNoun))) return words;
+  }
+  if (weightAs("verb", first) === 0 || isAdjective(first) || rest.length > 1 || rest.some(isLink)) return;
+  if (past && rest.length === 0) return;
+  const isJoined = /^(?:up|off|out)$/.test(second)
+    ? rest.length === 0 || !isThing(kind) || ASPECTS.has(rest[0] ?? "")
+    : /^(?:in|on)$/.test(second) && JOINS_IN.has(first) && (rest.length > 0 ? !isThing(kind) : isDated(kind));
+  return isJoined ? [`${first}-${second}`, ...rest] : undefined;
 }
 
 function clauseFrame(clause: Clause): Guess {
@@ -158,9 +186,15 @@ function clauseFrame(clause: Clause): Guess {
     return sure(join("{subject}", words.slice(0, 3), complement(words.slice(3), kind)));
   const instruction = instructionFrame(clause);
   if (instruction) return instruction;
-  // A noun that the dictionary has whole holds no verb: "alter ego".
-  if (words.length === 2 && !words.some(isLink) && !pastOf(head) && weightAs("noun", words.join("_")) > 0)
-    return nounFrame(words, kind, hasUnit);
+  const isType = words.length === 2 && done === "type" && WHOLES.has(head);
+  if (isThing(kind) && (isType || /^(?:type|an?|isa|is an?|instance of)$/.test(phrase)))
+    return sure("{subject} is a {object}");
+  if (words.length === 2 && head === "to" && isNumeric(kind) && weightAs("verb", done) > 3 * weightAs("noun", done))
+    return sure(`{subject} is ${phrase} {object}`);
+  if (/^(?:stopped|started|began|ceased|resumed)$/.test(head) && words.length === 2 && isGerund(done) && isThing(kind))
+    return sure(`{subject} ${phrase} {object}`);
+  const compound = compoundNoun(clause);
+  if (compound) return nounFrame(compound, kind, hasUnit);
   if (
     words.length === 3 &&
     words[2] === "of" &&
@@ -169,9 +203,6 @@ function clauseFrame(clause: Clause): Guess {
     weightAs("noun", `${head}_${done}`) > 0
   )
     return sure(join("{subject} is", role(words), "{object}"));
-  const isType = words.length === 2 && done === "type" && WHOLES.has(head);
-  if (isThing(kind) && (isType || /^(?:type|an?|isa|is an?|instance of)$/.test(phrase)))
-    return sure("{subject} is a {object}");
   const [, denial, denies] = /^(not yet|not|no longer) (.+)$/.exec(phrase) ?? [];
   if (denies) {
     const { frame, doubtful } = clauseFrame({ ...clause, words: denies.split(" ") });
@@ -189,8 +220,19 @@ function clauseFrame(clause: Clause): Guess {
   if (BE.has(verb)) return beFrame(join(adverbs, verb), rest, clause);
   if (HAVE.has(verb)) return haveFrame(join(adverbs, verb === "have" ? "has" : verb), rest, clause);
   if (isModal(verb, rest[0])) {
-    const main = rest.findIndex((word) => !isAdverb(word) && word !== "be") + 1;
-    return sure(join("{subject}", adverbs, verb, rest.slice(0, main), complement(rest.slice(main), kind)));
+    const main =
+      rest.findIndex(
+        (word, index) => !isAdverb(word) && word !== "be" && !(word === "have" && isParticiple(rest[index + 1] ?? "")),
+      ) + 1 || rest.length;
+    return sure(
+      join(
+        "{subject}",
+        adverbs,
+        verb === "do" ? "does" : verb,
+        rest.slice(0, main),
+        complement(rest.slice(main), kind),
+      ),
+    );
   }
   const past = pastOf(verb);
   return (

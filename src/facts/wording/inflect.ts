@@ -27,7 +27,7 @@ const STRONG = `arise arose arisen|bear bore born|beat beat beaten|become became
 const PREFIX = /^(?:co|re|un|de|pre|up|down|out|over|under|mis|sub|cross|auto)-?(?=.{3})/;
 /** Verbs that WordNet lacks, and the endings that make new ones. */
 const NEW_VERB =
-  /^(?:mentor|email|upload|download|onboard|remix|deprecate|obsolete|reference|source|.{3,}(?:ate|i[sz]e|ify))$/;
+  /^(?:mentor|email|upload|download|onboard|remix|deprecate|obsolete|reference|source|curate|triage|showcase|simulcast|.{3,}(?:ate|i[sz]e|ify))$/;
 
 const isVerb = (word: string): boolean =>
   weightAs("verb", word) > 0 ||

@@ -1,11 +1,12 @@
 import { wordSet } from "../../core/language/word-set.js";
 import { withArticles } from "./articles.js";
 import { ATTRIBUTIVE, type Clause, complement } from "./clause.js";
-import { weightAs } from "./dictionary.js";
+import { nounIs, weightAs } from "./dictionary.js";
 import { isGerund, type Past, pastOf, presentBase, singularOf, withS } from "./inflect.js";
 import { type Guess, sure, unsure } from "./nouns.js";
+import { auxiliaryFor } from "./tense.js";
 import { isDated, isNumeric, isThing } from "./values.js";
-import { auxiliaryFor, finiteVerbAt, happensBySelf, isActiveBefore, isDoneBySubject } from "./verbs.js";
+import { finiteVerbAt, happensBySelf, isActiveBefore, isDoneBySubject } from "./verbs.js";
 import {
   DETERMINERS,
   isAdjective,
@@ -25,6 +26,12 @@ const COLUMNS = wordSet(`tags notes colors colours sizes authors awards comments
   games goods works toppings sides finishes flavors flavours images remarks subjects terms positions roles credits
   directors editors partners friends contacts classes courses grades projects products specials symptoms risks tools
   characters subtitles champions buttons chambers contents`);
+/** Commoner as nouns in prose, but between two things they are verbs. */
+const RELATING = wordSet(`aggregates blocks borders bridges buffers caps charters fuels funds heads houses
+  lists mirrors mutes powers shelters shields showcases smelts suits triggers`);
+export const isRelating = (word: string): boolean => RELATING.has(word);
+/** Graphs of wildlife have plural subjects, so these come with no ending: `prey on`, `nest in`. */
+const HABITS = wordSet("prey nest roost feed graze forage spawn winter");
 /** With a number, these are verbs. Other words in -s then count things. */
 const MEASURING = wordSet(
   "weighs costs holds seats sleeps serves measures lasts takes spans employs carries earns pays charges yields covers",
@@ -44,6 +51,9 @@ const PASSIVE_ALONE = new Map(
     linked: "is linked to",
     associated: "is associated with",
     affiliated: "is affiliated with",
+    interred: "is interred in",
+    designated: "is designated",
+    elected: "was elected",
     called: "is called",
     named: "is named",
     titled: "is titled",
@@ -60,14 +70,22 @@ const PASSIVE_ALONE = new Map(
 
 /** A verb with no ending, as in `deliver to`. Most such words are nouns. */
 function isBareVerb(word: string, rest: readonly string[], { kind, style }: Clause): boolean {
-  const [asVerb, asNoun] = [weightAs("verb", word), weightAs("noun", singularOf(word) ?? word)];
+  const [asVerb, asNoun] = [weightAs("verb", word), weightAs("noun", word.replace(/^co-/, ""))];
   const endsInLink = isLink(rest.at(-1));
   if (asVerb === 0 || !(isThing(kind) || endsInLink) || pastOf(word) || isAdjective(word) || rest[0] === "of")
     return false;
   if (asNoun === 0) return rest.length === 0 || endsInLink;
+  if (HABITS.has(word) && isThing(kind) && /^(?:in|on)$/.test(join(rest))) return true;
   if (isLink(rest[0])) return asVerb > 2 * asNoun && endsInLink && rest.at(-1) !== "by" && !isDated(kind);
   return style === "edge" && rest.length === 0 && asVerb > 10 * asNoun;
 }
+
+/** What is bought in, as in `panels from`. A vessel `ships from` or `sails from`. */
+const isGoods = (plural: string): boolean =>
+  /^(?:parts|spares|grants|permits)$/.test(plural) ||
+  (nounIs(singularOf(plural) ?? "", "artifact") &&
+    weightAs("noun", singularOf(plural) ?? "") > weightAs("verb", singularOf(plural) ?? "") &&
+    !/^(?:ships|sails|imports|exports|ferries|pumps|pipes|drains|mirrors|forks)$/.test(plural));
 
 /** Whether a word in -s, which can be the verb `base`, is a plural here. */
 function isPluralHere(word: string, base: string, rest: readonly string[], { kind, style, hasUnit }: Clause): boolean {
@@ -77,7 +95,8 @@ function isPluralHere(word: string, base: string, rest: readonly string[], { kin
   if (asNoun === 0) return false;
   if (next === "of" && asNoun > asVerb) return true;
   if ((isParticiple(next) || next === "due") && (rest.length === 1 || isLink(rest[1]))) return true;
-  if (finiteVerbAt([word, ...rest]) === 1 && (asNoun > asVerb || isOwnNoun)) return true;
+  if (finiteVerbAt([word, ...rest]) === 1 && (asNoun > asVerb || isOwnNoun || /^(?:go|come)$/.test(next))) return true;
+  if (join(rest) === "from" && isThing(kind) && isGoods(word)) return true;
   if (join(rest) === "by" && isThing(kind)) return asNoun > asVerb;
   if (isLink(last)) return kind === "number" && /^(?:for|against)$/.test(join(rest));
   if (isNumeric(kind)) {
@@ -85,7 +104,7 @@ function isPluralHere(word: string, base: string, rest: readonly string[], { kin
     return !MEASURING.has(word) && !(asVerb > 3 * asNoun && (hasUnit || rest.length > 0));
   }
   if (isDated(kind)) return rest.length > 0 && asNoun > asVerb;
-  if (style === "edge" || isLink(next)) return false;
+  if (style === "edge" || isLink(next) || (rest.length === 0 && RELATING.has(word))) return false;
   if (COLUMNS.has(word) || (rest.length === 0 && isOwnNoun && asVerb < 2)) return true;
   return asNoun > asVerb && (style === "heading" || isPerson(last));
 }
@@ -196,6 +215,7 @@ export function pastFrame(
         isPerson(rest.at(-2) ?? ""))
     )
       return;
+    if (ATTRIBUTIVE.has(word) && rest.length === 2 && isPerson(next) && !singularOf(next) && rest[1] === "for") return;
     return sure(past.active && rest.at(-1) !== "by" ? active : passive);
   }
   if (

@@ -6,8 +6,9 @@ import { nounIs, weightAs } from "./dictionary.js";
 import { articleFor, isGerund, isPlural, pastOf, singularOf } from "./inflect.js";
 import { type Guess, sure, unsure } from "./nouns.js";
 import { isOpaque } from "./spelling.js";
+import { auxiliaryFor } from "./tense.js";
 import { isDated, isThing } from "./values.js";
-import { agreeing, auxiliaryFor, finiteVerbAt, happensBySelf } from "./verbs.js";
+import { agreeing, finiteVerbAt, happensBySelf } from "./verbs.js";
 import {
   DETERMINERS,
   isAdjective,
@@ -28,8 +29,12 @@ const POSSESSIONS = wordSet("degree doctorate diploma cameo debut byline plaque 
 const WAYS = wordSet(`link connection route road path ferry flight train bus pipeline tunnel bridge cable line service
   key reference pointer access exit`);
 
+/** Before "in" or "at", these are the subject's own premises. */
+const PREMISES = wordSet(`office branch factory plant store headquarters presence warehouse workshop showroom foundry
+  depot outlet flagship facility campus hub`);
+
 /** The dictionary has them as nouns too, but after a noun they are its verb: "flowering lasts". */
-const NEVER_PLURAL = wordSet("lasts wears closes opens weighs begins");
+const NEVER_PLURAL = wordSet("lasts wears closes opens weighs begins pays owes");
 
 /** A noun with a verb of its own: `certificate expires`, `payment due`, `seeds dispersed by`. */
 export function ownedVerbFrame(clause: Clause): Guess | undefined {
@@ -70,6 +75,9 @@ export function ownedVerbFrame(clause: Clause): Guess | undefined {
   )
     return;
   const base = pastOf(verb)?.base;
+  // In `position applied for`, it is the subject who applied.
+  if (base && rest.at(-1) === "for" && !isDated(kind) && happensBySelf(base))
+    return sure(join("The", words, "by {subject} is {object}"));
   const be =
     base && isDated(kind) && happensBySelf(base)
       ? ""
@@ -119,12 +127,13 @@ export function verblessFrame(clause: Clause): Guess | undefined {
     link === 1 && isGerund(first) && !isCountable(first) && !/^(?:fund|hold|stand|train|financ|hous)ing$/.test(first);
   const isNoun =
     link > 0 && !isDescribing(before) && !isPerson(before) && !(isUnderWay && isThing(kind) && last !== "by");
-  // A verb that the dictionary has only as a noun: "uplinks to".
+  // A verb that the dictionary lacks, or has only as a noun: "subducts under", "uplinks to".
   if (
     words.length === 2 &&
     singularOf(first) &&
-    /^(?:to|into)$/.test(last) &&
-    nounIs(singularOf(first) ?? "", "artifact", "communication", "act") &&
+    (weightAs("noun", singularOf(first) ?? "") === 0
+      ? !/^(?:of|by|from|in|at|on|for)$/.test(last)
+      : /^(?:to|into)$/.test(last) && nounIs(singularOf(first) ?? "", "artifact", "communication", "act")) &&
     isThing(kind)
   )
     return unsure(join("{subject}", words, "{object}"));
@@ -148,15 +157,18 @@ export function verblessFrame(clause: Clause): Guess | undefined {
         "{object}",
       ),
     );
+  const isSupply =
+    (!isCountable(before) && !isGerund(first)) ||
+    (link === words.length - 1 && !WAYS.has(before) && nounIs(before, "artifact", "food"));
   // "Office in" is the subject's, but "city in" is the subject.
   if (
     isNoun &&
-    (/^(?:in|at|with|on)$/.test(last) || (last === "from" && !isCountable(before) && !isGerund(first))) &&
+    (/^(?:in|at|with|on|via)$/.test(last) || (last === "from" && isSupply)) &&
     (isPlural(before) ||
-      /^(?:with|from)$/.test(last) ||
+      /^(?:with|from|via)$/.test(last) ||
       (isSuperlative(first) && !nounIs(before, "location", "artifact", "object")) ||
       nounIs(before, "act", "attribute", "possession", "state") ||
-      /^(?:office|branch|factory|plant|store|headquarters|presence)$/.test(before))
+      PREMISES.has(before))
   )
     return unsure(join("{subject} has", withArticle(words), "{object}"));
   const { frame } = beFrame(last === "since" ? "has been" : "is", words, clause);

@@ -63,6 +63,7 @@ export function role(words: readonly string[]): string {
   if (
     DETERMINERS.has(first) ||
     words.join(" ") === "part of" ||
+    (words.at(-1) === "with" && isPlural(head) && isPerson(head)) ||
     /^(?:home|host|prey|party|subject|heir|witness) to$/.test(words.join(" "))
   )
     return words.join(" ");
@@ -119,14 +120,14 @@ function owned(words: readonly string[]): string {
   if (
     !isPlural(headOf(words)) &&
     !/^(?:point|day|name)$/.test(join(noun)) &&
-    join(trail) !== "in charge" &&
+    !/^in (?:charge|chief)$/.test(join(trail)) &&
     /^(?:at|above|below|in|after|before|during|on|from)$/.test(trail[0] ?? "")
   )
     return join(noun, "of {subject}", withArticles(trail, true));
   const isPlain =
     trail.length === 0
       ? !/^(?:reason|reasons|deadline|justification|rationale)$/.test(headOf(words))
-      : /^(?:(?:of|per) \S+|in charge)$/.test(join(trail));
+      : /^(?:(?:of|per) \S+|in charge|in chief)$/.test(join(trail));
   return join(words, isPlain ? "of" : agent(words), "{subject}");
 }
 

@@ -1,7 +1,7 @@
 import { wordSet } from "../../core/language/word-set.js";
 import { predicateWords } from "../../core/language/labels.js";
 import { isEnglishWord } from "../../core/language/nlp.js";
-import { spellingsOf } from "./dictionary.js";
+import { spellingsOf, weightAs } from "./dictionary.js";
 import { pastOf, singularOf } from "./inflect.js";
 import { BE, DETERMINERS, HAVE, isFunctionWord, PREPOSITIONS } from "./words.js";
 
@@ -23,6 +23,9 @@ const ABBREVIATIONS = new Map(
     .map((pair) => pair.split(":") as [string, string])
     .concat([...ACRONYMS].map((acronym) => [acronym.toLowerCase(), acronym])),
 );
+
+/** Before a participle, these say how the deed is done, and are not what it is done to. */
+const MANNERS = wordSet("re guest top radiocarbon hand fine peer cross");
 
 /** A predicate, as its frame is worked out from. */
 export interface Phrase {
@@ -94,17 +97,17 @@ export function phraseOf(predicate: string): Phrase {
     .replace(/\bis A\b/, "is a")
     .replace(/(?<=\p{Ll}{4})(?=\d+ )/gu, " ")
     .replace(
-      /\b(self|co(?= \S+(?:ed|er|or)\b)|non|semi|pre|anti|auto(?= (?:renew|scal|fix|updat|pay))) (?=\p{Ll}{3})/gu,
+      /\b(self|co(?= \S+(?:ed|er|or)\b)|ex(?= \S+(?:ee|er|band|wife)\b)|non|semi|pre|anti|auto(?= (?:renew|scal|fix|updat|pay))) (?=\p{Ll}{3})/gu,
       "$1-",
     )
     .replace(
       /^(?:(?:check (?:in|out)|follow up|spin off|walk ins?)$|runner up\b|(?:follow|top|pick|start|sign|warm) up(?= (?!on|by|to|with|for|from|at))|(?:check (?:in|out)|(?:on|off) (?:site|board)|in house)(?= ))|^(?:drop|built) in(?= (?:price|fee|rate|\S+[^s]s)$)|\bopt (?:in|out)$|^co op\b/,
       (compound) => compound.replace(" ", "-"),
     )
-    // These say how the deed is done, and are not what it is done to.
-    .replace(/^(guest|top|radiocarbon|hand|fine|peer|cross) (\S+ed)\b/, (whole, manner: string, verb: string) =>
-      pastOf(verb) ? `${manner}-${verb}` : whole,
-    )
+    .replace(/^(\p{Ll}+) (\S+ed)\b/u, (whole, manner: string, verb: string) => {
+      const base = pastOf(verb)?.base;
+      return base && (MANNERS.has(manner) || weightAs("verb", `${manner}-${base}`) > 0) ? `${manner}-${verb}` : whole;
+    })
     .replace(
       /\b(?!user|host|file|data)(\p{Ll}{4,12})(name|clubs?|teams?|date|place|year|type)\b/gu,
       (whole, first: string, second: string) =>

@@ -2,8 +2,10 @@ import { wordSet } from "../../core/language/word-set.js";
 import { isCountable } from "./articles.js";
 import { isCloth, nounCanBe, nounIs, spellingsOf, weightAs } from "./dictionary.js";
 import { flagFrame } from "./flags.js";
-import { isGerund, isPlural, pastOf, singularOf } from "./inflect.js";
+import { isGerund, isPlural, pastOf, presentBase, singularOf } from "./inflect.js";
+import { isRelating } from "./main-verbs.js";
 import { byPredicate, byWord } from "./remember.js";
+import { nounFrame } from "./nouns.js";
 import { isNumeric, type Kind } from "./values.js";
 import { denied, happensBySelf, notYet } from "./verbs.js";
 import { isAdjective, isAdverb, isFunctionWord, isLink, isParticiple, join } from "./words.js";
@@ -41,7 +43,7 @@ const isStuff = (word: string): boolean => isCloth(word) || nounCanBe(word, "sub
 const isDescriptive = (word: string): boolean => isAdjective(word) || isParticiple(word);
 
 const isName = (value: string): boolean =>
-  /^\p{Lu}/u.test(value) &&
+  /^\p{Lu}(?:\p{Ll}|.* )/u.test(value) &&
   !/ \p{Ll}/u.test(value) &&
   (value.includes(" ") || !(spellingsOf(value.toLowerCase()).length > 0 || isParticiple(value.toLowerCase())));
 
@@ -108,7 +110,7 @@ function asFeature({ frame, value }: Told, words: readonly string[]): Told | und
 
 /** These take an adjective as their object: "tastes sweet", "runs small". */
 const LINKING = wordSet(`appears becomes comes dries feels fits gets goes grows keeps looks proves remains runs seems
-  smells sounds stays tastes tests turns burns dyes leans votes flowers blooms opens`);
+  smells sounds suits stays tastes tests turns burns dyes leans votes flowers blooms opens`);
 
 /** "has brass clasps", for "S clasps brass". No verb takes a bare quality, and a part's name takes no stuff. */
 function asParts({ frame, value }: Told): Told | undefined {
@@ -128,6 +130,30 @@ function asParts({ frame, value }: Told): Told | undefined {
   return (isQuality && asNoun > asVerb / 4) || isPart
     ? { frame: `{subject} has {object} ${plural}`, value: value.toLowerCase() }
     : undefined;
+}
+
+/** "The seams of S are glued", for "S seams glued". A heading that is seldom a verb is none before a common word. */
+function asHeading({ frame, value }: Told, words: readonly string[]): Told | undefined {
+  const [word = ""] = words;
+  const [, verb] = /^\{subject\} (\p{Ll}+) \{object\}$/u.exec(frame) ?? [];
+  if (
+    !verb ||
+    words.length > 1 ||
+    !/^\p{Ll}[^\d_]+$/u.test(value) ||
+    LINKING.has(verb) ||
+    WORKS.has(verb) ||
+    isRelating(verb)
+  )
+    return;
+  const noun = singularOf(word) ?? word;
+  const [asNoun, asVerb] = [weightAs("noun", noun), weightAs("verb", noun)];
+  const isNoun =
+    noun === word
+      ? asNoun > 0 && (verb !== word || (nounCanBe(word, "artifact") && modifierIn(value)))
+      : asNoun > asVerb &&
+        asVerb < RARE_VERB &&
+        (weightAs("noun", word) > 0 || nounIs(noun, "artifact", "body", "food", "plant", "substance"));
+  return isNoun ? { frame: nounFrame(words, "thing", false).frame, value } : undefined;
 }
 
 /** "has a 64 kWh battery", for "The battery of S is 64 kWh". */
@@ -169,7 +195,10 @@ export function refitted(told: Told, kind: Kind, words: readonly string[]): Told
   if (kind !== "thing") return (isNumeric(kind) && asSize(told, kind)) || told;
   const better = asFeature(told, words) ?? asParts(told) ?? asDegree(told, words);
   if (better) return better;
-  const { frame, value } = told;
+  const { frame, value } = asHeading(told, words) ?? told;
+  // Plurals that name a sum or a figure are verbs before a name: `taxes`, `coordinates`.
+  const [, sums = ""] = /^The (\p{Ll}+s) of \{subject\} are \{object\}$/u.exec(frame) ?? [];
+  if (presentBase(sums) && isName(value) && !/\d/.test(value)) return { frame: `{subject} ${sums} {object}`, value };
   // Before a name, `suing` is under way. Before a common word, `drying` is a process.
   const [, deed = ""] = /^The (\p{Ll}+ing) of \{subject\} is \{object\}$/u.exec(frame) ?? [];
   if (deed && isGerund(deed) && weightAs("noun", deed) === 0 && isName(value))
@@ -191,7 +220,7 @@ export function refitted(told: Told, kind: Kind, words: readonly string[]): Told
   const [, noun] = / the (\p{Ll}+) \{object\}$/u.exec(frame) ?? [];
   if (noun && parts.length > 1 && (noun === last || (noun === first && parts[1] === "of")))
     return { frame: frame.replace(/\S+ (?=\{object\}$)/, ""), value };
-  return told;
+  return { frame, value };
 }
 
 const isPassive = (verb: string): boolean =>

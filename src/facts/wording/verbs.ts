@@ -1,33 +1,36 @@
 import { wordSet } from "../../core/language/word-set.js";
 import { intransitivity, weightAs } from "./dictionary.js";
 import { inPast, isPlural, pastOf, presentBase } from "./inflect.js";
+import { byPreposition, isEvent, lastsBefore } from "./tense.js";
 import { BE, HAVE, isAdverb, isLink, isParticiple, MODALS } from "./words.js";
 
+export { passiveAuxiliary } from "./tense.js";
+
 /** Verbs that can take an object, with the prepositions before which the subject is nearly always the doer. */
-const ACTIVE_BEFORE = new Map(
-  Object.entries({
-    "*": `act appear apply argue arrive collaborate compete consult contribute debut depart die enrol enroll escape
+const actsBefore = byPreposition({
+  "*": `act appear apply argue arrive collaborate compete consult contribute debut depart die enrol enroll escape
       evolve fail fight flee graduate invest lecture live lobby lose migrate originate participate play qualify race
       report resign respond retire run sail speak star stay study testify travel visit volunteer vote win work
       campaign intern tour bid crash land premiere defect withdraw occur happen collide spy chart emigrate immigrate
       talk listen consist rely depend enlist practise practice plead explode resurface collapse vanish dissipate`,
-    in: "meet trade deal engage serve perform result specialize specialise train settle succeed begin end start finish enlist rupture circulate homestead",
-    at: "speak present dine shop serve perform train teach stop call begin end start finish peak meet",
-    on: "foreclose prey sign default present write serve perform comment agree advise operate focus rule sing",
-    as: "pose serve start begin trade train",
-    of: "drop pull opt back bow complain dispose approve",
-    under: "serve train",
-    for: "ask wait interview audition file write serve drive ride sign pay vouch cover search call sing settle model pose",
-    to: "advance pretend move lead return relocate switch donate object agree belong learn try want decide refuse promise pledge apologize apologise decline offer attempt threaten start begin manage help continue seek choose concede confess convert lend write subscribe react appeal reply surrender expand",
-    from: "join move return recover benefit suffer borrow buy order purchase learn result split separate hear",
-    with: "settle present consult correspond deal break merge partner meet sign train perform agree trade negotiate clash side tie draw communicate share sing",
-    against: "revolt rule protest appeal draw defend score rebel plot conspire depreciate appreciate",
-    into: "merge move expand grow turn weaken strengthen decay",
-    behind: "finish fall lag come",
-    ahead: "finish pull come",
-    about: "write complain ask talk",
-  }).map(([preposition, verbs]) => [preposition, wordSet(verbs)]),
-);
+  in: "meet trade deal engage serve perform result specialize specialise train settle succeed begin end start finish enlist rupture circulate homestead",
+  at: "speak present dine shop serve perform train teach stop call begin end start finish peak meet",
+  on: "inform foreclose prey sign default present write serve perform comment agree advise operate focus rule sing",
+  as: "pose serve start begin trade train",
+  of: "drop pull opt back bow complain dispose approve warn",
+  under: "serve train",
+  for: "tender navigate fill stand ask wait interview audition file write serve drive ride sign pay vouch cover search call sing settle model pose",
+  to: "advance pretend move lead return relocate switch donate object agree belong learn try want decide refuse promise pivot spread forfeit apologize apologise decline attempt threaten start begin manage help continue seek choose concede confess convert lend write subscribe react appeal reply surrender expand",
+  from: "join move return recover benefit suffer borrow buy order purchase learn result split hear divest embezzle churn unsubscribe switch stem profit",
+  with: "settle present consult correspond deal break merge partner meet sign train perform agree trade negotiate clash side tie draw communicate sing conclude",
+  against: "revolt rule protest appeal draw defend score rebel plot conspire depreciate appreciate",
+  into: "merge move expand grow turn weaken strengthen decay marry leak fragment",
+  behind: "finish fall lag come",
+  ahead: "finish pull come",
+  across: "sweep spread",
+  until: "rule",
+  about: "write complain ask talk",
+});
 
 /** Their participles name a state, though the verbs often have no object. */
 const STATES =
@@ -39,30 +42,6 @@ const STATES =
 /** With a date, the subject does these itself. */
 const HAPPENINGS = wordSet(`arrive begin close commence debut depart die end expire fail finish graduate join leave
   occur open premiere resign retire start stop sink erupt air move enrol enroll lapse hatch happen land return surrender drown`);
-
-/** Things that are done once, so that their passive is past: "was founded by", but "is owned by". */
-const EVENTS = wordSet(`abolish absorb accept acquire adapt add admit adopt annex announce appoint approve arrest
-  assassinate assemble assess attack author award baptise baptize bear beat beget breed bring build bury buy cancel
-  capture carve catch choose clone coin collect commission complete compose conquer construct convert convict create
-  crown damage defeat delete demolish deport design destroy develop devise diagnose direct discharge discover
-  dismiss dissolve donate draft draw edit educate elect endorse engrave establish excavate execute exile file film
-  fire forge fork form found hire identify illustrate injure inspect inspire interview introduce invade invent
-  invite issue kill launch merge modify murder nominate open overthrow overturn paint patent perform photograph
-  pioneer place plant popularize popularise present print produce promote propose publish purchase raise ratify
-  rebuild receive record recruit refer reject release remix rename renovate repair repeal replace report rescue
-  resolve restore review revise sculpt sentence shoot sign spin steal submit succeed supersede take train transfer
-  translate unveil update win withdraw wound write sire foal hatch harvest detect observe examine adjudicate decide
-  enact amend introduce influence precede arrange order conduct install erect extract deposit pardon punish imprison
-  fine ban suspend expel evict sue charge acquit eradicate reintroduce induct relegate return deliver ship dispatch
-  send reroute divert prepare fabricate originate broker implement verify confirm test sample request cite lose lend
-  loan refund notify grant give obtain sack dismantle recall relocate rebrand rewrite decommission deploy announce
-  unearth ordain crown knight select isolate trigger delist divest suppress loot decipher expose betray cede charter
-  mix master abandon alter climb retire waive vaccinate ring tag name hand merge migrate scan survey catalogue
-  digitize digitise copy photograph sketch redesign reopen close score canonize canonise beatify besiege inaugurate
-  sink drill prove excommunicate exonerate rediscover convene decline deny bequeath transcribe refurbish port cut cast lay
-  postpone seize poach strip disqualify upgrade downgrade requisition rout wreck dismast escalate start light censor
-  reassign intercept declare strike abridge extradite analyse analyze post revoke implant bore typeset christen consecrate dub curate evacuate liberate overrule veto farm
-  engineer landscape`);
 
 /** After a noun, the subject is their doer: "patents held", "languages spoken". */
 const DEEDS = wordSet(`hold play win speak own score write publish lead climb serve offer receive earn officiate use
@@ -106,41 +85,21 @@ export function finiteVerbAt(words: readonly string[], isDated = false): number 
 
 const TRANSFERS = wordSet("transfer deliver sell send ship give pay loan refer hand present submit");
 
-const PLANS = wordSet(
-  "schedule plan expect estimate project forecast anticipate book require need set slate target date",
-);
-
 /** Whether "S signed with O" is meant, or "S is signed with O". Undefined where either may be. */
 export function isActiveBefore(verb: string, preposition: string): boolean | undefined {
-  if (preposition === "by") return false;
-  if (ACTIVE_BEFORE.get(preposition)?.has(verb) || ACTIVE_BEFORE.get("*")?.has(verb)) return true;
+  if (preposition === "by" || lastsBefore(verb, preposition)) return false;
+  if (actsBefore(verb, preposition) || actsBefore(verb, "*")) return true;
   // Either end of a transfer may be its subject: "lent to", "delivered to".
-  if (STATES.has(verb) || EVENTS.has(verb)) return preposition === "to" && TRANSFERS.has(verb) ? undefined : false;
+  if (STATES.has(verb) || isEvent(verb)) return preposition === "to" && TRANSFERS.has(verb) ? undefined : false;
   const share = intransitivity(verb);
   return share > 0.75 ? true : share < 0.4 ? false : undefined;
 }
 
 export const happensBySelf = (verb: string): boolean =>
-  HAPPENINGS.has(verb) ||
-  (!EVENTS.has(verb) && (ACTIVE_BEFORE.get("*")?.has(verb) === true || intransitivity(verb) > 0.85));
-
-/** "is owned by", but "was founded by", "was formerly known as" and "has been listed since". */
-export function auxiliaryFor(verb: string, words: readonly string[], isDated: boolean): string {
-  if (words.includes("since")) return "has been";
-  if (words.some((word) => /^(?:formerly|previously|originally|once|first|last)$/.test(word))) return "was";
-  const isHabit = words.some((word) =>
-    /^(?:often|always|sometimes|seldom|usually|commonly|frequently|typically|currently|normally|mostly|mainly)$/.test(
-      word,
-    ),
-  );
-  return isHabit ? "is" : passiveAuxiliary(verb, isDated);
-}
+  HAPPENINGS.has(verb) || (!isEvent(verb) && (actsBefore(verb, "*") || intransitivity(verb) > 0.85));
 
 export const agreeing = (auxiliary: string, noun: string): string =>
   isPlural(noun) ? auxiliary.replace(/^is$/, "are").replace(/^was$/, "were").replace(/^has /, "have ") : auxiliary;
-
-export const passiveAuxiliary = (verb: string, isDated: boolean): "is" | "was" =>
-  EVENTS.has(verb) || (isDated && !PLANS.has(verb)) ? "was" : "is";
 
 /** Changes a frame's first verb, which follows its subject and any adverbs. Undefined if that cannot be found. */
 function atVerb(
