@@ -1,6 +1,6 @@
 import { wordSet } from "../../core/language/word-set.js";
 import { isEnglishWord } from "../../core/language/nlp.js";
-import { isCloth, nounIs, weightAs } from "./dictionary.js";
+import { isCloth, nounCanBe, nounIs, weightAs } from "./dictionary.js";
 import { articleFor, isGerund, isPlural, pluralOf } from "./inflect.js";
 import {
   DETERMINERS,
@@ -30,7 +30,8 @@ const MASS =
   marrow credit capital cargo fruit rain shelter mode dialogue technology payroll caution use art bail hail
   livestock artillery fraud risk administration notice content code capacity memory therapy light alcohol meat
   cooperation trade business fabric tribute asylum machinery liability copyright ground sound noise entry repair
-  parole disposal publication dairy sail milk feed fish sex print`);
+  parole disposal publication dairy sail milk feed fish sex print cutlery footage lunch dinner fog thunder finance
+  admission sugar diabetes mediation police`);
 
 /** After a preposition these stand bare, even before "of": "in charge of". */
 const BARE = wordSet(
@@ -47,6 +48,9 @@ export function isCountable(noun: string): boolean {
   if (isGerund(noun)) return COUNTED_GERUND.test(noun);
   if (!isAdjective(noun) && nounIs(noun, "artifact", "person", "location", "animal", "possession", "communication"))
     return true;
+  // A tool is named for what it does: "grinder".
+  if (/...[eo]r$/.test(noun) && weightAs("verb", noun) === 0 && !isAdjective(noun) && nounCanBe(noun, "artifact"))
+    return true;
   // A new compound counts as its last part does: "paywall".
   const isNew = /^(?!multi|cross|super|auto)\p{Ll}+$/u.test(noun) && weightAs("noun", noun) === 0 && !isAdjective(noun);
   if (isNew && [4, 5, 6].some((length) => noun.length >= length + 3 && nounIs(noun.slice(-length), "artifact")))
@@ -58,12 +62,25 @@ export function isCountable(noun: string): boolean {
   );
 }
 
+/** "A washable cover" and "a brake light" are parts, unlike "breakdown cover" and "natural light". */
+function isFitting(words: readonly string[]): boolean {
+  const [before = "", last = ""] = [words.at(-2), words.at(-1)];
+  const isMade = /(?:[ai]ble|proof|built-in)$/.test(before) || nounIs(before, "artifact", "substance");
+  return isMade && /^(?:cover|light|liner|net|pad)$/.test(last);
+}
+
 /** "an office" and "the last word", but "free shipping", "trucks" and "the effects". */
 export function withArticle(words: readonly string[]): string {
   const [phrase, first = ""] = [words.join(" "), words[0]];
-  if (words.length === 0 || DETERMINERS.has(first) || isLink(first) || /^(?:\d+|more|less)$/.test(first)) return phrase;
+  if (
+    words.length === 0 ||
+    DETERMINERS.has(first) ||
+    isLink(first) ||
+    /^(?:\d+|more|less|own|my|our|your)$/.test(first)
+  )
+    return phrase;
   if (words.length > 1 && isSuperlative(first)) return `the ${phrase}`;
-  return isCountable(headOf(words)) ? `${articleFor(phrase)} ${phrase}` : phrase;
+  return isCountable(headOf(words)) || isFitting(words) ? `${articleFor(phrase)} ${phrase}` : phrase;
 }
 
 const isNounPhrase = (words: readonly string[]): boolean => {
