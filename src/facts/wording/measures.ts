@@ -1,6 +1,7 @@
 import { wordSet } from "../../core/language/word-set.js";
-import { nounCanBe, nounIs, spellingsOf } from "./dictionary.js";
-import { singularOf } from "./inflect.js";
+import { nounCanBe, nounIs, spellingsOf, weightAs } from "./dictionary.js";
+import { isGerund, presentBase, singularOf } from "./inflect.js";
+import { isFunctionWord, isParticiple } from "./words.js";
 
 export const CURRENCY_SIGNS = new Map(Object.entries({ USD: "$", EUR: "€", GBP: "£", JPY: "¥", INR: "₹" }));
 const CURRENCIES = "CHF CAD AUD NZD CNY SEK NOK DKK PLN CZK BRL MXN ZAR KRW SGD HKD AED KES NGN HUF ILS THB IDR";
@@ -10,14 +11,14 @@ const SPELLINGS = `
   % pct percent percentage perc | $ usd dollars | € eur euro euros | £ gbp | ¥ jpy yen | ₹ inr rupees
   kg kgs kilograms kilos | g grams gram | mg milligrams | µg ug mcg μg | ng | lb lbs | oz ounces | tonnes t tonne
   tons | kt | km kilometres kilometers | m metres meters metre meter | cm centimetres centimeters
-  mm millimetres millimeters | µm um μm microns | nm | miles mi | ft feet | inches inch | yards yd | nmi
+  mm millimetres millimeters | µm um μm microns | nm | miles mi | ft feet | inches inch | yards yd yds | nmi
   light-years ly | au | km² km2 sqkm | m² m2 sqm | cm² cm2 | mm² mm2 | sq_ft sqft ft2 | sq_mi sqmi | sq_in sqin | ha hectares
-  acres | m³ m3 | cm³ cm3 | cc | l litres liters litre liter | ml millilitres milliliters
+  acres | m³ m3 | km³ km3 | cu_ft cuft ft3 | cm³ cm3 | cc | l litres liters litre liter | ml millilitres milliliters
   µl ul μl microlitres microliters | Å angstroms | bits | basis_points | nautical_miles | cl | dl | gallons gal
-  ms millis milliseconds | ns | seconds s sec secs | minutes min mins | hours h hr hrs | days | weeks wks | months
+  ms millis milliseconds | ns | seconds s sec secs | minutes min mins | hours h hr hrs | days | weeks wks | months mths mos mo
   years yrs yr | km/h kmh kph kmph | mph | m/s mps | knots kn kts | rpm | bpm | fps | mpg | m³/s m3s | l/min lpm lmin
   ml/min mlmin | g/m² gsm | mg/dl mgdl | mg/l mgl | °C c celsius degc °c | °F f fahrenheit degf °f | K kelvin | degrees deg | mmHg
-  kPa | MPa | GPa | hPa | Pa | psi | bar | W watts | kW | MW | GW | Wh | kWh | MWh | GWh | TWh | V volts | kV | mV
+  kPa | MPa | GPa | hPa | Pa | psi | lbf | gpm | tCO2e | bar | W watts | kW | kWp | MW | MWe | MWp | BTU | bhp | GW | Wh | kWh | MWh | GWh | TWh | V volts | kV | mV
   kVA | MVA | amps | mA | mAh | Ah | ohms ohm | hp | kN | Hz | kHz | MHz | GHz | dB | dBA | dBm | lumens lm | lux
   nits | kcal | kJ | MJ | keV | kDa | Da | bp | ppm | ppb | CFM | NTU | Bq | CFU | µS | µg/m³ ugm3 | IU | mmol | mol | bytes | KB | MB | GB | TB | KiB | MiB
   GiB | kbps | Mbps | Gbps | px | dpi | ppi | MP | TEU | carats ct | cents | pence | bps
@@ -35,12 +36,14 @@ const TOLD = new Set(UNITS.values());
 const ONLY_AFTER = new Map(
   Object.entries({
     min: /time|duration|length|delay|wait|interval|prep|cook|life|pace|lap|setup|travel|walk|break|transit|commute|headway|journey|trip|session/,
-    in: /screen|display|diagonal|length|width|height|depth|size|diameter|thickness|rainfall|wheel|inseam|waist|chest|pitch|barrel|blade|drive|shaft|heel|bore|stroke|reach|travel|clearance/,
+    in: /screen|display|diagonal|length|width|height|depth|size|diameter|thickness|rainfall|wheel|inseam|waist|chest|pitch|barrel|blade|drive|shaft|heel|bore|stroke|reach|travel|clearance|snow|precip|circ|rise|span|radius/,
+    meter: /length|width|height|depth|distance|altitude|elevation|\bin$/,
     k: /temp|point/,
     c: /temp|point|heat|storage|oven|(?:held|kept|stored?|served?) at$/,
     f: /temp|point|heat|storage|oven/,
     a: /current|amperage/,
     pa: /pressure|stress|suction|vacuum/,
+    mo: /\b(?:age|term|life|period|duration|notice|warranty|probation|retention)\b/,
     bp: /length|size/,
     ct: /weight/,
     gpa: /modulus|strength|pressure|hardness|stress/,
@@ -96,6 +99,9 @@ export function measureIn(given: readonly string[]): Measure | undefined {
       /\b(?:sq|square) (km|m|ft|mi|in|feet|miles|met(?:re|er)s)\b/,
       (_, unit: string) => `sq${unit.replace(/feet/, "ft").replace(/miles/, "mi").replace(/met.*/, "m")}`,
     )
+    .replace(/\b(?:cu|cubic) (?:ft|feet)\b/i, "cuft")
+    .replace(/\b(kilo|mega)?watt hours$/, (_, scale = "") => `${scale.charAt(0)}wh`)
+    .replace(/(?<= )([km])(usd|eur|gbp)$/i, (_, scale: string, money: string) => `${money} ${scale.toLowerCase()}`)
     .replace(/\b(?:deg|degrees) (c|f|celsius|fahrenheit)\b/i, "deg$1")
     .replace(/deg(celsius|fahrenheit)/i, "$1")
     .replace(/(?<=\b(?:speed|velocity|wind|gust|current) )ms$/i, "mps")
@@ -105,7 +111,7 @@ export function measureIn(given: readonly string[]): Measure | undefined {
     .replace(/\b(?:mm hg|k wh|m ah|k pa|km h|(?<= )m?l min)\b/i, (unit) => unit.replace(" ", ""));
   const [, outside = phrase, bracketed] = /^(.+?) ?[([](?:in )?([^()[\]]+)[)\]]$/.exec(phrase) ?? [];
   const words = outside.split(" ");
-  if (bracketed === undefined) return unitAmong(words);
+  if (bracketed === undefined) return withQuantity(unitAmong(words)) ?? withQualifierFirst(words);
   const [, sign = "", scale = ""] = /^(\p{Sc}|[A-Z]{3})? ?(\p{L}*)$/u.exec(bracketed) ?? [];
   if ((sign || MONEY.test(outside)) && SCALES.has(scale.toLowerCase()))
     return { words, slot: slotFor(unitSpelt(sign) ?? sign, SCALES.get(scale.toLowerCase())) };
@@ -114,7 +120,7 @@ export function measureIn(given: readonly string[]): Measure | undefined {
     bracketed === "nm" && /torque/.test(outside)
       ? "Nm"
       : (unitSpelt(bracketed) ?? OTHERWISE.get(bracketed.toLowerCase()));
-  if (unit || isTemperature) return { words, slot: slotFor(unit ?? "K") };
+  if (unit || isTemperature) return withQuantity({ words, slot: slotFor(unit ?? "K") });
   const [, money = "", period] = /^(\p{Sc}|[A-Z]{3})(?:\/| per )(\p{L}+)$/u.exec(bracketed) ?? [];
   if (period && isMoney(unitSpelt(money) ?? money))
     return { words, slot: `${slotFor(unitSpelt(money) ?? money)} per ${period}` };
@@ -125,8 +131,46 @@ export function measureIn(given: readonly string[]): Measure | undefined {
       (bracketed.includes(" ") || spellingsOf(bracketed.toLowerCase()).length > 0) &&
       !singularOf(bracketed) &&
       !/ per |^\p{Lu}+$/u.test(bracketed));
-  return isPlain ? undefined : { words, slot: slotFor(bracketed) };
+  return isPlain
+    ? undefined
+    : { words, slot: slotFor(bracketed.replace(/(?<=m)[23]\b/, (power) => (power === "2" ? "²" : "³"))) };
 }
+
+/** The dictionary puts the group before the act, as it does for "flight" and "meeting". */
+const isAct = (noun: string): boolean => nounIs(noun, "act") || (nounIs(noun, "group") && nounCanBe(noun, "act"));
+
+/** A flight is not 90 minutes, nor a truck 12%: its time is, or its percentage. */
+function withQuantity(measure: Measure | undefined): Measure | undefined {
+  const last = measure?.words.at(-1)?.toLowerCase() ?? "";
+  if (!measure || MEASURED.has(last) || singularOf(last) || measure.words.some(isFunctionWord)) return measure;
+  if (weightAs("adj", last) > 0 || isParticiple(last) || presentBase(measure.words[0] ?? "")) return measure;
+  const isTime =
+    / (?:minutes|hours)$/.test(measure.slot) && (isAct(last) || nounIs(last, "artifact")) && !last.startsWith("time");
+  // What is also a verb may be a figure itself: "load", "cover".
+  const isShare =
+    measure.slot.endsWith("%") && nounIs(last, "artifact", "person", "animal") && weightAs("verb", last) <= 1;
+  return isTime || isShare ? { ...measure, words: [...measure.words, isTime ? "time" : "percentage"] } : measure;
+}
+
+/** `size EU` as "EU size", and `salary min` as "minimum salary". */
+function withQualifierFirst(words: readonly string[]): Measure | undefined {
+  const [noun = "", last = ""] = [words.at(-2), words.at(-1)];
+  if (noun === "size" && /^(?:eu|uk|us|jp)$/i.test(last)) {
+    const at = /^m(?:in|ax)imum$/.test(words[0] ?? "") ? 1 : 0;
+    return { words: [...words.slice(0, at), last.toUpperCase(), ...words.slice(at, -1)], slot: "{object}" };
+  }
+  const isBounded =
+    MEASURED.has(noun) ||
+    /^(?:age|temperature)$/.test(noun) ||
+    (nounCanBe(noun, "possession") && !nounCanBe(noun, "act"));
+  return /^min$/i.test(last) && isBounded ? { words: ["minimum", ...words.slice(0, -1)], slot: "{object}" } : undefined;
+}
+
+/** What is done takes minutes, unless it is done in amounts, which have a minimum. */
+const takesTime = (word: string): boolean =>
+  (isGerund(word) || isAct(word) || weightAs("verb", word) > 2 * weightAs("noun", word)) &&
+  !nounCanBe(word, "possession", "quantity") &&
+  !/^(?:order|bid|buy|stay|booking|rating|score|dose|pay|spend)$/.test(word);
 
 const isPart = (noun: string): boolean =>
   nounCanBe(noun, "artifact", "body") &&
@@ -139,7 +183,12 @@ function unitAmong(words: string[]): Measure | undefined {
     const needs = ONLY_AFTER.get(word.toLowerCase());
     // No figure follows the preposition of `bust in`.
     const isInches = word.toLowerCase() === "in" && isPart(words[at - 1] ?? "");
-    if (needs && !((isInches || needs.test(before)) && (at === words.length - 1 || words[at + 1] === "per"))) return;
+    const isMinutes = word.toLowerCase() === "min" && takesTime(words[at - 1] ?? "");
+    if (
+      needs &&
+      !((isInches || isMinutes || needs.test(before)) && (at === words.length - 1 || words[at + 1] === "per"))
+    )
+      return;
     if (word.toLowerCase() === "nm" && /torque/.test(before)) return "Nm";
     if (word.toLowerCase() === "kn" && /speed|wind|gust/.test(before)) return "knots";
     return (needs && OTHERWISE.get(word.toLowerCase())) || unitSpelt(word);

@@ -70,6 +70,28 @@ const isQuantity = byPredicate((words: readonly string[]): boolean => {
   );
 });
 
+/** A round number under one of these is still a label: account 4000, room 3100. */
+const LABELS = wordSet("account acct extension ext room suite unit flight train route series class standard tag zone");
+const SUMS =
+  /\b(?:annual|daily|weekly|monthly|quarterly|yearly|average|lifetime|odometer|reorder|raised|spent|paid|sold|(?<=to )date)\b/;
+
+/** How a number must end to be a count under a name that does not say. A code is seldom round. */
+const roundEnding = byPredicate((words): string | undefined => {
+  const isLabel = words.some((word) => CODES.has(word.toLowerCase()) || LABELS.has(word.toLowerCase()));
+  if (isLabel || (TIMES.has(words.at(-1) ?? "") && words.at(-2) !== "to")) return;
+  if (SUMS.test(words.join(" "))) return "";
+  // An acronym often names a scheme of codes.
+  return spellingsOf(headOf(words)).includes(headOf(words)) ? "00" : "000";
+});
+
+/** Whether its digits are grouped. */
+function isCount(value: string, words: readonly string[]): boolean {
+  if (isQuantity(words)) return true;
+  const ending = roundEnding(words);
+  const mayBeYearOrHour = Number(value) <= 2400 && !(value === "1000" && ending === "");
+  return ending !== undefined && value.endsWith(ending) && !mayBeYearOrHour;
+}
+
 const TAKES_A_LETTER =
   /^(?:type|class|grade|group|category|size|band|zone|block|row|series|letter|initial|symbol|element|axis|chromosome|direction|hemisphere|orientation|aspect|facing|bearing|side|rating|status|suffix|prefix|unit|line|gate|wing)$/;
 
@@ -217,6 +239,11 @@ const describes = byPredicate((words): "always" | "adjective" | undefined => {
 function withoutCapitals(value: string, words: readonly string[]): string {
   if (value.length > LONGEST_FIGURE) return value;
   if (words.at(-1) === "method" && !/\p{Ll}|_/u.test(value)) return value;
+  // Under a place, ON is Ontario.
+  if (/^(?:ON|On|OFF|Off|ENABLED|Enabled|DISABLED|Disabled)$/.test(value))
+    return words.some((word) => nounIs(word, "location") || /^(?:prov|jurisd|brand|make)/i.test(word))
+      ? value
+      : value.toLowerCase();
   const isEnum = /^[A-Z]+(?:_[A-Z]+)+$/.test(value);
   const isCategory = describes(words) === "always" || (describes(words) && isAdjective(value.toLowerCase()));
   const isPlain = /^(?:\p{Lu}?a|[& ,/-])+$|^[A-Z]{4,}(?: [A-Z]+)*$/u;
@@ -230,7 +257,7 @@ export function toldValue(value: string, kind: Kind, words: readonly string[]): 
   if (isDated(kind)) return toldDate(value, words);
   if (isCode(words)) return value;
   if (DURATION.test(value)) return durationInWords(value, words);
-  if (kind === "number") return isQuantity(words) ? grouped(value) : value;
+  if (kind === "number") return isCount(value, words) ? grouped(value) : value;
   if (kind === "amount") return toldAmount(value);
   return isThing(kind) ? withoutCapitals(value, words) : value;
 }
