@@ -5,7 +5,6 @@ import type { Metered } from "../../models/metered.js";
 import type { Reading } from "../../core/model.js";
 import type { WritingPrompts } from "./prompts.js";
 import { articleFor } from "../wording/inflect.js";
-import { LARGEST_PART } from "../plan/parts.js";
 import { Passage } from "../text/passage.js";
 import { withFinalStop } from "../text/sentences.js";
 import { isProse } from "../text/prose.js";

@@ -3,7 +3,8 @@ import { isCountable, withArticle } from "./articles.js";
 import { isCloth, nounCanBe, nounIs, weightAs } from "./dictionary.js";
 import { isPlural, pastOf, withS } from "./inflect.js";
 import { sure, unsure, type Guess } from "./nouns.js";
-import { agreeing, isDoneBySubject, passiveAuxiliary } from "./verbs.js";
+import { passiveAuxiliary } from "./tense.js";
+import { agreeing, isDoneBySubject } from "./verbs.js";
 import { headOf, join } from "./words.js";
 
 /** The subject does these to the noun before them: "pets allowed". */

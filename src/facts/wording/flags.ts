@@ -5,6 +5,7 @@ import { nounInState, said, SUBJECT_DOES } from "./flag-states.js";
 import { articleFor, inPast, isGerund, isPlural, pastOf, presentBase, singularOf, withS } from "./inflect.js";
 import { sure, unsure, type Guess } from "./nouns.js";
 import { isOpaque } from "./spelling.js";
+import { passiveAuxiliary } from "./tense.js";
 import {
   finiteVerbAt,
   happensBySelf,
@@ -12,7 +13,6 @@ import {
   isImperative,
   isModal,
   notYet,
-  passiveAuxiliary,
 } from "./verbs.js";
 import {
   afterAdverbs,

@@ -1,10 +1,9 @@
 import { wordSet } from "../../core/language/word-set.js";
 import { intransitivity, weightAs } from "./dictionary.js";
-import { inPast, isPlural, pastOf, presentBase } from "./inflect.js";
+import { inPast, isPlural, pastOf, presentBase, singularOf } from "./inflect.js";
 import { byPreposition, isEvent, lastsBefore } from "./tense.js";
 import { BE, HAVE, isAdverb, isLink, isParticiple, MODALS } from "./words.js";
 
-export { passiveAuxiliary } from "./tense.js";
 
 /** Verbs that can take an object, with the prepositions before which the subject is nearly always the doer. */
 const actsBefore = byPreposition({
@@ -113,9 +112,9 @@ function atVerb(
   return changed ? [opening, ...changed].filter(Boolean).join(" ") : undefined;
 }
 
-const isPerfect = (verb: string, [next = "", after]: string[]): boolean =>
+const isPerfect = (verb: string, [next = "", after = ""]: string[]): boolean =>
   HAVE.has(verb) &&
-  (next === "been" || (Boolean(pastOf(next)?.passive) && !weightAs("noun", after ?? "") && !weightAs("noun", next)));
+  (next === "been" || (Boolean(pastOf(next)?.passive) && !weightAs("noun", singularOf(after) ?? after) && !weightAs("noun", next)));
 
 const baseOf = (verb: string): string | undefined => presentBase(verb) ?? (verb === "have" ? verb : undefined);
 
