@@ -51,6 +51,9 @@ export const isFlag = (fact: Fact): boolean => /^(true|false|yes|no)$/i.test(fac
 export const isKind = ({ predicate }: Pick<Fact, "predicate">): boolean =>
   /^(?:instance of|is an?|(?:.* )?(?:type|kind|category))$/i.test(predicate);
 
+/** Its object is that kind, as a noun: "is a bulk carrier". */
+export const namesKind = (fact: Fact): boolean => isKind(fact) && / is an? \{object\}$/.test(fact.frame ?? "");
+
 const GENDERS = new Map(
   Object.entries({ female: "female", f: "female", woman: "female", male: "male", m: "male", man: "male" }),
 );

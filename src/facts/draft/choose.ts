@@ -4,6 +4,7 @@ import type { Fact } from "../fact.js";
 import type { Phrasing } from "../phrases/phrasing.js";
 import type { Verifier } from "../verify/index.js";
 import { dropsWord } from "../verify/rewording.js";
+import { pastOf } from "../wording/inflect.js";
 import { phraseIn, sentenceFor } from "./clause.js";
 
 export interface Models {
@@ -35,7 +36,12 @@ const WRITERS = "";
 async function written({ writer }: Models, fact: Fact): Promise<string | undefined> {
   const drafts = await writer.write([fact], { mode: "direct", beams: 1, afterSubject: "" });
   const [sentence, ...others] = drafts[0] ?? [];
-  return sentence && others.length === 0 && !dropsWord(fact, sentence.text) ? phraseIn(sentence.text, fact) : undefined;
+  const phrase =
+    sentence && others.length === 0 && !dropsWord(fact, sentence.text) ? phraseIn(sentence.text, fact) : undefined;
+  // "The price was £899" is not "costs £899".
+  const isPast = (words = ""): boolean =>
+    words.split(" ").some((word) => /^(?:was|were)$/.test(word) || pastOf(word)?.active);
+  return /^The .* (?:was|were) \{object\}$/.test(fact.frame ?? "") && !isPast(phrase) ? undefined : phrase;
 }
 
 function candidatesFor({ frame = "" }: Fact, { clauses }: Phrasing, lot: number): string[] {

@@ -21,13 +21,17 @@ function endOf({ words, values, isCompound, standsAlone }: Clause): string | und
 
 /** The second can then end in a pronoun. */
 const endsAlike = (second: Clause, first: Clause): boolean =>
-  endOf(second) !== undefined && endOf(second) === endOf(first) && !NO_PRONOUN.test(second.words.replace(/\{\d+s?\}$/, ""));
+  endOf(second) !== undefined &&
+  endOf(second) === endOf(first) &&
+  !NO_PRONOUN.test(second.words.replace(/\{\d+s?\}$/, ""));
 
 /** "has the student number {0}", since "Roe's student number is {0}" would need the name again. */
 function withVerb(clause: Clause, cast: Cast): Clause {
   const [, noun, slot] = /^([^{]+) is (\{\d+\})$/.exec(clause.words) ?? [];
   const isCode = clause.shape === "owned" && clause.topic === "identifier" && !clause.isFixed;
-  return noun && isCode && !cast.of(clause.subject).pronouns ? { ...clause, shape: "verb", words: `has the ${noun} ${slot}` } : clause;
+  return noun && isCode && !cast.of(clause.subject).pronouns
+    ? { ...clause, shape: "verb", words: `has the ${noun} ${slot}` }
+    : clause;
 }
 
 /** Tells one paragraph. Subjects come in their turns, unless one is what the last sentence ended in. */
@@ -54,7 +58,8 @@ export function compose(clauses: readonly Clause[], cast: Cast, lot: number): Co
       if (!aside) return [];
       const who = cast.of(aside.subject as string);
       // Or the next sentence would open with the very name that this one ends in.
-      const isAwkward = host === own.at(-1) && !who.short && !(who.pronouns && cast.of(subject ?? "").relative === "who");
+      const isAwkward =
+        host === own.at(-1) && !who.short && !(who.pronouns && cast.of(subject ?? "").relative === "who");
       for (const count of [aside.clauses.length, ...(isAwkward ? [2, 1] : [])]) {
         const tail = tailOf(aside.clauses.slice(0, count), who, isAwkward && own.length === 1 ? 3 : 2);
         if (tail) return [{ aside, tail, host, count }];

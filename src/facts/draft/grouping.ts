@@ -63,7 +63,11 @@ function costOfParting(before: Clause | undefined, after: Clause): number {
 }
 
 /** The clauses as the sentences that cost least, in the same order. `lot` tips the choice between those that cost alike. */
-export function grouped(clauses: readonly Clause[], { who, closing }: Omit<Setting, "isFirst">, lot: number): Grouped[] {
+export function grouped(
+  clauses: readonly Clause[],
+  { who, closing }: Omit<Setting, "isFirst">,
+  lot: number,
+): Grouped[] {
   const lengths = clauses.map(lengthOf);
   const best: { cost: number; told: Grouped[] }[] = [{ cost: 0, told: [] }];
   for (let end = 1; end <= clauses.length; end++) {
@@ -80,9 +84,7 @@ export function grouped(clauses: readonly Clause[], { who, closing }: Omit<Setti
         COST.joiningTopics * (new Set(run.map(({ topic }) => topic)).size - 1) ** 2 +
         COST.mixedList * mixedListsIn(run) +
         costOfParting(clauses[from - 1], run[0] as Clause);
-      for (const draft of base < choice.cost + 0.2
-        ? draftsOf(run, { who, closing, isFirst: from === 0 })
-        : []) {
+      for (const draft of base < choice.cost + 0.2 ? draftsOf(run, { who, closing, isFirst: from === 0 }) : []) {
         const isAgain = draft.form !== "plain" && earlier.told.some(({ form }) => form === draft.form);
         const luck = lot === 0 ? 0 : (crc32(`${from} ${end} ${draft.form}`, lot) % 100) / 100;
         const cost = base + draft.cost + (isAgain ? COST.formAgain : 0) + COST.luck * luck;

@@ -60,7 +60,9 @@ export class Drafter implements Teller {
   private async tell(facts: readonly Fact[], beams: number): Promise<Description> {
     const { writer, verifier } = this.models;
     // A shop's pages should not all read alike.
-    const lots = this.reuse ? [crc32(facts[0]?.subject ?? "")] : [...Array(facts.length > LARGEST_PART ? 1 : beams).keys()];
+    const lots = this.reuse
+      ? [crc32(facts[0]?.subject ?? "")]
+      : [...Array(facts.length > LARGEST_PART ? 1 : beams).keys()];
     // Each record has names of its own, so there the classifier settles their articles alone.
     const names = this.reuse ? [] : facts.flatMap(valuesOf);
     const [tellings] = await Promise.all([

@@ -52,7 +52,9 @@ export class Mentions {
         value === last && !/^,|^ \p{Ll}/u.test(words.slice(at + slot.length)) ? this.cast.of(value) : {};
       if (this.cast.isEntity(value)) last = value;
       const named =
-        value === subject ? this.cast.of(value).name : (pronouns?.object ?? this.object(value, words, at, slot, isClear(value)));
+        value === subject
+          ? this.cast.of(value).name
+          : (pronouns?.object ?? this.object(value, words, at, slot, isClear(value)));
       return at === 0 ? this.opening(value, named) : named;
     });
     const [mine, theirs] = [subject, aside].map((name) => (name === undefined ? undefined : this.cast.of(name)));

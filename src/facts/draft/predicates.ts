@@ -1,5 +1,6 @@
 import { groupBy } from "../../core/group-by.js";
 import { wordSet } from "../../core/language/word-set.js";
+import { memoised } from "../../core/remember.js";
 import { pastOf, presentBase } from "../wording/inflect.js";
 import { isComparative, isAdverb, isFunctionWord, isLink, isParticiple } from "../wording/words.js";
 import { formOf } from "../phrases/forms.js";
@@ -19,8 +20,15 @@ const LISTING = wordSet(`offer include allow accept support require contain use 
 
 const baseOf = (verb: string): string => presentBase(verb) ?? pastOf(verb)?.base ?? verb;
 
+const sharedVerbs = new WeakMap<Clause, string | undefined>();
+
 /** The verb that a clause can share with others, if any. Under "is", a state such as "red" and a phrase such as "made of oak" differ. */
-export function sharedVerb({ words, shape, isCompound, values }: Clause): string | undefined {
+export function sharedVerb(clause: Clause): string | undefined {
+  if (!sharedVerbs.has(clause)) sharedVerbs.set(clause, verbToShare(clause));
+  return sharedVerbs.get(clause);
+}
+
+function verbToShare({ words, shape, isCompound, values }: Clause): string | undefined {
   if (shape !== "verb" || isCompound) return undefined;
   const [verb = "", next = "", ...rest] = words.split(" ");
   // In "is partly waterproof and washable", the adverb would reach the next.
@@ -97,13 +105,14 @@ export function predicatesOf(clauses: readonly Clause[], closing?: Clause): Pred
   return predicates;
 }
 
+const verbsIn = memoised((words) => {
+  const [first = "", ...rest] = words.split(" ");
+  const deeds = rest.filter((word, at) => (at === 0 || /(?:,|^and)$/.test(rest[at - 1] ?? "")) && isParticiple(word));
+  return (/^(?:is|was|has)$/.test(first) ? deeds : [first]).map(baseOf);
+});
+
 /** How often a verb comes again, as in "works as a clerk and works in Leeds". "Is", "was" and "has" pass unnoticed. */
 export function repeatsIn(predicates: readonly Predicate[]): number {
-  const verbs = predicates.flatMap(({ words }) => {
-    const [first = "", ...rest] = words.split(" ");
-    const isAuxiliary = /^(?:is|was|has)$/.test(first);
-    const deeds = rest.filter((word, at) => (at === 0 || /(?:,|^and)$/.test(rest[at - 1] ?? "")) && isParticiple(word));
-    return (isAuxiliary ? deeds : [first]).map(baseOf);
-  });
+  const verbs = predicates.flatMap(({ words }) => verbsIn(words));
   return verbs.length - new Set(verbs).size;
 }

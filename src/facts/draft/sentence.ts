@@ -87,7 +87,7 @@ function said(
   const words = predicates.map((each) => (who.isPlural ? withPluralVerb(each.words) : each.words));
   return {
     words: listOf(words, "and", compounds > 0 ? "," : ""),
-    cost: (BY_VERBS[predicates.length] ?? 0) + (predicates.length > 1 ? compounds * compounds * TWO_ANDS : 0) + repeatsIn(predicates) * VERB_AGAIN,
+    cost: (BY_VERBS[predicates.length] ?? 0) + (predicates.length > 1 ? compounds * compounds * TWO_ANDS : 0),
   };
 }
 
@@ -105,6 +105,7 @@ export function draftsOf(clauses: readonly Clause[], setting: Setting): Draft[] 
   if (clauses.length > 1 && clauses.some(({ standsAlone }) => standsAlone)) return [];
   if (closing && clauses.slice(0, -1).includes(closing)) return [];
   const drafts: Draft[] = [];
+  const repeating = repeatsIn(predicatesOf(clauses.filter(({ shape }) => shape === "verb"))) * VERB_AGAIN;
   const offer = (
     form: Draft["form"],
     rest: readonly Clause[],
@@ -112,7 +113,7 @@ export function draftsOf(clauses: readonly Clause[], setting: Setting): Draft[] 
     words: (predicate: string) => string,
   ): void => {
     const predicate = said(rest, setting, most);
-    if (predicate) drafts.push({ words: words(predicate.words), form, cost: COST[form] + predicate.cost });
+    if (predicate) drafts.push({ words: words(predicate.words), form, cost: COST[form] + predicate.cost + repeating });
   };
   const [doing, owned] = [
     clauses.filter(({ shape }) => shape === "verb"),
@@ -139,7 +140,9 @@ export function draftsOf(clauses: readonly Clause[], setting: Setting): Draft[] 
         (predicate) => `{@} ${predicate}, and ${owning} ${own}`,
       );
     // "whose head is Ida Roe" tells something of it, but "whose size is 42" only holds the sentence up.
-    const isTie = ["relation", "origin"].includes(owned[0]?.topic ?? "") && formOf(Object.values(owned[0]?.values ?? {})[0] ?? "") === "name";
+    const isTie =
+      ["relation", "origin"].includes(owned[0]?.topic ?? "") &&
+      formOf(Object.values(owned[0]?.values ?? {})[0] ?? "") === "name";
     if (((isFirst && isTie) || !owning) && owned[0] !== closing && !owned[0]?.isCompound)
       offer("whose", doing, 2, (predicate) => `{@}, whose ${own}, ${predicate}`);
     return drafts;

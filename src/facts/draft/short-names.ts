@@ -2,7 +2,7 @@ import { groupBy } from "../../core/group-by.js";
 import { capital } from "../../core/language/fold.js";
 import { wordSet } from "../../core/language/word-set.js";
 import { lazily, remember } from "../../core/remember.js";
-import { type Fact, isKind } from "../fact.js";
+import { type Fact, isKind, namesKind } from "../fact.js";
 import { allNames, type Sort } from "../phrases/book.js";
 import { headOf } from "../phrases/name-signs.js";
 import { isCountable } from "../wording/articles.js";
@@ -31,8 +31,7 @@ const headsBySort = lazily(() => {
 const countOf = (sort: Sort, head: string): number => headsBySort().get(`${sort} ${head}`)?.size ?? 0;
 
 /** What a subject's own facts say that it is: "bulk carrier". */
-export const kindsIn = (own: readonly Fact[]): string[] =>
-  own.flatMap((fact) => (isKind(fact) && / is an? \{object\}$/.test(fact.frame ?? "") ? fact.object : []));
+export const kindsIn = (own: readonly Fact[]): string[] => own.flatMap((fact) => (namesKind(fact) ? fact.object : []));
 
 /** A surname, or such as "the sofa", where that can stand for just one entity of a graph. */
 export class ShortNames {
@@ -83,7 +82,13 @@ function nounInKind(kind: string): string | undefined {
 function nounInName(name: string, sort: Sort, isPerson: boolean): string | undefined {
   // "River Sarn" and "Lake Isk"
   const [, feature = "", own = ""] = /^(\p{L}+) (\p{L}+)$/u.exec(name.toLowerCase()) ?? [];
-  if (sort === "place" && nounIs(feature, "object") && countOf(sort, capital(feature)) >= MANY_ALIKE && !weightAs("noun", own)) return feature;
+  if (
+    sort === "place" &&
+    nounIs(feature, "object") &&
+    countOf(sort, capital(feature)) >= MANY_ALIKE &&
+    !weightAs("noun", own)
+  )
+    return feature;
   const head = headOf(name);
   const [noun, leads] = [head.toLowerCase(), name.startsWith(head)];
   const isAddress = /^\d|,/.test(name);
@@ -94,9 +99,10 @@ function nounInName(name: string, sort: Sort, isPerson: boolean): string | undef
   if (alike < LEAST_ALIKE) return undefined;
   const isNumbered = /\d/.test(name.slice(name.indexOf(head)));
   // A firm may be named for its goods: Calloway Rail is no rail.
-  if (sort === "organisation") return nounIs(noun, "group") || countOf("building", head) >= LEAST_ALIKE ? noun : undefined;
+  if (sort === "organisation")
+    return nounIs(noun, "group") || countOf("building", head) >= LEAST_ALIKE ? noun : undefined;
   // An edition says nothing of what it is: HomeSure Plus is no plus.
-  if (!leads && isAdjective(noun)) return undefined;
+  if (!leads && 2 * weightAs("adj", noun) > weightAs("noun", noun)) return undefined;
   const saysWhat = isPerson
     ? leads && nounIs(noun, "person")
     : leads || (!isNumbered && (nounIs(noun, "artifact", "group") || sort === "event" || alike >= MANY_ALIKE));

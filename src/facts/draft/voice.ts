@@ -16,7 +16,8 @@ const TURNING = wordSet(`acquire administer advise appoint approve assemble atte
   support teach threaten train translate treat trigger underwrite use verify win write activate block affect fix`);
 
 function turned(clause: Clause): Clause | undefined {
-  const [, verb = "", role, slot = ""] = /^([\p{Ll}-]+) (?:the ([\p{L} -]+) (?:of|for) )?(\{\d+\})$/u.exec(clause.words) ?? [];
+  const [, verb = "", role, slot = ""] =
+    /^([\p{Ll}-]+) (?:the ([\p{L} -]+) (?:of|for) )?(\{\d+\})$/u.exec(clause.words) ?? [];
   const [subject, mine] = [clause.values[slot], slot.replace("}", "n}")];
   if (
     subject === undefined ||

@@ -5,7 +5,7 @@ import { isCountable } from "../wording/articles.js";
 import { spellingsOf, weightAs } from "../wording/dictionary.js";
 import { isPlural } from "../wording/inflect.js";
 import { YEAR } from "../wording/values.js";
-import { isAdjective, isAdverb, isFunctionWord, isLink, isParticiple } from "../wording/words.js";
+import { isAdjective, isAdverb, isLink, isParticiple } from "../wording/words.js";
 
 /** The grammar that a value takes. One that is `late` may be still to come, one of a `people` is such as "Welsh", and an `adverbial` is such as "by post". */
 export type Form =
@@ -54,7 +54,7 @@ function formOfWords(words: readonly string[]): Form {
   const end = words.findIndex((word, at) => at > 0 && isLink(word));
   const head = end > 0 ? (words[end - 1] as string) : last;
   const ending = head.split("-").at(-1) as string;
-  if (isFunctionWord(first) && /^(?:an?|the)$/.test(first)) return "noun";
+  if (/^(?:an?|the)$/.test(first)) return "noun";
   if (isAdjective(head) || isParticiple(ending) || (weightAs("noun", head) === 0 && isAdjective(ending)))
     return "adjective";
   return isPlural(head) ? "plural" : isCountable(head) ? "noun" : "mass";

@@ -1,6 +1,6 @@
 import { wordSet } from "../../core/language/word-set.js";
 import { memoised } from "../../core/remember.js";
-import { type Fact, isFlag, isKind } from "../fact.js";
+import { type Fact, isFlag, namesKind } from "../fact.js";
 import { stemsOf } from "../text/tokens.js";
 import { spellingsOf } from "../wording/dictionary.js";
 import { singularOf } from "../wording/inflect.js";
@@ -82,14 +82,17 @@ const PLACES =
   wordSet(`Street Road Avenue Lane Way Drive Quay Island Isle Coast Peninsula Floor Level Deck Line Campus Estate Ridge
   Hill Moor Plateau Beach Bay Ward Shelf Rack Plot Farm River Lake Mount`);
 
-function nearnessOf(example: string, value: string, form: Form): number {
-  const [theirs, own] = [headOf(example), headOf(value)];
-  if (isWords(form) || form === "name") {
-    if (theirs === own) return WEIGHT.sameHead;
-    if (form === "name" && [theirs, example.split(" ", 1)[0] ?? ""].some((word) => PLACES.has(word)))
-      return WEIGHT.otherHead;
-  }
-  return 1;
+/** What a poll compares of a value. */
+const traitsOf = memoised((value) => {
+  const head = headOf(value);
+  const isPlace = [head, value.split(" ", 1)[0] ?? ""].some((word) => PLACES.has(word));
+  return { head, isPlace, form: formOf(value), unit: unitIn(value) };
+});
+type Traits = ReturnType<typeof traitsOf>;
+
+function nearnessOf(example: Traits, { head, form }: Traits): number {
+  if (!isWords(form) && form !== "name") return 1;
+  return example.head === head ? WEIGHT.sameHead : form === "name" && example.isPlace ? WEIGHT.otherHead : 1;
 }
 
 const TOPIC_OF: Partial<Record<Form, Topic>> = {
@@ -121,7 +124,7 @@ function examplesOfOne(frame: string): readonly Example[] {
 class Poll {
   private readonly clauses = new Map<string, number>();
   private readonly topics = new Map<Topic, number>();
-  private readonly form: Form;
+  private readonly traits: Traits;
   total = 0;
 
   constructor(
@@ -130,30 +133,31 @@ class Poll {
     private readonly value: string | undefined,
     private readonly ends: Ends,
   ) {
-    this.form = formOf(value ?? "");
+    this.traits = traitsOf(value ?? "");
   }
 
   /** Each example votes by how like the fact it is, in its value and in the sorts of its ends. */
   take(examples: readonly Example[], share = 1): this {
-    const { value, form, frame, clauses, topics } = this;
+    const { value, traits, frame, clauses, topics } = this;
+    const { form } = traits;
     const { subject, object } = this.ends;
     for (const example of examples) {
       const other = example.isLowered ? example.value.toLowerCase() : example.value;
       const isSame = value === undefined || other === value;
-      const nearness = isSame ? WEIGHT.sameValue : nearnessOf(other, value, form);
-      const byValue = share * (value === undefined ? 1 : likeness(form, formOf(other)) * nearness);
+      const theirs = traitsOf(other);
+      const nearness = isSame ? WEIGHT.sameValue : nearnessOf(theirs, traits);
+      const byValue = share * (value === undefined ? 1 : likeness(form, theirs.form) * nearness);
       const bySort =
         fitOf(subject, example.subject.sort, WEIGHT.otherSort) *
         (object && example.object ? fitOf(object, example.object.sort, WEIGHT.otherObject) : 1) *
-        (form === "amount" && unitIn(other) !== unitIn(value ?? "") ? WEIGHT.otherUnit : 1);
+        (form === "amount" && theirs.unit !== traits.unit ? WEIGHT.otherUnit : 1);
       topics.set(example.topic, (topics.get(example.topic) ?? 0) + (byValue + 0.05) * bySort);
       this.total += byValue * bySort;
       for (const [place, given] of example.clauses.entries()) {
         if (byValue === 0 || (!isSame && (given.startsWith("*") || lacksNoun(given, form)))) continue;
         const clause = given.replace(/^\*/, "");
         // "Is red" shows that it tells a colour, but "is natural" does not.
-        if (clause === "is _" && isWords(form) && frame.startsWith("The ") && headOf(other) !== headOf(value ?? ""))
-          continue;
+        if (clause === "is _" && isWords(form) && frame.startsWith("The ") && theirs.head !== traits.head) continue;
         // A gift "was donated to" a museum, but a person "donated to" it.
         if (isTurned(clause, frame) && canAct(subject.sort) !== canAct(example.subject.sort)) continue;
         const fit = isLiteral(clause, frame) ? Math.max(WEIGHT.literal, bySort) : bySort;
@@ -182,10 +186,9 @@ export function phrasingOf(fact: Fact, frame: string, ends: Ends): Phrasing {
   const known = poll().take(own).take(kin, WEIGHT.otherName);
   const found = known.above(NEEDS.weight);
   const like = found.length > 0 ? undefined : poll().take(analoguesOf(key));
-  const isNamedKind = isKind(fact) && / is an? \{object\}$/.test(frame);
   return {
     clauses: fact.wording ? [] : (like?.above(Math.max(NEEDS.weight, NEEDS.ofAnalogues * like.total)) ?? found),
-    topic: isNamedKind ? "kind" : (known.topic ?? like?.topic ?? usualTopic(fact, formOf(value))),
+    topic: namesKind(fact) ? "kind" : (known.topic ?? like?.topic ?? usualTopic(fact, formOf(value))),
     value,
   };
 }

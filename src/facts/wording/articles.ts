@@ -45,6 +45,8 @@ const COUNTED_GERUND =
 export function isCountable(noun: string): boolean {
   if (MASS.has(noun) || isPlural(noun) || /\p{Lu}|\d/u.test(noun) || nounIs(noun, "substance") || isCloth(noun))
     return false;
+  // A class of goods: "kitchenware", "footwear".
+  if (/..(?:ware|wear)$/.test(noun)) return false;
   if (isGerund(noun)) return COUNTED_GERUND.test(noun);
   if (!isAdjective(noun) && nounIs(noun, "artifact", "person", "location", "animal", "possession", "communication"))
     return true;

@@ -6,14 +6,7 @@ import { articleFor, inPast, isGerund, isPlural, pastOf, presentBase, singularOf
 import { sure, unsure, type Guess } from "./nouns.js";
 import { isOpaque } from "./spelling.js";
 import { passiveAuxiliary } from "./tense.js";
-import {
-  finiteVerbAt,
-  happensBySelf,
-  isDoneBySubject,
-  isImperative,
-  isModal,
-  notYet,
-} from "./verbs.js";
+import { finiteVerbAt, happensBySelf, isDoneBySubject, isImperative, isModal, notYet } from "./verbs.js";
 import {
   afterAdverbs,
   BE,

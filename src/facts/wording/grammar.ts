@@ -44,7 +44,7 @@ export function grammarFrame(phrase: Phrase, kind: Kind): Guess {
   }
   const measure = isNumeric(kind) && !countsHours(phrase.words) ? measureIn(phrase.words) : undefined;
   const given = (measure ? measured(measure) : phrase.words).map((word, at, all) =>
-    all[at - 1] === "per" ? word : respelt(word),
+    all[at - 1] === "per" ? word : word === "min" && measure && at === all.length - 1 ? "minimum" : respelt(word),
   );
   const isBound =
     isNumeric(kind) && /.(?:minimum|maximum)$/.test(join(given)) && !given.some(isLink) && !presentBase(given[0] ?? "");

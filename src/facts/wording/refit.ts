@@ -146,10 +146,10 @@ function asHeading({ frame, value }: Told, words: readonly string[]): Told | und
   )
     return;
   const noun = singularOf(word) ?? word;
-  const [asNoun, asVerb] = [weightAs("noun", noun), weightAs("verb", noun)];
+  const [asNoun, asVerb] = [weightAs("noun", noun), weightAs("verb", presentBase(word) ?? noun)];
   const isNoun =
     noun === word
-      ? asNoun > 0 && (verb !== word || (nounCanBe(word, "artifact") && modifierIn(value)))
+      ? asNoun > 0 && (verb !== word || (asVerb < RARE_VERB && nounCanBe(word, "artifact") && modifierIn(value)))
       : asNoun > asVerb &&
         asVerb < RARE_VERB &&
         (weightAs("noun", word) > 0 || nounIs(noun, "artifact", "body", "food", "plant", "substance"));

@@ -4,7 +4,6 @@ import { inPast, isPlural, pastOf, presentBase, singularOf } from "./inflect.js"
 import { byPreposition, isEvent, lastsBefore } from "./tense.js";
 import { BE, HAVE, isAdverb, isLink, isParticiple, MODALS } from "./words.js";
 
-
 /** Verbs that can take an object, with the prepositions before which the subject is nearly always the doer. */
 const actsBefore = byPreposition({
   "*": `act appear apply argue arrive collaborate compete consult contribute debut depart die enrol enroll escape
@@ -114,7 +113,8 @@ function atVerb(
 
 const isPerfect = (verb: string, [next = "", after = ""]: string[]): boolean =>
   HAVE.has(verb) &&
-  (next === "been" || (Boolean(pastOf(next)?.passive) && !weightAs("noun", singularOf(after) ?? after) && !weightAs("noun", next)));
+  (next === "been" ||
+    (Boolean(pastOf(next)?.passive) && !weightAs("noun", singularOf(after) ?? after) && !weightAs("noun", next)));
 
 const baseOf = (verb: string): string | undefined => presentBase(verb) ?? (verb === "have" ? verb : undefined);
 

@@ -93,6 +93,42 @@ describe("a text keeps to its topic", () =>
     ],
   ]));
 
+describe("a name that comes again gives way to a pronoun, unless another could be meant", () =>
+  tells([
+    [
+      ["Acme Ltd | sells to | Globex", "Initech | buys from | Globex"],
+      "Acme Ltd sells to Globex, and Initech buys from it.",
+    ],
+    [
+      ["Acme Ltd | sells to | Globex", "Ida Roe | trustee of | Globex"],
+      "Acme Ltd sells to Globex. Ida Roe is a trustee of Globex.",
+    ],
+    [
+      ["Ida Roe | works for | Globex", "Globex | sells | tea", "Globex | owns | Brix", "Globex | exports to | Peru"],
+      "Ida Roe works for Globex. It sells tea, owns Brix and exports to Peru.",
+    ],
+    [
+      ["Acme Ltd | works for | Globex", "Globex | sells | tea", "Globex | owns | Brix", "Globex | exports to | Peru"],
+      "Acme Ltd works for Globex, which sells tea, owns Brix and exports to Peru.",
+    ],
+  ]));
+
+describe("a verb is not said twice", () =>
+  tells([
+    [
+      ["Ida Roe | job | clerk | works as a _", "Ida Roe | town | Leeds | works in _"],
+      "Ida Roe works as a clerk in Leeds.",
+    ],
+    [
+      ["Orla | high | 9 °C | recorded a high of _ | measure", "Orla | rain | 4 mm | records rainfall of _ | measure"],
+      "Orla recorded a high of 9 °C and rainfall of 4 mm.",
+    ],
+    [
+      ["Acme Ltd | supplies | Globex", "Acme Ltd | sells | tea", "Initech | supplies | Globex"],
+      "Acme Ltd and Initech supply Globex. Acme Ltd sells tea.",
+    ],
+  ]));
+
 describe("joining adds no fact and loses none", () =>
   tells([
     [["Ida Roe | married | true", "Tam Lund | married | true"], "Ida Roe is married, and Tam Lund is married."],
@@ -140,6 +176,15 @@ test("a thing is not called by the place that it is named for", () => {
     "uses | steam",
   ];
   expect(JSON.stringify(composed(cells.map((cell) => `Lift 2 at Corn House | ${cell}`)))).not.toMatch(/he house/);
+});
+
+test("an edition does not stand for the thing", () => {
+  const rows = [
+    "HomeSure Plus | covers | fire",
+    "HomeSure Plus | premium | £9",
+    "Ida Roe | insured under | HomeSure Plus",
+  ];
+  expect(JSON.stringify(composed(rows))).not.toContain("the plus");
 });
 
 test("a kind that two things have stands for neither", () => {

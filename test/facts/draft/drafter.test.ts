@@ -39,6 +39,19 @@ test("the writer words a column that the phrasebook lacks, but must keep its wor
   expect(await textBy("Orla is green.")).toBe("Orla's zorble is green.");
 });
 
+test("figures of two columns are never told in the same words", async () => {
+  const { engine } = await engineWith();
+  const { text } = await engine.kgToText(rowOf("Orla Desk", { price: "£90", cost: "£40" }));
+  expect(text).toMatch(/price of £90/);
+  expect(text).toMatch(/cost of £40/);
+});
+
+test("the writer may not tell a past value as the present one", async () => {
+  const entails = (_premise, claim) => (claim.includes("costs") ? 0.9 : 0.1);
+  const { engine } = await engineWith({ sentence: () => "Orla costs £899.", entails });
+  expect((await engine.kgToText(rowOf("Orla", { "was price": "£899" }))).text).toBe("Orla's price was £899.");
+});
+
 test("the writer chooses among the drafts", async () => {
   const request = rowOf("Orla Desk", { replaces: "Calo", "ships from": "Hull", fits: "Brix" });
   const textIf = async (sign) =>
