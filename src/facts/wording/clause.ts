@@ -17,7 +17,8 @@ export const ATTRIBUTIVE =
   wordSet(`associated related preferred recommended required estimated expected assigned affected intended
   supported allowed approved planned scheduled suggested proposed linked connected registered licensed designated named
   known spoken written featured included accepted authorized authorised certified listed reported suspected confirmed
-  installed measured rated fixed shared combined limited protected restricted targeted derived given chosen selected predicted`);
+  installed measured rated fixed shared combined limited protected restricted targeted derived given chosen selected predicted
+  permitted promised allocated excluded calibrated preloaded agreed quoted declined failed`);
 /** The "of" in "next to body of water" is the noun's own. */
 export function lastLink(words: readonly string[]): number {
   const last = words.findLastIndex(isLink);

@@ -28,6 +28,7 @@ const TOPICS = {
   quantity: 23,
   state: 26,
   substance: 27,
+  time: 28,
 };
 /** WordNet's sentence frames in which a verb has no direct object. */
 const WITHOUT_OBJECT = new Set([1, 2, 3, 4, 6, 7, 12, 13, 22, 23, 27, 28]);

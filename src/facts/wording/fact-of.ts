@@ -61,7 +61,7 @@ export function worded(
 
   let [frame, object] = [choice.frame.replace(/(?<!\b\p{L})\.$/u, ""), valueOf(triple.object, naming)];
   if (!frame.includes("{object}")) {
-    if (!/^\p{L}{2}/u.test(object)) object = String(/[1Y✓✔☑✅]/u.test(object));
+    if (!/^\p{L}{2}/u.test(object)) object = String(/[1YTt✓✔☑✅]/u.test(object));
     if (/^(?:false|no)$/i.test(object)) frame = denied(frame);
   } else {
     if (entry === undefined && isThing(kind) && !meaning.words.includes("was"))

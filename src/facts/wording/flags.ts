@@ -31,7 +31,7 @@ const TAKES_A_WORD =
 /** After another word, they name what a thing is, more often than what it has: "limited edition", "index fund". */
 const CLASSES = wordSet(`edition copy account species breed variety specimen company business corp corporation entity
   nation product item property building site community vehicle course event holiday incident game race fight star city
-  brand project fund loan debt patent drug vaccine arrival`);
+  brand project fund loan debt patent drug vaccine arrival bond monument mission gene flock`);
 
 /** Even alone, these name what a thing is. */
 const COPIES = wordSet(

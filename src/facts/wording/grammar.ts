@@ -1,18 +1,18 @@
 import { wordSet } from "../../core/language/word-set.js";
 import { beFrame, haveFrame } from "./be-and-have.js";
 import { ATTRIBUTIVE, type Clause, complement } from "./clause.js";
-import { nounIs, weightAs } from "./dictionary.js";
+import { nounCanBe, nounIs, weightAs } from "./dictionary.js";
 import { flagFrame } from "./flags.js";
-import { inPast, isGerund, pastOf, presentBase, singularOf } from "./inflect.js";
+import { inPast, isGerund, isPlural, pastOf, presentBase, singularOf } from "./inflect.js";
 import { pastFrame, presentFrame } from "./main-verbs.js";
-import { type Measure, measureIn } from "./measures.js";
+import { type Measure, measureIn, unitSpelt } from "./measures.js";
 import { ownedVerbFrame, verblessFrame } from "./noun-led.js";
 import { type Guess, nounFrame, role, sure } from "./nouns.js";
 import { type Phrase } from "./phrase.js";
 import { respelt } from "./spelling.js";
 import { auxiliaryFor } from "./tense.js";
 import { isDated, isNumeric, isThing, type Kind } from "./values.js";
-import { denied, happensBySelf, inTense, isImperative, isModal, notYet } from "./verbs.js";
+import { denied, happensBySelf, inTense, isDoneBySubject, isImperative, isModal, notYet } from "./verbs.js";
 import {
   afterAdverbs,
   BE,
@@ -20,9 +20,11 @@ import {
   headOf,
   isAdjective,
   isAdverb,
+  isFunctionWord,
   isLink,
   isParticiple,
   isPerson,
+  isSuperlative,
   join,
   PARTICLES,
 } from "./words.js";
@@ -43,9 +45,13 @@ export function grammarFrame(phrase: Phrase, kind: Kind): Guess {
     };
   }
   const measure = isNumeric(kind) && !countsHours(phrase.words) ? measureIn(phrase.words) : undefined;
-  const given = (measure ? measured(measure) : phrase.words).map((word, at, all) =>
-    all[at - 1] === "per" ? word : word === "min" && measure && at === all.length - 1 ? "minimum" : respelt(word),
-  );
+  const [, share = ""] = /^percentage (\S+ed)$/.exec(join(measure?.words ?? [])) ?? [];
+  const done = pastOf(share)?.base;
+  if (done && !happensBySelf(done) && !isDoneBySubject(done)) return sure(`{subject} is {object}% ${share}`);
+  const given = (measure ? measured(measure, kind, phrase.words.at(-1)) : phrase.words).map((word, at, all) => {
+    if (all[at - 1] === "per") return (/^[kmg]wh?$/i.test(word) && unitSpelt(word)) || word;
+    return word === "min" && measure && at === all.length - 1 ? "minimum" : respelt(word);
+  });
   const isBound =
     isNumeric(kind) && /.(?:minimum|maximum)$/.test(join(given)) && !given.some(isLink) && !presentBase(given[0] ?? "");
   const words = isBound ? [...given.slice(-1), ...given.slice(0, -1)] : given;
@@ -56,9 +62,17 @@ export function grammarFrame(phrase: Phrase, kind: Kind): Guess {
 
 /** `engine hours` are counted. They are not how long the engine is. */
 const countsHours = (words: readonly string[]): boolean =>
-  words.length === 2 &&
-  /^(?:hours|miles)$/.test(words[1] ?? "") &&
-  (nounIs(words[0] ?? "", "artifact") || /^(?:flight|labou?r|contact|credit|volunteer|overtime)$/.test(words[0] ?? ""));
+  /^(?:pack|person|man|patient|bed|degree) (?:days|months|years)$/.test(join(words)) ||
+  /^(?:flight|labou?r|contact|credit|volunteer|overtime) (?:hours|miles)$/.test(join(words)) ||
+  (/^\S+ (?:hours|miles)$/.test(join(words)) && nounIs(words[0] ?? "", "artifact"));
+
+/** A lease can be 2 days, but an office, a GPU or "free" cannot. */
+const hasNoDuration = (word: string): boolean =>
+  /^(?:night|weekend|weekday|gpu|cpu)$/i.test(word) ||
+  (!nounCanBe(word, "time") &&
+    !word.startsWith("time") &&
+    (nounIs(word, "artifact", "body", "location", "object", "plant") ||
+      (isAdjective(word) && weightAs("adj", word) > 0 && weightAs("noun", word) > 0 && !isParticiple(word))));
 
 const MEASURED_IN: [unit: RegExp, noun: string][] = [
   [/%$/, "percentage"],
@@ -72,7 +86,7 @@ const MEASURED_IN: [unit: RegExp, noun: string][] = [
 ];
 
 /** Without its unit, `women pct` or `billable hours` needs another noun to say what is measured. */
-function measured({ words, slot }: Measure): string[] {
+function measured({ words, slot }: Measure, kind: Kind, unitAsSpelt = ""): string[] {
   const [first = "", last = ""] = [words[0], words.at(-1)];
   const noun = MEASURED_IN.find(([unit]) => unit.test(slot))?.[1];
   if (!noun && words.length === 1 && /^(?:combined|estimated|expected)$/.test(first)) return [first, "figure"];
@@ -82,6 +96,9 @@ function measured({ words, slot }: Measure): string[] {
   if (isGerund(last) && /^(?:time|period)$/.test(noun)) return [...words, noun];
   if (words.length === 1 && /^(?:maximum|minimum|remaining|gross|net|peak|monthly|weekly|daily)$/.test(last))
     return [last, noun];
+  if (kind === "number" && words.length === 1 && /^(?:time|period)$/.test(noun) && hasNoDuration(last))
+    return [last, "time"];
+  if (unitAsSpelt === "percentage" && !words.includes(noun)) return [...words, noun];
   if (weightAs("noun", last) > 0) return words;
   const describes = isParticiple(last)
     ? noun === "percentage" || (words.length === 1 && ATTRIBUTIVE.has(last))
@@ -125,8 +142,26 @@ function instructionFrame({ words, kind, hasUnit }: Clause): Guess | undefined {
 
 /** A word before one of these is a noun, however it looks: `bit depth`, `claims history`, `will date`. */
 const ASPECTS = wordSet("count date depth history location size status text type");
-/** With "in" or "on", these make a noun too. Any verb does with "up", "off" or "out". */
-const JOINS_IN = wordSet("add buy check cut drop lock log move sign trade walk");
+/** A verb and its particle that are a noun, whatever the value. */
+const PHRASAL_NOUNS = wordSet(`add-on check-in check-out clean-up clock-in clock-out fill-up fit-out follow-up
+  gate-in gate-out load-in load-out log-in log-on sign-in sign-on sign-up taxi-in taxi-out top-up topping-out`);
+/** These are a noun only before another, or with a date: `drive in doors`, but `live in` a town. */
+const PHRASAL_MODIFIERS = wordSet(`add-in all-in buy-in carry-on cut-in cut-off cut-out drive-in drop-in follow-on
+  live-in lock-in move-in put-away sell-on sit-in trade-in walk-in`);
+
+/** The words with such a pair made one: `last top up`, `sign in risk`. */
+function withPhrasalNoun({ words, kind }: Clause): readonly string[] | undefined {
+  const at = words.findIndex(isLink) - 1;
+  const [before, pair, rest] = [words.slice(0, at), words.slice(at, at + 2).join("-"), words.slice(at + 2)];
+  const modifies = (word: string): boolean =>
+    isSuperlative(word) || !(isFunctionWord(word) || isPlural(word) || presentBase(word) || pastOf(word));
+  if (at < 0 || rest.length > 1 || rest.some(isFunctionWord) || !before.every(modifies)) return;
+  const isShown = rest[0] ? !isThing(kind) || /^(?:time|location|status|type|size)$/.test(rest[0]) : isDated(kind);
+  const isNoun = PHRASAL_NOUNS.has(pair) || (at === 0 && PHRASAL_MODIFIERS.has(pair) && isShown);
+  // In `safety check in`, the preposition may be the value's.
+  const mayLeadToValue = rest.length === 0 && !PARTICLES.has(words[at + 1] ?? "") && !before.every(isSuperlative);
+  return isNoun && !mayLeadToValue ? [...before, pair, ...rest] : undefined;
+}
 
 /** The words as one noun, if their first only looks like a verb: `part of speech`, `pick up`, `sign on bonus`. */
 function compoundNoun({ words, kind }: Clause): readonly string[] | undefined {
@@ -142,9 +177,7 @@ function compoundNoun({ words, kind }: Clause): readonly string[] | undefined {
   }
   if (weightAs("verb", first) === 0 || isAdjective(first) || rest.length > 1 || rest.some(isLink)) return;
   if (past && rest.length === 0) return;
-  const isJoined = /^(?:up|off|out)$/.test(second)
-    ? rest.length === 0 || !isThing(kind) || ASPECTS.has(rest[0] ?? "")
-    : /^(?:in|on)$/.test(second) && JOINS_IN.has(first) && (rest.length > 0 ? !isThing(kind) : isDated(kind));
+  const isJoined = /^(?:up|off|out)$/.test(second) && (!rest[0] || !isThing(kind) || ASPECTS.has(rest[0]));
   return isJoined ? [`${first}-${second}`, ...rest] : undefined;
 }
 
@@ -193,7 +226,7 @@ function clauseFrame(clause: Clause): Guess {
     return sure(`{subject} is ${phrase} {object}`);
   if (/^(?:stopped|started|began|ceased|resumed)$/.test(head) && words.length === 2 && isGerund(done) && isThing(kind))
     return sure(`{subject} ${phrase} {object}`);
-  const compound = compoundNoun(clause);
+  const compound = withPhrasalNoun(clause) ?? compoundNoun(clause);
   if (compound) return nounFrame(compound, kind, hasUnit);
   if (
     words.length === 3 &&

@@ -26,6 +26,8 @@ const COLUMNS = wordSet(`tags notes colors colours sizes authors awards comments
   games goods works toppings sides finishes flavors flavours images remarks subjects terms positions roles credits
   directors editors partners friends contacts classes courses grades projects products specials symptoms risks tools
   characters subtitles champions buttons chambers contents`);
+/** Plurals that describe the noun after them: "claims handler". */
+const MODIFYING = wordSet("claims drinks repairs plans premises sanctions grounds rights returns permits grants");
 /** Commoner as nouns in prose, but between two things they are verbs. */
 const RELATING = wordSet(`aggregates blocks borders bridges buffers caps charters fuels funds heads houses
   lists mirrors mutes powers shelters shields showcases smelts suits triggers`);
@@ -92,7 +94,7 @@ function isPluralHere(word: string, base: string, rest: readonly string[], { kin
   const [asVerb, asNoun] = [weightAs("verb", base), weightAs("noun", singularOf(word) ?? word)];
   const [next = "", last = ""] = [rest[0], rest.at(-1)];
   const isOwnNoun = weightAs("noun", word) > 0;
-  if (asNoun === 0) return false;
+  if (asNoun === 0) return kind === "number" && rest.length === 1 && isParticiple(next);
   if (next === "of" && asNoun > asVerb) return true;
   if ((isParticiple(next) || next === "due") && (rest.length === 1 || isLink(rest[1]))) return true;
   if (finiteVerbAt([word, ...rest]) === 1 && (asNoun > asVerb || isOwnNoun || /^(?:go|come)$/.test(next))) return true;
@@ -105,6 +107,8 @@ function isPluralHere(word: string, base: string, rest: readonly string[], { kin
   }
   if (isDated(kind)) return rest.length > 0 && asNoun > asVerb;
   if (style === "edge" || isLink(next) || (rest.length === 0 && RELATING.has(word))) return false;
+  const isModified = rest.length === 1 && (isPerson(next) || /^(?:type|package|policy|team|list|menu)$/.test(next));
+  if (MODIFYING.has(word) && isModified) return true;
   if (COLUMNS.has(word) || (rest.length === 0 && isOwnNoun && asVerb < 2)) return true;
   return asNoun > asVerb && (style === "heading" || isPerson(last));
 }
@@ -137,7 +141,7 @@ export function pastFrame(
 ): Guess | undefined {
   const rest =
     isDated(kind) && /^(?:(?:on |in |at )?(?:date|year|time|datetime|timestamp))?$/.test(given.join(" "))
-      ? [/^(?:planned|scheduled)$/.test(word) ? "for" : "on"]
+      ? [/^(?:planned|scheduled|promised)$/.test(word) ? "for" : "on"]
       : given;
   if (word === "dated" && rest.length === 1 && isDated(kind)) return sure("{subject} is dated {object}");
   const [next = "", endsInLink] = [rest[0], isLink(rest.at(-1))];
@@ -222,7 +226,7 @@ export function pastFrame(
     isDated(kind) &&
     rest.length === 1 &&
     past.active &&
-    !ATTRIBUTIVE.has(word) &&
+    (!ATTRIBUTIVE.has(word) || happensBySelf(past.base)) &&
     (!weightAs("adj", word) || past.base === "turn")
   )
     return unsure(join("{subject}", adverbs, word, withArticles(rest), "on {object}"));
@@ -231,6 +235,7 @@ export function pastFrame(
     isPerson(rest.at(-1) ?? "") ||
     (weightAs("adj", word) > 0 && style !== "edge" && !isDoneBySubject(past.base) && !isGerund(next)) ||
     adverbs.some(isSuperlative) ||
+    (rest.length === 1 && style !== "edge" && /^(?:size|time|days?|rating|length|width|height|weight)$/.test(next)) ||
     !past.active ||
     ATTRIBUTIVE.has(word) ||
     style === "heading";

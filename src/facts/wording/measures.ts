@@ -81,7 +81,7 @@ export interface Measure {
 const isMoney = (unit = ""): boolean => /^\p{Sc}$/u.test(unit) || CURRENCIES.split(" ").includes(unit);
 
 /** Case tells mW from MW, so a symbol that has capitals is kept as it is written. */
-const unitSpelt = (word: string): string | undefined =>
+export const unitSpelt = (word: string): string | undefined =>
   /^(?:m[WJ]h?|[kMG]b|Nm|[mnµ]M|mg\/L|[MG]a)$/.test(word) ? word : UNITS.get(word.toLowerCase());
 
 export const isUnit = (word: string): boolean => unitSpelt(word) !== undefined;
@@ -207,6 +207,7 @@ function unitAmong(words: string[]): Measure | undefined {
     const scale = SCALES.get(words.at(-1) ?? "");
     if (words.length === 1 && /²$|^sq |^ha$/.test(unitAt(0) ?? ""))
       return { words: ["area"], slot: slotFor(unitAt(0) as string) };
+    if (words.at(-2) === "per" && scale) return;
     if (scale && words.length > 1 && (MONEY.test(words.join(" ")) || /llions?$|^thousands$/.test(words.at(-1) ?? "")))
       return { words: without(words, words.length - 1, 1), slot: slotFor("", scale) };
     const [measured = "", last = ""] = words.slice(-2);

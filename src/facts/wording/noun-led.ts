@@ -146,6 +146,11 @@ export function verblessFrame(clause: Clause): Guess | undefined {
   if (isThing(kind) && last === "to" && link > 0 && WAYS.has(before))
     return unsure(join("{subject} has", withArticle(words.slice(0, link)), words.slice(link), "{object}"));
   if (isNoun && kind === "number" && isPlural(before)) return unsure(join("{subject} has {object}", words));
+  // The value is no object of the last word in `mileage out` or `condition before`.
+  const isBareNumber = kind === "number" && !clause.hasUnit && /^(?:in|out|aboard|before|after)$/.test(last);
+  const isCompared = !isDated(kind) && /^(?:before|after)$/.test(last) && nounIs(before, "attribute", "state");
+  if (isNoun && link === words.length - 1 && (isBareNumber || isCompared))
+    return unsure(join("The", words, "for {subject} is {object}"));
   if (isNoun && (last === "by" || !isThing(kind)))
     return unsure(
       join(

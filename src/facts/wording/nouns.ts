@@ -45,6 +45,9 @@ export const isUnique = (words: readonly string[]): boolean =>
 const NOT_COUNTED =
   wordSet(`sales earnings assets liabilities savings proceeds expenses costs wages taxes fees odds winnings
   emissions revenues losses dimensions coordinates dues damages exports imports reserves receipts`);
+/** A figure under one of these is more often money than a count. */
+const SUMS = wordSet(`arrears charges deductions disbursements distributions dividends fines gratuities outgoings
+  payables receivables royalties takings tips`);
 const STATISTICS = wordSet(
   "maximum minimum average mean median total estimated expected projected planned annual typical",
 );
@@ -84,6 +87,7 @@ function counted(words: readonly string[]): string[] | undefined {
       : [...words.slice(0, -2), pluralOf(noun)];
   }
   const head = headOf(words);
+  if (SUMS.has(head)) return;
   return (singularOf(head) && !NOT_COUNTED.has(head)) || (isUnit(head) && words[1] === "per") ? [...words] : undefined;
 }
 

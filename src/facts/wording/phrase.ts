@@ -10,7 +10,7 @@ const ACRONYMS =
   wordSet(`ABS ABV ADA AI AML API APR ASIN BIC BMI BPA CAS CE CEO CFO CO2 COO CPU CTO CVE DOI EAN EBITDA EPC ESG
   eSIM ETA EU EV FAQ FDA FIPS GDP GDPR GMO GPS GPU GTIN HDMI HEPA HIPAA HOA HVAC IATA IBAN ICAO ICU ID IMEI iOS IP IPO
   ISBN ISIN ISO ISOFIX ISSN IUCN JSON KPI KYC MFA MOQ MSRP NATO NDA NO2 OEM OLED ORCID OS OSHA PCI pH PII PoE PPE RAM RFID ROI
-  RoHS SaaS SAML SEO SIM SKU SLA SLO SSO UK UPC URI URL USB USDA UUID UV VAT VIN VIP VOC WiFi`);
+  RoHS SaaS SAML SEO SIM SKU SLA SLO SSO UK UPC UPS URI URL USB USDA UUID UV VAT VIN VIP VOC WiFi`);
 
 /** Only those that have one meaning in a predicate. */
 const ABBREVIATIONS = new Map(
@@ -103,6 +103,9 @@ export function phraseOf(predicate: string): Phrase {
     .replace(
       /^(?:(?:check (?:in|out)|follow up|spin off|walk ins?)$|runner up\b|(?:follow|top|pick|start|sign|warm) up(?= (?!on|by|to|with|for|from|at))|(?:check (?:in|out)|(?:on|off) (?:site|board)|in house)(?= ))|^(?:drop|built) in(?= (?:price|fee|rate|\S+[^s]s)$)|\bopt (?:in|out)$|^co op\b/,
       (compound) => compound.replace(" ", "-"),
+    )
+    .replace(/\b(\p{Ll}+) (?:ons|ins|ups|outs|offs)\b/u, (whole, verb: string) =>
+      weightAs("verb", verb) > 0 || verb === "not" ? whole.replace(" ", "-") : whole,
     )
     .replace(/^(\p{Ll}+) (\S+ed)\b/u, (whole, manner: string, verb: string) => {
       const base = pastOf(verb)?.base;

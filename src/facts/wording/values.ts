@@ -118,6 +118,12 @@ const isYesOrNo = byPredicate((words): boolean => {
   return isAdjective(last) && weightAs("noun", last) === 0;
 });
 
+/** T and F are also a grade, a sex and a base of DNA, so they are a flag only under a plain question. */
+const asksPlainly = (words: readonly string[]): boolean =>
+  isYesOrNo(words.slice(Math.max(words.indexOf("is"), 0))) &&
+  !isCode(words) &&
+  !words.some((word) => TAKES_A_LETTER.test(word) || /^(?:gender|sex|allele|base|graded|marked)$/.test(word));
+
 /** Whether a number such as 1963 is a year under it. */
 const takesYear = byPredicate((words): boolean => {
   const [first = "", last = ""] = [words[0], words.at(-1)];
@@ -164,6 +170,7 @@ export function kindOf(value: string, words: readonly string[]): Kind {
     (isYesOrNo(words) || PREPOSITIONS.has(first) || !(TAKES_A_LETTER.test(last) || isCode(words)))
   )
     return "flag";
+  if (/^[TF]$/i.test(value) && asksPlainly(words)) return "flag";
   if (isProse(value) || isSentence(value)) return "text";
   if (value.length > LONGEST_FIGURE) return "thing";
   const isYear =

@@ -95,3 +95,38 @@ describe("a round number or a sum is grouped, and a label is not", () =>
     ledger_account | 4000 | The ledger account of Ash is 4000.
     curfew | 2300 | The curfew of Ash is 2300.
     cpv | 45233100 | The CPV of Ash is 45233100.`));
+
+describe("what is left without its unit still names a measure", () =>
+  reads(`
+    hospital_days | 4 | The hospital time of Ash is 4 days.
+    lease_years | 4 | The lease of Ash is 4 years.
+    bed_days | 40 | Ash has 40 bed days.
+    first serve percentage | 61 | The first serve percentage of Ash is 61%.
+    percent_funded | 80 | Ash is 80% funded.
+    cost_per_mwh | 52 | The cost per MWh of Ash is 52.`));
+
+describe("a verb and its particle can be one noun", () =>
+  reads(`
+    next follow up | 2024-05-06 | The next follow-up of Ash is May 6, 2024.
+    log in method | passkey | The log-in method of Ash is passkey.
+    carry on allowance | 7 kg | The carry-on allowance of Ash is 7 kg.
+    call outs | 3 | Ash has 3 call-outs.
+    odometer out | 412 | The odometer out for Ash is 412.`));
+
+describe("a sum of money is not counted", () =>
+  reads(`
+    dividends received | 310 | The dividends received by Ash are 310.
+    number of fines | 3 | Ash has 3 fines.`));
+
+describe("a participle or a plural can describe the noun after it", () =>
+  reads(`
+    agreed venue | Elm Hall | The agreed venue of Ash is Elm Hall.
+    packed size | 20 x 9 cm | The packed size of Ash is 20 x 9 cm.
+    grants officer | Ida Roe | The grants officer of Ash is Ida Roe.`));
+
+describe("T and F are a flag only under a question", () =>
+  reads(`
+    is_active | t | Ash is active.
+    gluten_free | F | Ash is not gluten free.
+    seat_row | F | The seat row of Ash is F.
+    sex | F | The sex of Ash is F.`));
