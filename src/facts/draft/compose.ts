@@ -61,7 +61,7 @@ export function compose(clauses: readonly Clause[], cast: Cast, lot: number): Co
       const isAwkward =
         host === own.at(-1) && !who.short && !(who.pronouns && cast.of(subject ?? "").relative === "who");
       for (const count of [aside.clauses.length, ...(isAwkward ? [2, 1] : [])]) {
-        const tail = tailOf(aside.clauses.slice(0, count), who, isAwkward && own.length === 1 ? 3 : 2);
+        const tail = tailOf(aside.clauses.slice(0, count), who);
         if (tail) return [{ aside, tail, host, count }];
       }
       return [];

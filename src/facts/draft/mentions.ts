@@ -39,10 +39,7 @@ export class Mentions {
     const entities = [subject ?? "", ...Object.values(values).filter((value) => this.cast.isEntity(value))];
     // A pronoun as an object may stand only for what is in mind, and what nothing else nearby could be.
     const isClear = (name: string): boolean =>
-      !aside &&
-      (after !== undefined
-        ? this.ending === name
-        : [this.topic, this.ending].includes(name) && this.isAlone(name, [...this.latest, ...entities.slice(1)]));
+      !aside && [this.topic, this.ending].includes(name) && this.isAlone(name, [...this.latest, ...entities.slice(1)]);
     // "borrowed Salt Hours and has not returned it"
     let last: string | undefined;
     const text = words.replace(/\{@('s)?\}|\{\d\w*\}/g, (slot, owns: string | undefined, at: number) => {

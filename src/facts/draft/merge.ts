@@ -4,7 +4,7 @@ import { isKind } from "../fact.js";
 import { formOf, isTime } from "../phrases/forms.js";
 import { isPlural, pastOf, presentBase } from "../wording/inflect.js";
 import { isFunctionWord, isLink } from "../wording/words.js";
-import { type Clause, SLOT, verbOf } from "./clause.js";
+import { type Clause, SLOT } from "./clause.js";
 import { listOf, pluralPhrase } from "./number.js";
 import { DONE_ONCE } from "./sentence.js";
 
@@ -84,8 +84,8 @@ const LINKED = /^((?:is |was )?\p{Ll}+) (from|to|as|for|at|in|by|against) (?:an?
 const PAIRS: [RegExp, string, string][] = [
   [/^(?:runs|ran|flies|sails|travels|is valid|lasts|was (?:shipped|sent))$/, "from", "to"],
   [/^(?:plays|works)$/, "as", "for"],
-  [/^(?:works|worked|serves|served)$/, "as", "at"],
-  [/^(?:works|worked|serves|served)$/, "as", "in"],
+  [/^works$/, "as", "at"],
+  [/^works$/, "as", "in"],
   [/^was (?:brought|filed)$/, "by", "against"],
 ];
 
@@ -173,14 +173,12 @@ function withoutTruism(clauses: readonly Clause[]): readonly Clause[] {
 
 /** Figures that "recorded", "has recorded" and "records" were all taken at one time. */
 function inOneTense(clauses: readonly Clause[]): readonly Clause[] {
-  const isFigure = ({ topic, shape, isFixed }: Clause): boolean => topic === "measure" && shape === "verb" && !isFixed;
-  const pasts = new Map(clauses.filter(isFigure).map(({ words }) => [pastOf(verbOf(words))?.base, verbOf(words)]));
-  return clauses.map((clause) => {
-    const [, perfect, verb = "", rest] = /^(has )?(\p{Ll}+)( .*)$/u.exec(clause.words) ?? [];
-    const base = perfect ? pastOf(verb)?.base : presentBase(verb);
-    const past = base && isFigure(clause) && pasts.get(base);
-    return past ? { ...clause, words: `${past}${rest}` } : clause;
-  });
+  const isFigure = ({ topic, words, isFixed, isRepaired }: Clause): boolean =>
+    topic === "measure" && !isFixed && !isRepaired && /^(?:has )?record(?:s|ed) (?!\{\d+\}$)/.test(words);
+  const isPast = clauses.some((clause) => isFigure(clause) && clause.words.startsWith("recorded "));
+  return clauses.map((clause) =>
+    isPast && isFigure(clause) ? { ...clause, words: clause.words.replace(/^(?:has )?\S+/, "recorded") } : clause,
+  );
 }
 
 /** One subject's clauses. */

@@ -46,7 +46,9 @@ function verbToShare({ words, shape, isCompound, values }: Clause): string | und
     // "takes {0} to prepare and {1} to cook", but not "takes 2 batteries and 5 minutes".
     const [value, ...others] = Object.values(values);
     // "uses gas for heating and oil" would be misread, but "shows a rate of {0} and a total of {1}" is not.
-    const isClosed = rest.every((word, at) => !isLink(word) || rest[at + 1]?.startsWith("{")) && !rest.includes("as");
+    const isClosed =
+      others.length === 0 &&
+      rest.every((word, at) => !isLink(word) || (word === "of" && rest[at + 1]?.startsWith("{")));
     if (LISTING.has(baseOf(verb)) && !isLink(next) && isClosed) return verb;
     if (value === undefined) return undefined;
     const isObject =

@@ -173,7 +173,7 @@ export function draftsOf(clauses: readonly Clause[], setting: Setting): Draft[] 
 }
 
 /** ", which is red" or ", a cooper": all that is said of a thing, after its name. */
-export function tailOf(clauses: readonly Clause[], who: Character, most: number): string | undefined {
+export function tailOf(clauses: readonly Clause[], who: Character): string | undefined {
   const [first, ...rest] = clauses;
   if (!first || clauses.length > 3 || clauses.some(({ standsAlone }) => standsAlone)) return undefined;
   if (clauses.some(({ shape }) => shape === "owned")) return rest.length === 0 ? `, whose ${first.words}` : undefined;
@@ -182,6 +182,6 @@ export function tailOf(clauses: readonly Clause[], who: Character, most: number)
   if (modifier !== undefined) return `, ${noun}${modifier}`;
   if (noun && who.relative && rest.length === 1 && isBare(noun, first) && !rest.some(nounOf))
     return `, ${noun} ${who.relative === "who" ? "who" : "that"} ${rest[0]?.words}`;
-  const predicate = who.relative && clauses.length <= most ? said(clauses, { who }, most) : undefined;
-  return predicate && predicate.cost <= (BY_VERBS[most] ?? 0) ? `, ${who.relative} ${predicate.words}` : undefined;
+  const predicate = who.relative && clauses.length <= 2 ? said(clauses, { who }, 2) : undefined;
+  return predicate && predicate.cost === 0 ? `, ${who.relative} ${predicate.words}` : undefined;
 }

@@ -1,6 +1,7 @@
 // A fact whose subject the text has nothing else to say of is told of its object, which keeps the text on one topic.
 import { wordSet } from "../../core/language/word-set.js";
 import { groupBy } from "../../core/group-by.js";
+import { formOf } from "../phrases/forms.js";
 import { inPast, pastOf, presentBase } from "../wording/inflect.js";
 import { type Clause, SLOT } from "./clause.js";
 
@@ -16,8 +17,7 @@ const TURNING = wordSet(`acquire administer advise appoint approve assemble atte
   support teach threaten train translate treat trigger underwrite use verify win write activate block affect fix`);
 
 function turned(clause: Clause): Clause | undefined {
-  const [, verb = "", role, slot = ""] =
-    /^([\p{Ll}-]+) (?:the ([\p{L} -]+) (?:of|for) )?(\{\d+\})$/u.exec(clause.words) ?? [];
+  const [, verb = "", role, slot = ""] = /^([\p{Ll}-]+) (?:the ([\p{L} -]+) of )?(\{\d+\})$/u.exec(clause.words) ?? [];
   const [subject, mine] = [clause.values[slot], slot.replace("}", "n}")];
   if (
     subject === undefined ||
@@ -52,7 +52,8 @@ export function onTopic(clauses: readonly Clause[]): Clause[] {
     const other = kept.has(tieOf(clause)) ? undefined : turned(clause);
     if (other && met.has(other.subject)) return other;
     kept.add(tieOf(clause));
-    for (const name of [clause.subject, ...Object.values(clause.values)]) met.add(name);
+    for (const name of [clause.subject, ...Object.values(clause.values)])
+      if (bySubject.has(name) || formOf(name) === "name") met.add(name);
     return clause;
   });
 }

@@ -97,7 +97,11 @@ describe("a name that comes again gives way to a pronoun, unless another could b
   tells([
     [
       ["Acme Ltd | sells to | Globex", "Initech | buys from | Globex"],
-      "Acme Ltd sells to Globex, and Initech buys from it.",
+      "Acme Ltd sells to Globex, and Initech buys from Globex.",
+    ],
+    [
+      ["Ida Roe | sells to | Globex", "Tam Lund | buys from | Globex"],
+      "Ida Roe sells to Globex, and Tam Lund buys from it.",
     ],
     [
       ["Acme Ltd | sells to | Globex", "Ida Roe | trustee of | Globex"],
@@ -109,7 +113,7 @@ describe("a name that comes again gives way to a pronoun, unless another could b
     ],
     [
       ["Acme Ltd | works for | Globex", "Globex | sells | tea", "Globex | owns | Brix", "Globex | exports to | Peru"],
-      "Acme Ltd works for Globex, which sells tea, owns Brix and exports to Peru.",
+      "Acme Ltd works for Globex, which sells tea and owns Brix. Globex exports to Peru.",
     ],
   ]));
 
@@ -131,6 +135,11 @@ describe("a verb is not said twice", () =>
 
 describe("joining adds no fact and loses none", () =>
   tells([
+    [["Ida Roe | owns | 20%", "Tam Lund | sold | 20%"], "Ida Roe owns 20%, and Tam Lund sold 20%."],
+    [
+      ["Orla | produces | 500 t | = | measure", "Orla | produced | 300 t | = | measure"],
+      "Orla produces 500 t and produced 300 t.",
+    ],
     [["Ida Roe | married | true", "Tam Lund | married | true"], "Ida Roe is married, and Tam Lund is married."],
     [["Ida Baker | occupation | baker | is a _", "Ida Baker | born in | Leeds"], "Ida Baker is a baker born in Leeds."],
     [
