@@ -14,6 +14,7 @@ from transformers import BertModel
 from errors import TrainerError
 from examples import Example
 from fast_layers import FLOAT
+from foresight import Foresight, Sentences
 from onnx_export import to_onnx
 
 FEATURES = 7
@@ -29,6 +30,8 @@ LIKENESSES = 4
 FIGURE_SCALE = 3
 # About a sentence: how far back the context's latest part reaches.
 RECENT_TOKENS = 10
+# The foresight's log-odds for a neighbour.
+TYPICAL, RAREST = -2.0, -12.0
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ class Labeller(nn.Module):
     Left to find the context by attention, as in the paper, a BERT has not begun to use it after a quarter of an hour.
     """
 
-    def __init__(self, base: Path, frozen: int | None = None) -> None:
+    def __init__(self, base: Path, frozen: int | None = None, sentences: Sentences | None = None) -> None:
         super().__init__()
         self.bert = BertModel.from_pretrained(base, add_pooling_layer=False, attn_implementation="eager")
         self.bert.embeddings.requires_grad_(False)
@@ -88,6 +91,7 @@ class Labeller(nn.Module):
         self.from_figures = NewLayer(LIKENESSES + FEATURES, HIDDEN, 1)
         self.head = NewLayer(HIDDEN, OUTPUTS, 0.1)
         self.shortcut = NewLayer(LIKENESSES + FEATURES, OUTPUTS, 0)
+        self.foresight = sentences and Foresight(self.bert.embeddings.word_embeddings, sentences)
         self.eval()
 
     def forward(self, ids: Tensor, positions: Tensor, groups: Tensor, features: Tensor) -> Tensor:
@@ -110,7 +114,13 @@ class Labeller(nn.Module):
         meaning = scale * torch.cat([own, latest.expand_as(own), scale * own * latest], -1)
         hidden = functional.gelu(self.from_meaning(meaning) + self.from_figures(figures))
         logits: Tensor = self.head(hidden) + self.shortcut(figures)
-        return logits
+        if not self.foresight:
+            return logits
+        expected = self.foresight.expectation(ids, positions, groups == 0, features[..., 0].amax(-1))
+        vectors, biases = self.foresight.of_tokens(ids, positions)
+        odds = together.to(biases.dtype) @ (vectors @ expected[..., None] + biases[..., None])
+        # The rest of the labeller learns only what to add to it.
+        return logits + functional.pad(odds.clamp_min(RAREST) - TYPICAL, (0, OUTPUTS - 1))
 
     def _encode(self, ids: Tensor, positions: Tensor, groups: Tensor, is_concept: Tensor) -> Tensor:
         """A BERT gives all lone words nearly one vector, unless they follow [CLS]. So the concepts share one."""

@@ -14,6 +14,7 @@ import network
 import small_realiser
 from checkpoints import LoraWeights, Weights
 from examples import Example, load_tokenizer, read_examples, read_rows
+from foresight import Sentences
 from learner import Network
 
 
@@ -37,7 +38,7 @@ def trainee_for(options: Namespace, device: torch.device, precision: str) -> Tra
     match AutoConfig.from_pretrained(base).model_type:
         case "bert":
             examples, dev = (read_rows(file, labeller.parse_example) for file in files)
-            model: Any = labeller.Labeller(base, options.frozen_layers)
+            model: Any = _labeller_for(options)
             labelling = labeller.Network(model, device, precision)
             return Trainee(model, labelling, labeller.OnnxWeights(model), examples, dev)
         case "deberta-v2":
@@ -52,3 +53,18 @@ def trainee_for(options: Namespace, device: torch.device, precision: str) -> Tra
             examples, dev = (read_examples(file, load_tokenizer(base)) for file in files)
             model = network.load_model(base, *lora, device if precision == "bf16" else None)
             return Trainee(model, network.Network(model, device, precision), LoraWeights(model), examples, dev)
+
+
+def _labeller_for(options: Namespace) -> labeller.Labeller:
+    """A large corpus comes with all its sentences, from which the foresight learns first. A checkpoint has it."""
+    file = options.examples / "sentences.jsonl"
+    sentences = Sentences.read(file) if file.exists() else None
+    model = labeller.Labeller(options.base, options.frozen_layers, sentences)
+    if sentences and model.foresight:
+        if not (options.out / "checkpoint.pt").exists():
+            threads = torch.get_num_threads()
+            torch.set_num_threads(options.threads)
+            model.foresight.learn(sentences)
+            torch.set_num_threads(threads)
+        model.foresight.requires_grad_(False)
+    return model

@@ -27,7 +27,11 @@ export class Layout {
   concept({ ending }: StoryContext, { concept, hop, pull, latestPull, share }: Neighbour): Item {
     const fromGraph = [Number(hop === 2), Number(hop === 3), Math.log1p(pull), Math.log1p(latestPull)];
     // Stored labellers have a second feature, which is 0 for a concept.
-    return { ids: this.encode(concept, false), features: [Number(ending), 0, ...fromGraph, 2 + Math.log10(share)] };
+    return { ids: this.tokensOf(concept), features: [Number(ending), 0, ...fromGraph, 2 + Math.log10(share)] };
+  }
+
+  tokensOf(concept: string): number[] {
+    return this.encode(concept, false);
   }
 
   /** Without its brackets, "[SEP]" in a text is no special token. */
