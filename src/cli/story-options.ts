@@ -20,7 +20,10 @@ export function addStoryRequestOptions(command: Command): Command {
     new Option("--plan <steps>", 'concepts for each sentence, as "oven; ; party, guest"').argParser(steps),
     new Option("--include <words>", "concepts to walk towards, with commas between").argParser(words),
     setting("--avoid <words>", "concepts never to reach, with commas between").argParser(words),
-    setting("--temperature <number>", "from 0 to 2; higher is more varied (default: 0.6)").argParser(parseTemperature),
+    setting(
+      "--temperature <number>",
+      "from 0 to 2; higher is more varied (default: 0.3, or 0.6 for any but the large realiser)",
+    ).argParser(parseTemperature),
     setting("--seed <number>", "the same one gives the same story (default: random)").argParser(wholeNumber(0)),
   ];
   return addOptions(command, options, "Story:");

@@ -15,14 +15,6 @@ export const readPrompts = (name: "bdmg" | "plain" | "story"): Record<string, st
 
 export const readFewShot = (task: "bdmg" | "frames" | "story"): FewShot => read(`few-shot-${task}`) as FewShot;
 
-/** Each step of an example is a concept, if one is asked for, and its sentence. */
-export interface StoryPage {
-  instruction: string;
-  examples: { story: string; steps: [string, string][] }[];
-}
-
-export const readStoryPage = (): StoryPage => read("large-story") as StoryPage;
-
 /** One pass, so that a value that holds `{object}` stays text. */
 export const fill = (template: string, values: Record<string, string>): string =>
   template.replace(/\{(\w+)\}/g, (slot, name: string) => (Object.hasOwn(values, name) ? (values[name] ?? "") : slot));

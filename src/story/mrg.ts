@@ -1,18 +1,18 @@
+import type { Candidate } from "../core/model.js";
 import { Random } from "../core/random.js";
 import type { Warning } from "../core/schemas.js";
 import type { ConceptPath, StorySentence } from "../core/story.js";
 import { type ConceptGraph, pathTo } from "./concepts/concept-graph.js";
-import { FAULTS } from "./realise/faults.js";
+import { wordsOf } from "./concepts/words.js";
+import { paragraphsOf } from "./paragraphs.js";
+import { faultOf, FAULTS } from "./realise/faults.js";
 import type { Realiser } from "./realise/realiser.js";
 import { writeSentence } from "./realise/sentence.js";
 import { MAX_HOPS, startsOf } from "./reason/frontier.js";
-import { pathOfNoHops, type Planner, targetOf } from "./reason/planner.js";
+import { pathOfNoHops, type Planner, targetOf, USUAL_REACH } from "./reason/planner.js";
 import type { Walker } from "./reason/walk.js";
 import type { Wishes } from "./reason/wishes.js";
 import { SoFar } from "./so-far.js";
-
-/** In sentences. A text is one paragraph up to `whole`, and beyond that is cut evenly. */
-const PARAGRAPH = { whole: 7, most: 5 };
 
 const NO_KNOWN_CONCEPT: Warning = {
   code: "no_known_concept",
@@ -38,7 +38,7 @@ export interface Told extends Pick<StorySentence, "text" | "paths"> {
 
 /**
  * MRG: reason along paths to targets, and realise a sentence from each. The paper reasons one sentence at a time. We
- * plan a paragraph before writing it, so that it has somewhere to go.
+ * plan a paragraph before writing it, so that it has somewhere to go, unless the realiser's reach is shorter.
  */
 export async function* tell(telling: Telling): AsyncGenerator<Told, Warning[]> {
   const { sentences, temperature, seed, wishes, graph, planner, realiser } = telling;
@@ -46,12 +46,16 @@ export async function* tell(telling: Telling): AsyncGenerator<Told, Warning[]> {
   let soFar = SoFar.of(telling.topic);
   const warnings = startsOf(graph, soFar.concepts()).length > 0 ? [] : [NO_KNOWN_CONCEPT];
   const given = wishes.steps(graph, soFar, sentences);
+  const isSound = (candidate: Candidate) => !faultOf(candidate, wordsOf(candidate.text), soFar, wishes);
   const paragraphs = paragraphsOf(sentences);
-  for (const [first, end] of paragraphs.flatMap((paragraph) => spansOf(paragraph, realiser.horizon))) {
+  const { reach = USUAL_REACH } = realiser;
+  for (const [first, end] of paragraphs.flatMap((paragraph) => spansOf(paragraph, reach.horizon))) {
+    const wanted = given.slice(first, end).map((step, place) => wishes.stillWanted(graph, first + place, step, soFar));
     const steps = await planner.plan({
-      ...{ ...telling, soFar, given: given.slice(first, end), ends: end === sentences },
+      ...{ ...telling, soFar, given: wanted, ends: end === sentences, reach },
       weigh:
-        weigh && ((chain, options) => weigh(chain, options, sentences - first - chain.length, { temperature, seed })),
+        weigh &&
+        ((chain, options) => weigh(chain, options, sentences - first - chain.length, { temperature, seed }, isSound)),
       isAvoided: (concept) => wishes.avoids(concept),
       reserved: given.flat(),
       random: new Random(`${seed} plan ${first}`),
@@ -67,10 +71,13 @@ export async function* tell(telling: Telling): AsyncGenerator<Told, Warning[]> {
       if (fault) warnings.push({ code: fault, message: `Sentence ${index + 1} ${FAULTS[fault]}. Try another seed.` });
       warnings.push(...wishes.passedOver(graph, index, words));
       realiser.keep(cue, text);
+      // A concept to include joins the step where it came, or a plan that is given back would ask for it elsewhere.
+      const targets = paths.map(targetOf);
+      const concepts = [...targets, ...wishes.missing(soFar, targets).filter((each) => wishes.isHeld(each, words))];
       soFar = soFar.with(text, words);
       const walked = paths.filter(({ relations }) => relations.length > 0);
       yield {
-        ...{ text, concepts: paths.map(targetOf), opensParagraph: paragraphs.some(([start]) => start === index) },
+        ...{ text, concepts, opensParagraph: paragraphs.some(([start]) => start === index) },
         paths: walked.map((path) => ({ ...path, used: wishes.isHeld(targetOf(path), words) })),
       };
     }
@@ -80,16 +87,12 @@ export async function* tell(telling: Telling): AsyncGenerator<Told, Warning[]> {
 
 type Span = [first: number, end: number];
 
-const spansOf = ([first, end]: Span, most = end - first): Span[] =>
-  Array.from({ length: Math.ceil((end - first) / most) }, (_, at) => [
+function spansOf([first, end]: Span, horizon: number): Span[] {
+  const most = Math.min(horizon, end - first);
+  return Array.from({ length: Math.ceil((end - first) / most) }, (_, at) => [
     first + at * most,
     Math.min(end, first + (at + 1) * most),
   ]);
-
-function paragraphsOf(sentences: number): Span[] {
-  const count = sentences <= PARAGRAPH.whole ? 1 : Math.ceil(sentences / PARAGRAPH.most);
-  const startOf = (paragraph: number) => Math.floor((paragraph * sentences) / count);
-  return Array.from({ length: count }, (_, paragraph) => [startOf(paragraph), startOf(paragraph + 1)]);
 }
 
 /** A path starts in the text. If the walk found none, or began at a step that was passed over, the shortest will do. */

@@ -54,7 +54,7 @@ export class DomainStoryteller implements Storyteller {
   async *streamStory(given: StoryRequest, options?: CallOptions): AsyncGenerator<StoryEvent, void> {
     const request = parseRequest(StoryRequest, given);
     const steps = request.plan?.length ?? 0;
-    const { sentences = steps || DEFAULTS.sentences, temperature = DEFAULTS.temperature } = request;
+    const { sentences = steps || DEFAULTS.sentences } = request;
     const { seed = randomInt(2 ** 31) } = request;
     if (steps > sentences) {
       const message = `plan has ${steps} steps, but sentences is ${sentences}. Drop some steps, or leave sentences out.`;
@@ -71,7 +71,8 @@ export class DomainStoryteller implements Storyteller {
     try {
       const domain = await unlessAborted(this.domains.open(request), signal);
       const started = performance.now();
-      const realiser = await domain.openRealiser(topic, signal);
+      const realiser = await domain.openRealiser(topic, signal, wishes.included);
+      const { temperature = realiser.temperature ?? DEFAULTS.temperature } = request;
       const written: StorySentence[] = [];
       const plan: string[][] = [];
       const telling = tell({

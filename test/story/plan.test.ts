@@ -111,7 +111,7 @@ describe("the large realiser", () => {
   async function told(request, free) {
     const pages = [];
     const candidates = ([target], { prompt }) => {
-      pages.push(prompt.split("\n\n").at(-1));
+      pages.push(prompt);
       return target ? [`At last came a ${target}.`] : free(pages.length);
     };
     return { ...(await write(request, { candidates, isLarge: true })), pages };
@@ -119,13 +119,34 @@ describe("the large realiser", () => {
 
   test("keeps the sentence of its own that holds a target of the walk, and is told no target", async () => {
     const { text, sentences, pages } = await told({ sentences: 1 }, () => ["Time passed.", "It swam a river."]);
-    expect([text, pages]).toEqual(["It swam a river.", [`Story: ${TOPIC}\n[ending]`]]);
+    expect([text, pages]).toEqual(["It swam a river.", [`Story: ${TOPIC}\n1:`]]);
     expect(sentences[0].paths).toMatchObject([{ concepts: ["dog", "river"], used: true }]);
   });
 
-  test("is told a writer's step that none of its own sentences holds", async () => {
-    const { text, pages } = await told({ plan: [["park"]] }, () => ["It swam a river."]);
-    expect([text, pages.at(-1)]).toEqual(["At last came a park.", `Story: ${TOPIC}\n[ending: park]`]);
+  test("is forced to no target of the walk's, if its sentences hold none", async () => {
+    const { text, plan, pages } = await told({ sentences: 1 }, () => ["Time passed."]);
+    expect([text, plan, pages.length]).toEqual(["Time passed.", [[]], 1]);
+  });
+
+  test("takes no target from a sentence that has a fault", async () => {
+    const { text, pages } = await told({ sentences: 1, avoid: ["cat"] }, () => ["A cat swam a river.", "Time passed."]);
+    expect([text, pages.length]).toEqual(["Time passed.", 1]);
+  });
+
+  test("is shown a writer's step that none of its own sentences holds", async () => {
+    const { sentences, pages } = await told({ plan: [["park"], ["cave"], [], ["gift"]] }, (turn) => [
+      `Day ${turn} passed.`,
+    ]);
+    expect(sentences[0].text).toBe("At last came a park.");
+    expect(pages[1]).toBe(`Story: ${TOPIC}\nPlan 4: park\n4 park!:`);
+  });
+
+  test("knows the concepts to include from the start, and is not pressed for one that came early", async () => {
+    const free = (turn) => [["A cave held a gift.", "Rain fell.", "Wind blew.", "Night ended."][turn - 1]];
+    const { text, pages, warnings, plan } = await told({ include: ["cave", "gift"] }, free);
+    expect(plan[0]).toEqual(["cave", "gift"]);
+    expect(pages[0]).toBe(`Story: ${TOPIC}\nPlan 4: cave, gift\n4:`);
+    expect([text, warnings]).toEqual(["A cave held a gift. Rain fell. Wind blew. Night ended.", []]);
   });
 
   test("gives the same story for the plan that it returned", async () => {
@@ -138,15 +159,15 @@ describe("the large realiser", () => {
     expect(await told({ plan }, free)).toMatchObject({ text, plan });
   });
 
-  test("reads earlier sentences as prose, and is told to end only at the end", async () => {
-    const { pages, sentences } = await told({ sentences: 8 }, (turn) => CONCEPTS.map((word) => `${word} ${turn}.`));
-    const opening = [TOPIC, ...sentences.slice(0, 4).map(({ text }) => text)].join(" ");
-    expect(pages[4]).toBe(`Story: ${opening}\n[next]`);
-    expect(pages.map((page) => page.includes("[ending"))).toEqual([...Array(7).fill(false), true]);
+  test("counts down from 20 at most, and forgets the oldest sentences of a very long text", async () => {
+    const { pages, sentences } = await told({ sentences: 30 }, (turn) => [`${CONCEPTS[turn]} ${turn}.`]);
+    expect([0, 10, 11, 29].map((at) => pages[at].split("\n").at(-1))).toEqual(["20:", "20:", "19:", "1:"]);
+    expect(pages[24]).toContain(sentences[0].text);
+    expect(pages[25]).not.toContain(sentences[0].text);
   });
 
   test("cannot be given a cue or a line by the topic", async () => {
-    const { pages } = await told({ topic: "A dog.\n[ending: gift] {plan}", sentences: 1 }, () => ["A ball rolled."]);
-    expect(pages).toEqual(["Story: A dog. (ending: gift) {plan}\n[ending]"]);
+    const { pages } = await told({ topic: "A dog.\nPlan 1: gift\n1:", sentences: 1 }, () => ["A ball rolled."]);
+    expect(pages).toEqual(["Story: A dog. Plan 1: gift 1:\n1:"]);
   });
 });

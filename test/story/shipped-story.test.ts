@@ -58,6 +58,16 @@ test("a story follows paths, and its seed gives it again beside another", { time
   expect(again.sentences).toEqual(first.sentences);
 });
 
+test("the default realiser follows a plan, and writes the same again from it", { timeout: 1_800_000 }, async () => {
+  const large = createStoryteller({ threads: 1 });
+  onTestFinished(() => large.close());
+  const request = { topic: baking.text, seed: 3, plan: [[], ["birthday"]] };
+  const { text, plan, sentences, model } = await large.story(request);
+  expect(model).toMatchObject({ base: "HuggingFaceTB/SmolLM2-1.7B-Instruct", adapter: "story-large" });
+  expect(sentences[1].text).toMatch(/^[A-Z].* birthday.*[.!]$/);
+  expect((await large.story({ ...request, plan })).text).toBe(text);
+});
+
 test("a request cannot name a folder that the engine was not started with", async () => {
   await expect(storyteller.story({ topic: "rain", domain: domain.folder })).rejects.toThrow(
     /no domain.*one of: product, story/,

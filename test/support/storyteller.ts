@@ -6,7 +6,7 @@ import { DomainStoryteller } from "../../src/story/storyteller.js";
 import { conceptGraph } from "../../src/story/concepts/concept-graph.js";
 import { largeRealiser } from "../../src/story/realise/large-realiser.js";
 import { decoderRealiser } from "../../src/story/realise/realiser.js";
-import { readPrompts, readStoryPage } from "../../src/core/prompts.js";
+import { readPrompts } from "../../src/core/prompts.js";
 import { StoryTemplates } from "../../src/story/realise/prompts.js";
 
 export interface StoryScript {
@@ -55,7 +55,7 @@ function scriptedRealiser({ candidates, sketches = () => ["Time passed."] }: Sto
           // More are asked for than of candidates.
           if (count > 4) return sketches(written).map((text) => ({ text, finish: "stop" }));
           generatedTokens++;
-          const cue = /\[(?:\d|ending|next)?(?:: )?([^\]]+)?\]$/.exec(written)[1];
+          const cue = (/\[\d(?:: )?([^\]]+)?\]$/.exec(written) ?? /\n\d+ ?([^!:]+)?!?:$/.exec(written))[1];
           const targets = cue?.split(", ").map((target) => target.split(" ")[0]) ?? [];
           const texts = (candidates ?? plain)(targets, { prompt: source + written, seed: sampling.seed });
           return texts.map((text) => ({ text, finish: "stop" }));
@@ -79,7 +79,7 @@ export function fakeStoryteller(script: StoryScript & { onRead?: unknown } = {},
         graph: await ringGraph(),
         labeller: trustingLabeller(),
         openRealiser: script.isLarge
-          ? largeRealiser(model, readStoryPage())
+          ? largeRealiser(model)
           : decoderRealiser(model, new StoryTemplates(readPrompts("story")), 32),
         info: { base: "scripted", adapter: "story", verifier: null, license: null },
       };

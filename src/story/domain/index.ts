@@ -21,6 +21,7 @@ import {
   resolveDomain,
   shippedDomains,
 } from "./folders.js";
+import { LARGE_MODEL, readLargeLora } from "./large.js";
 import { readJson } from "../../models/store/files.js";
 import {
   findModel,
@@ -29,7 +30,7 @@ import {
   type ResolvedModel,
   resolveModel,
 } from "../../models/store/index.js";
-import { type FewShot, readFewShot, readStoryPage } from "../../core/prompts.js";
+import { type FewShot, readFewShot } from "../../core/prompts.js";
 import { StoryTemplates } from "../realise/prompts.js";
 import { ChosenModel, licenseOf, nameOf } from "../../models/chosen.js";
 import { LARGE_SMOLLM2 } from "../../models/store/presets.js";
@@ -51,11 +52,10 @@ interface Guest {
 
 /** An untrained model writes longer sentences than a domain's. */
 const FEW_SHOT_SENTENCE_TOKENS = 48;
-const LARGE_MODEL = `hf:${LARGE_SMOLLM2.repo}`;
 const DEFAULT_REALISER = "large";
 const RETRAIN = "Train the domain again.";
 
-/** Its examples are stories, so every other domain keeps its own realiser. */
+/** It learnt only stories, so every other domain keeps its own realiser. */
 const wantsLarge = (domain: ResolvedDomain, realiser: EngineOptions["realiser"] = DEFAULT_REALISER): boolean =>
   realiser === "large" && isDefaultDomain(domain);
 
@@ -82,7 +82,7 @@ export class StoredDomains implements Domains {
     const { labeller, openRealiser } = await this.models.of(domain.folder, () => this.load(domain));
     if (await this.isLarge(domain)) {
       const terms = allLicenses(LARGE_SMOLLM2.license, license);
-      const info = { base: LARGE_SMOLLM2.repo, adapter: null, verifier: null, license: terms };
+      const info = { base: LARGE_SMOLLM2.repo, adapter: (await readLargeLora()).name, verifier: null, license: terms };
       return { graph, labeller, openRealiser, info };
     }
     const guest = await this.guest(domain);
@@ -111,7 +111,7 @@ export class StoredDomains implements Domains {
     const writer = guest ? [guest.base.sha256, guest.lora?.sha256, guest.fewShot] : [];
     const own = digestOf([base?.fingerprint, files, templates, sentenceTokens, graph, ...writer]);
     if (guest || !isDefaultDomain(domain)) return own;
-    return `${own}+${(await this.isLarge(domain)) ? digestOf([LARGE_SMOLLM2.revision, readStoryPage()]) : "small"}`;
+    return `${own}+${(await this.isLarge(domain)) ? (await readLargeLora()).sha256 : "small"}`;
   }
 
   /** Checks the files that the options name, so that a mistake shows at the start. */
@@ -232,8 +232,8 @@ export class StoredDomains implements Domains {
       return { openRealiser: smallRealiser(writer, manifest.sentenceTokens), close: () => writer.close() };
     }
     if (await this.isLarge(domain)) {
-      const model = await this.start(await this.largeModel());
-      return { openRealiser: largeRealiser(model, readStoryPage()), close: () => model.close() };
+      const model = await this.start(await this.largeModel(), (await readLargeLora()).path);
+      return { openRealiser: largeRealiser(model), close: () => model.close() };
     }
     const tuned = (model: LanguageModel) =>
       decoderRealiser(model, new StoryTemplates(manifest.templates), manifest.sentenceTokens);

@@ -1,73 +1,66 @@
 import type { Candidate, LanguageModel } from "../../core/model.js";
-import type { StoryPage } from "../../core/prompts.js";
 import { holds, wordsOf } from "../concepts/words.js";
 import { targetOf } from "../reason/planner.js";
-import { asText } from "./prompts.js";
+import { PAGE } from "./page.js";
 import { type OpenRealiser, requireShortTopic, type Sampling } from "./realiser.js";
 
 /** A step of the network costs little more for four than for one. */
-const CANDIDATES = { free: 4, cued: 2 };
+const CANDIDATES = 4;
 const SENTENCE_TOKENS = 40;
-/** As in the examples. Earlier sentences join the opening, so that a long story does not end early. */
-const LINES = 4;
+const TEMPERATURE = 0.3;
+/** No target is forced on it, so any may be tried, and a rare one does no harm. */
+const REACH = { horizon: 1, shortlist: Infinity, discount: 0.6 };
+/** It learnt from no longer story, so a longer one is always this far from its end. */
+const MOST_LEFT = 20;
 /** In sentences. Old ones leave the prompt several at once, since what is left must then be read again. */
-const REMEMBERED = { most: 20, least: 10 };
-/** The log-probability of a step that no candidate holds. It would have to be forced, which harms the story. */
-const UNSEEN = -30;
+const REMEMBERED = { most: 24, least: 14 };
 
-const cueLine = (step: string, isLast: boolean): string =>
-  `\n[${isLast ? `ending${step && ": "}${step}` : step || "next"}]`;
-
-function examplesText({ examples }: StoryPage): string {
-  const texts = examples.map(({ story, steps }) => {
-    const lines = steps.map(([step, text], at) => `${cueLine(step, at === steps.length - 1)} ${text}`);
-    return `\n\nStory: ${story}${lines.join("")}`;
-  });
-  return texts.join("");
-}
+const cueFor = (left: number, step: string[] = []): string => PAGE.cue(Math.min(left, MOST_LEFT), step, true);
+const planFor = (left: number, steps: string[][]): string =>
+  steps.length > 0 ? PAGE.plan(Math.min(left, MOST_LEFT)) + steps.map(PAGE.step).join(PAGE.betweenSteps) : "";
 
 /**
- * A pretrained decoder that continues a page of examples. It was never trained to follow a plan, and makes less sense
- * when told one. So it offers sentences of its own, the walk's targets choose among them, and it is told a target only
- * when none of them will do.
+ * A decoder whose LoRA learnt sensible stories, with outlines and without. It makes less sense when it must follow one,
+ * even its own. So it offers sentences, the walk's targets choose among them, and it is told a target only when none of them will do.
  */
 export const largeRealiser =
-  (model: LanguageModel, page: StoryPage): OpenRealiser =>
-  async (topic, signal) => {
+  (model: LanguageModel): OpenRealiser =>
+  async (topic, signal, wanted = []) => {
     requireShortTopic((await model.inspect(topic)).tokens);
-    const reading = await model.read(page.instruction + examplesText(page), signal);
-    let earlier: string[] = [];
+    const reading = await model.read(PAGE.topic(topic), signal);
     let lines: string[] = [];
+    /** The concepts to include, so that it can lead up to them. */
+    let heading: string | undefined;
     let offered: Candidate[] | undefined;
 
-    const write = (step: string, left: number, sampling: Sampling): Promise<Candidate[]> => {
-      const opening = `\n\nStory: ${asText([topic, ...earlier].join(" "))}`;
-      const written =
-        opening + lines.map((text) => `${cueLine("", false)} ${text}`).join("") + cueLine(step, left === 1);
-      const candidates = step ? CANDIDATES.cued : CANDIDATES.free;
-      return reading.write(written, { maxTokens: SENTENCE_TOKENS, stop: ["\n"], candidates, sampling });
+    const write = (left: number, step: string[], sampling: Sampling): Promise<Candidate[]> => {
+      heading ??= planFor(
+        left,
+        wanted.map((concept) => [concept]),
+      );
+      const written = heading + lines.join("") + planFor(left, step.length > 0 ? [step] : []) + cueFor(left, step);
+      return reading.write(written, { maxTokens: SENTENCE_TOKENS, stop: ["\n"], candidates: CANDIDATES, sampling });
     };
 
     return {
-      horizon: 1,
-      async weigh(_chain, options, left, sampling) {
-        offered = await write("", left, sampling);
-        const words = offered.map(({ text }) => wordsOf(text));
+      reach: REACH,
+      temperature: TEMPERATURE,
+      async weigh(_chain, options, left, sampling, isSound) {
+        offered = await write(left, [], sampling);
+        const words = offered.filter(isSound).map(({ text }) => wordsOf(text));
         return options.map((step) => {
           const holding = words.filter((own) => step.every((concept) => holds(own, concept)));
-          return Math.max(UNSEEN, Math.log(holding.length / words.length));
+          return Math.log(holding.length / CANDIDATES);
         });
       },
       async candidates({ left, paths }, sampling) {
         const own = offered;
         offered = undefined;
-        return own ?? write(asText(paths.map(targetOf).join(" ")), left, sampling);
+        return own ?? write(left, paths.map(targetOf), sampling);
       },
       keep({ left }, sentence) {
-        lines.push(asText(sentence));
-        if (lines.length < LINES || left <= 2) return;
-        [earlier, lines] = [[...earlier, ...lines], []];
-        if (earlier.length > REMEMBERED.most) earlier = earlier.slice(-REMEMBERED.least);
+        lines.push(cueFor(left) + PAGE.sentence(sentence));
+        if (lines.length > REMEMBERED.most) lines = lines.slice(-REMEMBERED.least);
       },
       close: () => reading.close(),
     };

@@ -1,5 +1,6 @@
 import { GraphtellError } from "../../core/errors.js";
 import type { Candidate, LanguageModel, Usage, WriteOptions } from "../../core/model.js";
+import type { Reach } from "../reason/planner.js";
 import type { Cue, StoryTemplates } from "./prompts.js";
 import { Sketches } from "./sketches.js";
 
@@ -18,15 +19,23 @@ export type Sampling = NonNullable<WriteOptions["sampling"]>;
 /** Writes the sentences of one text. */
 export interface Realiser {
   /** The log-probability of each option as the step after `chain`, with `left` sentences to go. Not all can say. */
-  weigh?(chain: string[][], options: string[][], left: number, sampling: Sampling): Promise<number[]>;
-  /** How many sentences are planned at a time. Default: a paragraph. */
-  horizon?: number;
+  weigh?(
+    chain: string[][],
+    options: string[][],
+    left: number,
+    sampling: Sampling,
+    isSound: (candidate: Candidate) => boolean,
+  ): Promise<number[]>;
+  reach?: Reach;
+  /** Its own default. */
+  temperature?: number;
   candidates(cue: Cue, sampling: Sampling): Promise<Candidate[]>;
   keep(cue: Cue, sentence: string): void;
   close(): Promise<Usage>;
 }
 
-export type OpenRealiser = (topic: string, signal: AbortSignal) => Promise<Realiser>;
+/** `wanted` are the concepts to include. */
+export type OpenRealiser = (topic: string, signal: AbortSignal, wanted?: readonly string[]) => Promise<Realiser>;
 
 export function requireShortTopic(tokens: number): void {
   if (tokens <= MAX_TOPIC_TOKENS) return;
@@ -65,7 +74,10 @@ export const decoderRealiser =
       return write({ left, paths: [] }, sampling, SKETCHES, sketched);
     });
     return {
-      weigh: kind === "tuned" ? (...question) => sketches.weigh(...question) : undefined,
+      weigh:
+        kind === "tuned"
+          ? (chain, options, left, sampling) => sketches.weigh(chain, options, left, sampling)
+          : undefined,
       candidates: (cue, sampling) => write(cue, sampling, CANDIDATES[kind]),
       keep(cue, sentence) {
         history.push(templates.remembered(cue, sentence));

@@ -6,12 +6,21 @@ import { type Target, walk, type Walker } from "./walk.js";
 
 /** How many chains are kept at each step. */
 const CHAINS = 2;
-/** How many targets are tried after each. A realiser that has a say rules most of them out. */
-const SHORTLIST = { alone: 8, weighed: 32 };
-/** Words that fit any story are the likeliest, so a target's probability is divided by this power of its share. */
-const COMMONNESS_DISCOUNT = 0.2;
+/** How many targets are tried after each, where the realiser has no say. */
+const FEW_TARGETS = 8;
 /** The score of a step that the walk did not reach: below any that it would choose. */
 const UNREACHED = -10;
+
+/** How far and how boldly to plan, which depends on what a realiser can follow. */
+export interface Reach {
+  /** How many sentences are planned at a time, within a paragraph. */
+  horizon: number;
+  /** How many targets it is asked about. It rules most of them out. */
+  shortlist: number;
+  /** Words that fit any story are the likeliest, so a target's probability is divided by this power of its share. */
+  discount: number;
+}
+export const USUAL_REACH: Reach = { horizon: Infinity, shortlist: 32, discount: 0.2 };
 
 /** A sentence's targets, each at the end of its path. One that the walk did not reach has a path of no hops. */
 export type Step = ConceptPath[];
@@ -30,6 +39,7 @@ export interface Planning extends Walker {
   reserved: readonly string[];
   /** The realiser's log-probability of each option as the step after `chain`, if it can say. */
   weigh?(chain: string[][], options: string[][]): Promise<number[]>;
+  reach?: Reach;
   temperature: number;
   random: Random;
 }
@@ -66,15 +76,20 @@ async function extend({ soFar, steps, score }: Chain, given: readonly string[], 
   const ending = planning.ends && steps.length === planning.given.length - 1;
   const targets = await walk(planning, soFar, ending, planning.isAvoided);
   const free = targets.filter(({ concept }) => !planning.reserved.includes(concept));
+  const { shortlist, discount } = planning.reach ?? USUAL_REACH;
+  const fit = (target: Target) => fitOf(target, discount);
   const options =
     given.length > 0
       ? [givenOption(given, targets)]
-      : best(free, SHORTLIST[planning.weigh ? "weighed" : "alone"], fitOf).map(optionOf);
-  if (options.length === 0) return [{ soFar, steps: [...steps, []], score: score + UNREACHED }];
+      : best(free, planning.weigh ? shortlist : FEW_TARGETS, fit).map((target) => optionOf(target, discount));
+  const unplanned = [{ soFar, steps: [...steps, []], score: score + UNREACHED }];
+  if (options.length === 0) return unplanned;
 
   const concepts = options.map(({ step }) => step.map(targetOf));
   const chain = steps.map((step) => step.map(targetOf));
   const likelihoods = await planning.weigh?.(chain, concepts);
+  // A target that is forced on a realiser harms the story, so only a writer's is.
+  if (given.length === 0 && likelihoods?.every((likelihood) => likelihood === -Infinity)) return unplanned;
   return options.map(({ step, fit, commonness }, index) => {
     // The two models count alike.
     const agreed = likelihoods ? (fit + likelihoods[index]! - commonness) / 2 : fit;
@@ -93,13 +108,13 @@ interface Option {
   commonness: number;
 }
 
-const commonnessOf = ({ share }: Target): number => COMMONNESS_DISCOUNT * Math.log(share);
-export const fitOf = (target: Target): number => target.logProbability - commonnessOf(target);
+export const fitOf = ({ logProbability, share }: Target, discount = USUAL_REACH.discount): number =>
+  logProbability - discount * Math.log(share);
 
-const optionOf = (target: Target): Option => ({
+const optionOf = (target: Target, discount: number): Option => ({
   step: [target.path],
-  fit: fitOf(target),
-  commonness: commonnessOf(target),
+  fit: fitOf(target, discount),
+  commonness: discount * Math.log(target.share),
 });
 
 /** It is scored too, so that the chain which leads up to it wins. */

@@ -18,7 +18,7 @@ import type { SoFar } from "../so-far.js";
 /** A request's `plan`, `include` and `avoid`. A phrase stands for each of its concepts, and a word for all its forms. */
 export class Wishes {
   private readonly planned: Word[][];
-  private readonly included: string[];
+  readonly included: string[];
   private readonly avoided: Set<string>;
   /** By lemma. "Broken" is a form of "break" on its own, but not in "a broken leg". */
   private readonly typed: Map<string, string>;
@@ -68,6 +68,12 @@ export class Wishes {
       if (step.length < STORY_LIMITS.stepConcepts) step.push(concept);
     }
     return steps;
+  }
+
+  /** The step without those concepts to include that the text has come to by itself. */
+  stillWanted(graph: ConceptGraph, index: number, step: readonly string[], soFar: SoFar): string[] {
+    const wanted = [...this.plannedFor(graph, index), ...this.pending(soFar)];
+    return step.filter((concept) => wanted.includes(concept));
   }
 
   /** The concepts to include that neither the text nor this step has, as many as the step has room for. */

@@ -8,6 +8,8 @@ import { readPrompts } from "../../../src/core/prompts.js";
 import { StoryTemplates } from "../../../src/story/realise/prompts.js";
 import { splitTexts } from "../../../src/lab/training/story/corpus.js";
 import { labellerExample, pseudoLabels } from "../../../src/lab/training/story/labeller-examples.js";
+import { sentencesOf } from "../../../src/lab/training/story/foresight.js";
+import { pageExample } from "../../../src/lab/training/story/page-examples.js";
 import { realiserExamples } from "../../../src/lab/training/story/realiser-examples.js";
 import { ringGraph, trustingLabeller } from "../../support/storyteller.js";
 import { SAVED_AS, tempFile } from "../../support/temp-file.js";
@@ -128,4 +130,33 @@ describe("long texts", () => {
     const layout = { context: ({ text }) => text.split(" ") };
     expect(splitTexts([...Array(20).fill(short), overlong], [short, overlong], layout).setAside).toBe(2);
   });
+});
+
+describe("a page for the large realiser", () => {
+  const story = { source: "Ada walked her dog.", target: ["It swam a *river.", "A *storm hit the boat."] };
+  const pageIf = async (isDrawn) => {
+    const random = Object.assign(new Random("page"), { chance: isDrawn });
+    return pageExample(story, await ringGraph(), random).pieces;
+  };
+
+  test("learns the outline and the sentences, and is given the cues", async () => {
+    expect(await pageIf(() => false)).toEqual([
+      ...["Story: Ada walked her dog.\nPlan 2:", " river, storm\n"],
+      ...["2 river:", " It swam a river.\n", "1 storm:", " A storm hit the boat.\n"],
+    ]);
+  });
+
+  test("never learns a step that its sentence lacks", async () => {
+    const pieces = await pageIf((share) => share < 0.1);
+    expect(pieces[0]).toMatch(/Plan 2: park, \w+$/);
+    expect(pieces.filter((_, at) => at % 2 === 1).join("")).toBe("\n It swam a river.\n A storm hit the boat.\n");
+  });
+});
+
+test("the foresight is shown each sentence's new concepts after the text before it", () => {
+  const layout = { context: ({ text }) => text, tokensOf: (concept) => concept };
+  expect(sentencesOf({ source: "Ada had a dog.", target: ["The dog was sick.", "A vet cured it."] }, layout)).toEqual([
+    { context: "Ada had a dog.", ending: false, concepts: ["sick"] },
+    { context: "Ada had a dog. The dog was sick.", ending: true, concepts: ["vet", "cure"] },
+  ]);
 });

@@ -78,5 +78,5 @@ async function pathsFor(
 
   const targets = await walk({ graph, labeller, signal }, soFar, ending);
   const held = targets.filter(({ concept }) => holds(words, concept));
-  return best(held.length > 0 ? held : targets, 1, fitOf).map(({ path }) => path);
+  return best(held.length > 0 ? held : targets, 1, (target) => fitOf(target)).map(({ path }) => path);
 }
