@@ -128,6 +128,17 @@ describe("the large realiser", () => {
     expect([text, plan, pages.length]).toEqual(["Time passed.", [[]], 1]);
   });
 
+  test("lets the walk choose between sentences only if they are about as likely", async () => {
+    const textIf = async (logProbability) => {
+      const free = () => [
+        { text: "It swam a river.", logProbability: -1 },
+        { text: "It found a park.", logProbability },
+      ];
+      return (await told({ sentences: 1, temperature: 0 }, free)).text;
+    };
+    expect([await textIf(-1.001), await textIf(-1.3)]).toEqual(["It found a park.", "It swam a river."]);
+  });
+
   test("takes no target from a sentence that has a fault", async () => {
     const { text, pages } = await told({ sentences: 1, avoid: ["cat"] }, () => ["A cat swam a river.", "Time passed."]);
     expect([text, pages.length]).toEqual(["Time passed.", 1]);

@@ -15,12 +15,20 @@ afterAll(() => Promise.all([storyteller.close(), labeller.close()]));
 const neighbour = (concept) => ({ concept, hop: 1, pull: 1, latestPull: 1, share: 0.01 });
 const baking = { text: "Maya wanted to bake a cake.", ending: false };
 
-test("the labeller labels concepts past its first window, and prefers the one that the graph pulls harder", async () => {
+test("the labeller labels concepts past its first window", async () => {
   const fillers = Array.from({ length: 600 }, () => neighbour("table"));
-  const faint = { ...neighbour("oven"), pull: 0.1, latestPull: 0.1 };
-  const labels = await labeller.label(baking, [...fillers, neighbour("oven"), faint], signal);
+  const labels = await labeller.label(baking, [...fillers, neighbour("oven"), neighbour("bait")], signal);
   expect(labels).toHaveLength(602);
   expect(labels[600].target).toBeGreaterThan(labels[601].target);
+});
+
+test("a labeller with no foresight prefers the concept that the graph pulls harder", async () => {
+  const { paths } = await resolveDomain("product");
+  const own = await openLabeller({ weights: paths.labeller, tokenizer: paths.tokenizer });
+  onTestFinished(() => own.close());
+  const faint = { ...neighbour("light"), pull: 0.1, latestPull: 0.1 };
+  const labels = await own.label({ text: "Walnut Desk Lamp", ending: false }, [neighbour("light"), faint], signal);
+  expect(labels[0].target).toBeGreaterThan(labels[1].target);
 });
 
 test.each(["story", "product"])(

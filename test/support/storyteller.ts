@@ -58,7 +58,7 @@ function scriptedRealiser({ candidates, sketches = () => ["Time passed."] }: Sto
           const cue = (/\[\d(?:: )?([^\]]+)?\]$/.exec(written) ?? /\n\d+ ?([^!:]+)?!?:$/.exec(written))[1];
           const targets = cue?.split(", ").map((target) => target.split(" ")[0]) ?? [];
           const texts = (candidates ?? plain)(targets, { prompt: source + written, seed: sampling.seed });
-          return texts.map((text) => ({ text, finish: "stop" }));
+          return texts.map((text) => ({ finish: "stop", ...(typeof text === "string" ? { text } : text) }));
         },
         close: async () => ({ promptTokens: Math.ceil(source.length / 4), generatedTokens }),
       };

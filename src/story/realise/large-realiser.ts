@@ -8,6 +8,8 @@ import { type OpenRealiser, requireShortTopic, type Sampling } from "./realiser.
 const CANDIDATES = 4;
 const SENTENCE_TOKENS = 40;
 const TEMPERATURE = 0.3;
+/** In mean log-probability. Its likeliest sentences make most sense, so the walk decides only between near equals. */
+const NEARLY_AS_LIKELY = 0.05;
 /** No target is forced on it, so any may be tried, and a rare one does no harm. */
 const REACH = { horizon: 1, shortlist: Infinity, discount: 0.6 };
 /** It learnt from no longer story, so a longer one is always this far from its end. */
@@ -45,9 +47,14 @@ export const largeRealiser =
     return {
       reach: REACH,
       temperature: TEMPERATURE,
+      missesOnlyWishes: true,
       async weigh(_chain, options, left, sampling, isSound) {
         offered = await write(left, [], sampling);
-        const words = offered.filter(isSound).map(({ text }) => wordsOf(text));
+        const sound = offered.filter(isSound);
+        const floor = Math.max(...sound.map(({ logProbability = 0 }) => logProbability)) - NEARLY_AS_LIKELY;
+        const words = sound
+          .filter(({ logProbability = 0 }) => logProbability >= floor)
+          .map(({ text }) => wordsOf(text));
         return options.map((step) => {
           const holding = words.filter((own) => step.every((concept) => holds(own, concept)));
           return Math.log(holding.length / CANDIDATES);

@@ -27,6 +27,8 @@ export interface Realiser {
     isSound: (candidate: Candidate) => boolean,
   ): Promise<number[]>;
   reach?: Reach;
+  /** The planner gives it no target that it lacks, so one that it misses is the writer's, and worth every round. */
+  missesOnlyWishes?: boolean;
   /** Its own default. */
   temperature?: number;
   candidates(cue: Cue, sampling: Sampling): Promise<Candidate[]>;

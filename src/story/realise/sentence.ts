@@ -46,7 +46,8 @@ export async function writeSentence(
       if (text !== "" && fault !== "obscene") drafts.push({ text, words, fault, missed, logProbability });
     }
     const [first] = drafts.sort(byMerit);
-    const isWorthRetrying = (concept: string) => round < ROUNDS.target || wishes.includes(concept);
+    const isWorthRetrying = (concept: string) =>
+      round < ROUNDS.target || realiser.missesOnlyWishes || wishes.includes(concept);
     if (first && !first.fault && !first.missed.some(isWorthRetrying)) break;
   }
   if (drafts[0]) return drafts[0];
