@@ -110,7 +110,7 @@ class Foresight(nn.Module):
             # Each concept is its own yes or no, so that its log-odds need no other's.
             loss = functional.softplus(logits).sum() - logits[torch.tensor(held).view(-1, 2).long().unbind(1)].sum()
             optimiser.zero_grad()
-            (loss / len(batch)).backward()  # type: ignore[no-untyped-call]
+            (loss / len(batch)).backward()
             optimiser.step()
             schedule.step()
         self.eval()

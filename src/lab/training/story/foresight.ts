@@ -33,7 +33,10 @@ export async function writeSentences(
     .finally(() => progress.stop());
 }
 
-export function sentencesOf({ source, target }: Story, layout: Layout) {
+export function sentencesOf(
+  { source, target }: Story,
+  layout: Layout,
+): { context: number[]; ending: boolean; concepts: number[][] }[] {
   let soFar = SoFar.of(source);
   return target.map((sentence, index) => {
     const [words, context] = [wordsOf(sentence), soFar.context(index === target.length - 1)];
