@@ -1,5 +1,8 @@
+/** A map, or a weak one. */
+type Known<Key, Value> = Pick<Map<Key, Value>, "has" | "get"> & { set(key: Key, value: Value): unknown };
+
 /** The map's value for the key, which is computed and kept if there is none. */
-export function remember<Key, Value>(known: Map<Key, Value>, key: Key, compute: () => Value): Value {
+export function remember<Key, Value>(known: Known<Key, Value>, key: Key, compute: () => Value): Value {
   if (!known.has(key)) known.set(key, compute());
   return known.get(key) as Value;
 }

@@ -61,6 +61,11 @@ export class SoFar {
     return this.stems.has(stemOf(concept));
   }
 
+  /** The concepts of these words that it has not mentioned. */
+  newIn(words: readonly Word[]): string[] {
+    return conceptsIn(words).filter((concept) => !this.mentions(concept));
+  }
+
   context(ending: boolean): StoryContext {
     return {
       text: inView(this.all)

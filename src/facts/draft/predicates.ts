@@ -1,6 +1,6 @@
 import { groupBy } from "../../core/group-by.js";
 import { wordSet } from "../../core/language/word-set.js";
-import { memoised } from "../../core/remember.js";
+import { memoised, remember } from "../../core/remember.js";
 import { pastOf, presentBase } from "../wording/inflect.js";
 import { isComparative, isAdverb, isFunctionWord, isLink, isParticiple } from "../wording/words.js";
 import { formOf } from "../phrases/forms.js";
@@ -24,8 +24,7 @@ const sharedVerbs = new WeakMap<Clause, string | undefined>();
 
 /** The verb that a clause can share with others, if any. Under "is", a state such as "red" and a phrase such as "made of oak" differ. */
 export function sharedVerb(clause: Clause): string | undefined {
-  if (!sharedVerbs.has(clause)) sharedVerbs.set(clause, verbToShare(clause));
-  return sharedVerbs.get(clause);
+  return remember(sharedVerbs, clause, () => verbToShare(clause));
 }
 
 function verbToShare({ words, shape, isCompound, values }: Clause): string | undefined {

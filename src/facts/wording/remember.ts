@@ -1,4 +1,4 @@
-import { memoised } from "../../core/remember.js";
+import { memoised, remember } from "../../core/remember.js";
 
 /** No longer text is a word, and so none is kept. */
 const WORDS = { most: 20_000, longest: 80 };
@@ -9,8 +9,5 @@ export const byWord = <Answer>(work: (word: string) => Answer): ((word: string) 
 /** Works out the answer once for each predicate, whose words are one array for all its triples. */
 export function byPredicate<Answer>(work: (words: readonly string[]) => Answer): (words: readonly string[]) => Answer {
   const known = new WeakMap<readonly string[], Answer>();
-  return (words) => {
-    if (!known.has(words)) known.set(words, work(words));
-    return known.get(words) as Answer;
-  };
+  return (words) => remember(known, words, () => work(words));
 }

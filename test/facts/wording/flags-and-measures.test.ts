@@ -1,13 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { readings } from "./support.js";
+import { cellsOf, readings } from "./support.js";
 
 const reads = (rows: string) =>
-  test.each(
-    rows
-      .trim()
-      .split("\n")
-      .map((row) => row.split("|").map((cell) => cell.trim())),
-  )("%s | %s", (predicate, object, reading) => expect(readings([["Ash", predicate, object]])).toEqual([reading]));
+  test.each(cellsOf(rows))("%s | %s", (predicate, object, reading) =>
+    expect(readings([["Ash", predicate, object]])).toEqual([reading]),
+  );
 
 describe("a noun before a participle is its means, its doer, or what it is done to", () =>
   reads(`

@@ -1,13 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { readings } from "./support.js";
+import { cellsOf, readings } from "./support.js";
 
 const reads = (rows: string) =>
-  test.each(
-    rows
-      .trim()
-      .split("\n")
-      .map((row) => row.split("|").map((cell) => cell.trim())),
-  )("%s | %s | %s", (subject, predicate, object, reading) =>
+  test.each(cellsOf(rows))("%s | %s | %s", (subject, predicate, object, reading) =>
     expect(readings([[subject, predicate, object]])).toEqual([reading]),
   );
 

@@ -11,3 +11,10 @@ export const qualified = (subject, predicate, object, qualifiers: Record<string,
   ...{ subject, predicate, object },
   qualifiers: Object.entries(qualifiers).map(([predicate, object]) => ({ predicate, object })),
 });
+
+/** A table with a row to a line, and "|" between its cells. */
+export const cellsOf = (rows: string) =>
+  rows
+    .trim()
+    .split("\n")
+    .map((row) => row.split("|").map((cell) => cell.trim()));

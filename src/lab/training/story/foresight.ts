@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Story } from "../../../core/story.js";
 import type { Layout } from "../../../models/onnx/layout.js";
-import { conceptsIn, wordsOf } from "../../../story/concepts/words.js";
+import { wordsOf } from "../../../story/concepts/words.js";
 import { SoFar } from "../../../story/so-far.js";
 import type { BuildOptions } from "../example-files.js";
 
@@ -40,7 +40,7 @@ export function sentencesOf(
   let soFar = SoFar.of(source);
   return target.map((sentence, index) => {
     const [words, context] = [wordsOf(sentence), soFar.context(index === target.length - 1)];
-    const concepts = conceptsIn(words).filter((concept) => !soFar.mentions(concept));
+    const concepts = soFar.newIn(words);
     soFar = soFar.with(sentence, words);
     return {
       context: layout.context(context),

@@ -2,7 +2,7 @@ import type { LabellerScores } from "../../../core/domain.js";
 import type { Labeller } from "../../../core/labeller.js";
 import { Random } from "../../../core/random.js";
 import type { Story } from "../../../core/story.js";
-import { conceptsIn, wordsOf } from "../../../story/concepts/words.js";
+import { wordsOf } from "../../../story/concepts/words.js";
 import { randomLabeller, walk, type Walker } from "../../../story/reason/walk.js";
 import { SoFar } from "../../../story/so-far.js";
 import { spread } from "../../corpora/spread.js";
@@ -51,7 +51,7 @@ async function countGuesses(
   for (const { source, target } of stories) {
     let soFar = SoFar.of(source);
     for (const [index, sentence] of target.entries()) {
-      const wanted = conceptsIn(wordsOf(sentence)).filter((concept) => !soFar.mentions(concept));
+      const wanted = soFar.newIn(wordsOf(sentence));
       const guessed = (await walk(walker, soFar, index === target.length - 1)).slice(0, GUESSES);
       counts.right += guessed.filter(({ concept }) => wanted.includes(concept)).length;
       counts.guessed += guessed.length;

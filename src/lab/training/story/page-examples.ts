@@ -1,7 +1,7 @@
 import type { Random } from "../../../core/random.js";
 import type { Story } from "../../../core/story.js";
 import type { ConceptGraph } from "../../../story/concepts/concept-graph.js";
-import { conceptsIn, wordsOf } from "../../../story/concepts/words.js";
+import { wordsOf } from "../../../story/concepts/words.js";
 import { paragraphsOf } from "../../../story/paragraphs.js";
 import { PAGE } from "../../../story/realise/page.js";
 import { best, expand, startsOf } from "../../../story/reason/frontier.js";
@@ -69,7 +69,7 @@ function stepFor(
   random: Random,
 ): Step {
   const words = wordsOf(sentence);
-  const fresh = conceptsIn(words).filter((concept) => !soFar.mentions(concept));
+  const fresh = soFar.newIn(words);
   const near = expand(graph, startsOf(graph, soFar.concepts()), (concept) => soFar.mentions(concept));
   const byPull = best(near, Infinity, ({ pull }) => pull).map(({ concept }) => concept);
   const step = (concepts: (string | undefined)[], how: Partial<Step> = {}): Step => ({
