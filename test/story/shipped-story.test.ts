@@ -22,12 +22,15 @@ test("the labeller labels concepts past its first window", async () => {
   expect(labels[600].target).toBeGreaterThan(labels[601].target);
 });
 
-test("a labeller with no foresight prefers the concept that the graph pulls harder", async () => {
-  const { paths } = await resolveDomain("product");
+test.each([
+  ["story", baking.text, "oven"],
+  ["product", "Walnut Desk Lamp", "light"],
+])("%s's labeller prefers the concept that the graph pulls harder", async (name, text, concept) => {
+  const { paths } = await resolveDomain(name);
   const own = await openLabeller({ weights: paths.labeller, tokenizer: paths.tokenizer });
   onTestFinished(() => own.close());
-  const faint = { ...neighbour("light"), pull: 0.1, latestPull: 0.1 };
-  const labels = await own.label({ text: "Walnut Desk Lamp", ending: false }, [neighbour("light"), faint], signal);
+  const faint = { ...neighbour(concept), pull: 0.1, latestPull: 0.1 };
+  const labels = await own.label({ text, ending: false }, [neighbour(concept), faint], signal);
   expect(labels[0].target).toBeGreaterThan(labels[1].target);
 });
 

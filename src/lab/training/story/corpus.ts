@@ -84,15 +84,21 @@ export class Corpus {
     return new Corpus(texts, entries, { pmi: await conceptGraph(entries), conceptnet }, folds);
   }
 
-  /** Without end. `onConceptNet` is the share to walk on that graph, if there is one. */
-  *lessons(split: "train" | "dev", onConceptNet: number, random: Random): Generator<Lesson, never> {
+  /** Without end. `onConceptNet` is the share to walk on that graph, if there is one. `only` picks texts by their places. */
+  *lessons(
+    split: "train" | "dev",
+    onConceptNet: number,
+    random: Random,
+    only: (index: number) => boolean = () => true,
+  ): Generator<Lesson, never> {
     const { pmi, conceptnet } = this.graphs;
-    const stories = random.cycle([...this.texts[split].entries()]);
+    const texts = [...this.texts[split].entries()].filter(([index]) => only(index));
+    const stories = random.cycle(texts);
     for (let given = 0; ; given++) {
       const [index, story] = stories.next().value;
       const own = split === "train" ? this.folds[index % FOLDS]! : pmi;
       const graph = conceptnet && random.chance(onConceptNet) ? conceptnet : own;
-      yield { story, graph, turn: index + Math.floor(given / this.texts[split].length) };
+      yield { story, graph, turn: index + Math.floor(given / texts.length) };
     }
   }
 }

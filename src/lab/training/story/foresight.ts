@@ -1,36 +1,22 @@
-import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import type { Story } from "../../../core/story.js";
 import type { Layout } from "../../../models/onnx/layout.js";
 import { wordsOf } from "../../../story/concepts/words.js";
 import { SoFar } from "../../../story/so-far.js";
 import type { BuildOptions } from "../example-files.js";
+import { writeRows } from "./example-files.js";
 
-/** Fewer would be learnt by heart, and the rest of the labeller would then trust it too far. */
+/** Fewer would be learnt by heart. */
 export const FORESIGHT_TEXTS = 10_000;
 
+/** These are kept for the BERT. On texts that the foresight has met, it would learn to trust that too far. */
+export const isUnforeseen = (index: number): boolean => index % 15 === 0;
+
 /** Every sentence's context and new concepts, for `trainer/foresight.py`. */
-export async function writeSentences(
-  folder: string,
-  texts: readonly Story[],
-  layout: Layout,
-  { signal, startProgress }: BuildOptions,
-): Promise<void> {
-  const progress = startProgress("Listing each sentence's concepts", texts.length);
-  async function* lines() {
-    for (const [done, story] of texts.entries()) {
-      yield sentencesOf(story, layout)
-        .map((row) => `${JSON.stringify(row)}\n`)
-        .join("");
-      progress.update(done + 1);
-      await setImmediate(undefined, { signal });
-    }
-  }
-  await mkdir(folder, { recursive: true });
-  await writeFile(join(folder, "sentences.jsonl"), lines())
-    .catch((error: unknown) => Promise.reject(signal.aborted ? signal.reason : error))
-    .finally(() => progress.stop());
+export function writeSentences(folder: string, all: readonly Story[], layout: Layout, options: BuildOptions): Promise<void> {
+  const texts = all.filter((_, index) => !isUnforeseen(index));
+  const task = { label: "Listing each sentence's concepts", steps: texts.length };
+  return writeRows(join(folder, "sentences.jsonl"), task, (step) => sentencesOf(texts[step] as Story, layout), options);
 }
 
 export function sentencesOf(

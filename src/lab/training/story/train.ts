@@ -24,7 +24,7 @@ import { createRun, findRun, fixedNumber, resumeRun, runFolder, type RunRecord }
 import { runTrainer, type TrainerOptions } from "../trainer-process.js";
 import { Corpus, splitTexts } from "./corpus.js";
 import { type ExamplePlan, writeExamples } from "./example-files.js";
-import { FORESIGHT_TEXTS, writeSentences } from "./foresight.js";
+import { FORESIGHT_TEXTS, isUnforeseen, writeSentences } from "./foresight.js";
 import { labellerExample } from "./labeller-examples.js";
 import { measureLabeller } from "./measure-labeller.js";
 import { LABELLER_WEIGHTS, packageDomain, RUN } from "./package-domain.js";
@@ -142,15 +142,16 @@ export async function trainDomain(
 
   const weights = join(run, RUN.labeller, LABELLER_WEIGHTS);
   if (!existsSync(weights)) {
-    // A run that began without a foresight goes on without one.
-    if (texts.train.length >= FORESIGHT_TEXTS && !existsSync(join(run, RUN.labeller, "train.jsonl"))) {
-      await writeSentences(join(run, RUN.labeller), texts.train, layout, options);
-    }
+    // A BERT that gets through the whole corpus needs none, and a run that began without one goes on without one.
+    const foresees =
+      texts.train.length >= FORESIGHT_TEXTS && !epochs && !existsSync(join(run, RUN.labeller, "train.jsonl"));
+    if (foresees) await writeSentences(join(run, RUN.labeller), texts.train, layout, options);
     const inTime = Math.min(Math.ceil(LABELLER_TEXTS_A_MINUTE * labellerMinutes), LABELLER_PASSES * texts.train.length);
     await build({
       pupil: RUN.labeller,
       lessons: epochs ? texts.train.flatMap(({ target }) => target).length : inTime,
       onConceptNet: 0.25,
+      only: foresees ? isUnforeseen : undefined,
       examplesOf: (lesson, random) => [labellerExample(lesson, layout, random) ?? []].flat(),
     });
     const flags = epochs ? { epochs, ...THOROUGH_FLAGS } : LABELLER_FLAGS;
