@@ -1,9 +1,12 @@
 import { isPredicateCode, predicateWords } from "../../core/language/labels.js";
 import { termsWithWords, termWithId } from "../../core/language/lexicon.js";
 import { mayHoldBothWays } from "../../core/language/symmetry.js";
+import { remember } from "../../core/remember.js";
 import type { Frame, Triple } from "../../core/schemas.js";
 import { fits } from "./fits.js";
 import { grammarFrame } from "./grammar.js";
+import { withS } from "./inflect.js";
+import type { Lean } from "./lean.js";
 import { isUnique } from "./nouns.js";
 import { localName, phraseOf, type Phrase } from "./phrase.js";
 import type { Kind } from "./values.js";
@@ -18,7 +21,7 @@ export interface Meaning extends Phrase {
   /** It is an id that no vocabulary here has. */
   opaque: boolean;
   symmetric: boolean;
-  frameFor(kind: Kind): Choice;
+  frameFor(kind: Kind, lean?: Lean): Choice;
 }
 
 const INFOBOX = /^dbp:|\/\/dbpedia\.org\/property\//;
@@ -61,19 +64,23 @@ export function meaningOf({ predicate, predicateId }: Pick<Triple, "predicate" |
     );
   const own = isRelabelled ? undefined : identified;
   const terms = own ? [own] : termsWithWords(words);
-  const choices = new Map<Kind, Choice>();
-  const choose = (kind: Kind): Choice => {
+  const choices = new Map<string, Choice>();
+  const choose = (kind: Kind, lean?: Lean): Choice => {
+    const leaning: Phrase =
+      lean === "plural verb"
+        ? { ...phrase, words: phrase.words.with(0, withS(phrase.words[0] ?? "")), lean: "verb" }
+        : { ...phrase, lean };
     const term = terms.find((candidate) => fits(candidate, kind, candidate === own));
     return term
       ? { frame: kind === "several" ? term.frame : definite(term.frame), source: "vocabulary", doubtful: false }
-      : { ...grammarFrame(phrase, kind), source: "grammar" };
+      : { ...grammarFrame(leaning, kind), source: "grammar" };
   };
   const meaning: Meaning = {
     ...phrase,
     label: label ?? predicateWords(predicate),
     opaque: isCode && !identified,
     symmetric: [identified ?? [], terms].flat().some((term) => term.symmetric) || mayHoldBothWays(words),
-    frameFor: (kind) => choices.get(kind) ?? (choices.set(kind, choose(kind)).get(kind) as Choice),
+    frameFor: (kind, lean) => remember(choices, `${kind} ${lean}`, () => choose(kind, lean)),
   };
   meanings.set(
     predicate,

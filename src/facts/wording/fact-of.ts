@@ -5,6 +5,7 @@ import type { Facts, Triple, TripleInput } from "../../core/schemas.js";
 import { asTriple, isBlank } from "../../core/triple-input.js";
 import type { FramedFact } from "../fact.js";
 import { meaningOf, type Choice } from "./choose.js";
+import { leanOf, type Shape } from "./lean.js";
 import { qualified } from "./qualifiers.js";
 import { refitted } from "./refit.js";
 import { settle } from "./settle.js";
@@ -21,6 +22,7 @@ export interface Setting {
   isNamed?: boolean;
   /** A glossary's frame. `{0}` stands for the first qualifier. */
   entry?: string;
+  shape?: Shape;
 }
 
 const valueOf = (value: string, naming: Naming): string =>
@@ -50,11 +52,12 @@ function inDbpedia(given: string): Pick<Triple, "predicate" | "predicateId"> | u
 export function worded(
   triple: Triple,
   given: Kind,
-  { naming, isNamed, entry }: Setting,
+  { naming, isNamed, entry, shape }: Setting,
 ): { fact: FramedFact; choice: Choice } {
   const meaning = meaningOf((naming === "wiki" && !triple.predicateId && inDbpedia(triple.predicate)) || triple);
+  const lean = isThing(given) ? leanOf(meaning, triple.subject, triple.object, shape) : undefined;
   const choice: Choice =
-    entry === undefined ? meaning.frameFor(given) : { frame: entry, source: "glossary", doubtful: false };
+    entry === undefined ? meaning.frameFor(given, lean) : { frame: entry, source: "glossary", doubtful: false };
   const kind = choice.frame.includes("{object}") ? given : "flag";
   const tell = (value: string, as: Kind, words: readonly string[]): string =>
     naming === "verbatim" ? value : toldValue(value, as, words);
@@ -68,7 +71,7 @@ export function worded(
       frame = stillHolding(frame, triple.subject, object);
     const isName = isNamed && isThing(kind);
     const told = { frame, value: isName ? object : tell(object, kind, meaning.words) };
-    const best = entry === undefined ? refitted(told, kind, meaning.words) : told;
+    const best = entry === undefined ? refitted(told, kind, meaning.words, lean) : told;
     const mayChange = best.value === told.value || !(isName || naming === "verbatim");
     const chosen = mayChange ? best : told;
     ({ frame, value: object } = settle(chosen.frame, "{object}", chosen.value, kind));

@@ -10,7 +10,7 @@ import { ownedVerbFrame, verblessFrame } from "./noun-led.js";
 import { type Guess, nounFrame, role, sure } from "./nouns.js";
 import { type Phrase } from "./phrase.js";
 import { respelt } from "./spelling.js";
-import { auxiliaryFor } from "./tense.js";
+import { auxiliaryFor, isLasting } from "./tense.js";
 import { isDated, isNumeric, isThing, type Kind } from "./values.js";
 import { denied, happensBySelf, inTense, isDoneBySubject, isImperative, isModal, notYet } from "./verbs.js";
 import {
@@ -56,7 +56,7 @@ export function grammarFrame(phrase: Phrase, kind: Kind): Guess {
     isNumeric(kind) && /.(?:minimum|maximum)$/.test(join(given)) && !given.some(isLink) && !presentBase(given[0] ?? "");
   const words = isBound ? [...given.slice(-1), ...given.slice(0, -1)] : given;
   const hasUnit = Boolean(measure) || kind === "amount";
-  const { frame, doubtful } = clauseFrame({ words, style: phrase.style, kind, hasUnit });
+  const { frame, doubtful } = clauseFrame({ ...phrase, words, kind, hasUnit });
   return { frame: frame.replace("{object}", () => measure?.slot ?? "{object}"), doubtful };
 }
 
@@ -64,7 +64,13 @@ export function grammarFrame(phrase: Phrase, kind: Kind): Guess {
 const countsHours = (words: readonly string[]): boolean =>
   /^(?:pack|person|man|patient|bed|degree) (?:days|months|years)$/.test(join(words)) ||
   /^(?:flight|labou?r|contact|credit|volunteer|overtime) (?:hours|miles)$/.test(join(words)) ||
-  (/^\S+ (?:hours|miles)$/.test(join(words)) && nounIs(words[0] ?? "", "artifact"));
+  (/^\S+ (?:hours|miles)$/.test(join(words)) && (nounIs(words[0] ?? "", "artifact") || isAllotted(words[0] ?? "")));
+
+/** `funded hours` are given to the subject, which does not fund them. */
+const isAllotted = (word: string): boolean => {
+  const base = isParticiple(word) && !ATTRIBUTIVE.has(word) && pastOf(word)?.base;
+  return base ? isLasting(base) && !isDoneBySubject(base) && !happensBySelf(base) : false;
+};
 
 /** A lease can be 2 days, but an office, a GPU or "free" cannot. */
 const hasNoDuration = (word: string): boolean =>

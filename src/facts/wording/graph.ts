@@ -7,6 +7,7 @@ import { meaningOf, type Choice } from "./choose.js";
 import { Table, type Cell } from "./columns.js";
 import { kindOfTriple, named, worded, wordsOf, type Naming } from "./fact-of.js";
 import { Glossary } from "./glossary.js";
+import { shapeOf } from "./lean.js";
 import type { Kind } from "./values.js";
 
 export const nameIt = (): string =>
@@ -57,6 +58,8 @@ export function wordGraph({ triples, names = "auto", glossary: entries = {} }: F
       ...glossary.keys,
     ],
   );
+  const columns = new Map(kept.map(({ triple }) => [triple.predicate, triple]));
+  const shape = shapeOf([...columns.values()].map((triple) => [meaningOf(triple), kindOfTriple(triple, naming)]));
 
   const tellers = new Map<Cell, Row>();
   const borrowers = new Set<Row>();
@@ -67,7 +70,7 @@ export function wordGraph({ triples, names = "auto", glossary: entries = {} }: F
     const { entry, cells = [] } = found ? table.resolve(found.key, found.entry, triple) : {};
     const qualifiers = [...(triple.qualifiers ?? []), ...cells.map(({ first }) => first)];
     const whole = cells.length > 0 ? { ...triple, qualifiers } : triple;
-    const { fact, choice } = worded(whole, kind, { naming, entry, isNamed: subjects.has(triple.object.trim()) });
+    const { fact, choice } = worded(whole, kind, { naming, entry, shape, isNamed: subjects.has(triple.object.trim()) });
     const row: Row = { triple, inputIndex, kind, fact, choice };
     if (found) [row.entryKey, row.choice] = [found.key, { frame: found.entry, source: "glossary", doubtful: false }];
     if (cells.length > 0) borrowers.add(row);

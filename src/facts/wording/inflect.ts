@@ -24,12 +24,15 @@ const STRONG = `arise arose arisen|bear bore born|beat beat beaten|become became
   .map((row) => row.trim().split(/\s+/))
   .map(([base = "", past = "", participle = past]) => ({ base, past, participle }));
 
-const PREFIX = /^(?:co|re|un|de|pre|up|down|out|over|under|mis|sub|cross|auto)-?(?=.{3})/;
+const PREFIX = /^(?:co|re|under|un|de|pre|up|down|out|over|mis|sub|cross|auto)-?(?=.{3})/;
 /** Verbs that WordNet lacks, and the endings that make new ones. */
 const NEW_VERB =
   /^(?:mentor|email|upload|download|onboard|remix|deprecate|obsolete|reference|source|curate|triage|showcase|simulcast|.{3,}(?:ate|i[sz]e|ify))$/;
 
+export const isMostlyVerb = (base: string): boolean => weightAs("verb", base) > weightAs("noun", base);
+
 const isVerb = (word: string): boolean =>
+  isMostlyVerb(/^self-(.+)/.exec(word)?.[1] ?? "") ||
   weightAs("verb", word) > 0 ||
   (weightAs("noun", word) === 0 && weightAs("verb", word.replace(PREFIX, "")) > 0) ||
   (NEW_VERB.test(word) && (weightAs("noun", word) === 0 || !/(?:ate|i[sz]e)$/.test(word)));
@@ -54,11 +57,16 @@ export interface Past {
 
 export const pastOf = byWord((word: string): Past | undefined => {
   const bare = word.replace(
-    /^\w+-|^(?:re|un|under(?=paid|bid)|out|over|mis|co|ghost|hand|type)(?=spent|drew|took|shot|sent|fought|built|sold|made|written|wrote|won|run|ran|paid|held|grown|grew|bought|drawn|taken|bid$|(?<=type)set$)/,
+    /^\w+-|^(?:re|pre(?!sent)|un|under(?=paid|bid)|out|over|mis|co|ghost|hand|type)(?=spent|drew|took|shot|sent|fought|built|sold|made|written|wrote|won|run|ran|paid|held|grown|grew|bought|drawn|taken|bid$|(?<=type)set$)/,
     "",
   );
   const strong = STRONG.find(({ past, participle }) => bare === past || bare === participle);
   if (strong) return { base: strong.base, active: bare === strong.past, passive: bare === strong.participle };
+  const isOwnWord = (["noun", "verb", "adj"] as const).some((part) => weightAs(part, bare) > 0);
+  const rare = !isOwnWord && !/(?:ed|ing|s)$/.test(bare) && irregularBase("verb", bare);
+  // The ending tells "forsook" from "forsaken".
+  if (rare && rare !== "be")
+    return { base: rare, active: !/[erw]n$/.test(bare), passive: !/(?:ew|ook|an[gk]?|[ao][dkmrtv]e)$/.test(bare) };
   if (
     !/..ed$/.test(bare) ||
     weightAs("verb", bare) > 0 ||

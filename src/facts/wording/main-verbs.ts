@@ -1,10 +1,10 @@
 import { wordSet } from "../../core/language/word-set.js";
 import { withArticles } from "./articles.js";
 import { ATTRIBUTIVE, type Clause, complement } from "./clause.js";
-import { nounIs, weightAs } from "./dictionary.js";
+import { intransitivity, nounIs, weightAs } from "./dictionary.js";
 import { isGerund, type Past, pastOf, presentBase, singularOf, withS } from "./inflect.js";
 import { type Guess, sure, unsure } from "./nouns.js";
-import { auxiliaryFor } from "./tense.js";
+import { auxiliaryFor, isEvent } from "./tense.js";
 import { isDated, isNumeric, isThing } from "./values.js";
 import { finiteVerbAt, happensBySelf, isActiveBefore, isDoneBySubject } from "./verbs.js";
 import {
@@ -34,6 +34,8 @@ const RELATING = wordSet(`aggregates blocks borders bridges buffers caps charter
 export const isRelating = (word: string): boolean => RELATING.has(word);
 /** Graphs of wildlife have plural subjects, so these come with no ending: `prey on`, `nest in`. */
 const HABITS = wordSet("prey nest roost feed graze forage spawn winter");
+/** A participle after these is the subject's state: `comes fitted with`. */
+const COPULAS = wordSet("appears becomes comes gets goes looks seems stays");
 /** With a number, these are verbs. Other words in -s then count things. */
 const MEASURING = wordSet(
   "weighs costs holds seats sleeps serves measures lasts takes spans employs carries earns pays charges yields covers",
@@ -90,12 +92,20 @@ const isGoods = (plural: string): boolean =>
     !/^(?:ships|sails|imports|exports|ferries|pumps|pipes|drains|mirrors|forks)$/.test(plural));
 
 /** Whether a word in -s, which can be the verb `base`, is a plural here. */
-function isPluralHere(word: string, base: string, rest: readonly string[], { kind, style, hasUnit }: Clause): boolean {
+function isPluralHere(
+  word: string,
+  base: string,
+  rest: readonly string[],
+  { kind, style, lean, hasUnit }: Clause,
+): boolean {
   const [asVerb, asNoun] = [weightAs("verb", base), weightAs("noun", singularOf(word) ?? word)];
   const [next = "", last = ""] = [rest[0], rest.at(-1)];
   const isOwnNoun = weightAs("noun", word) > 0;
   if (asNoun === 0) return kind === "number" && rest.length === 1 && isParticiple(next);
-  if (next === "of" && asNoun > asVerb) return true;
+  if (lean === "noun") return true;
+  if (lean === "verb" && rest.length === 0) return COLUMNS.has(word) && style !== "edge" && asVerb < 2 * asNoun;
+  if (next === "of" && asNoun > asVerb) return !(lean === "verb" && asNoun < 2 * asVerb && intransitivity(base) > 0.5);
+  if (COPULAS.has(word) && isParticiple(next)) return false;
   if ((isParticiple(next) || next === "due") && (rest.length === 1 || isLink(rest[1]))) return true;
   if (finiteVerbAt([word, ...rest]) === 1 && (asNoun > asVerb || isOwnNoun || /^(?:go|come)$/.test(next))) return true;
   if (join(rest) === "from" && isThing(kind) && isGoods(word)) return true;
@@ -116,7 +126,8 @@ function isPluralHere(word: string, base: string, rest: readonly string[], { kin
 /** Undefined unless the word is a verb in the present. */
 export function presentFrame(adverbs: string[], word: string, rest: string[], clause: Clause): Guess | undefined {
   const { kind, style, hasUnit } = clause;
-  const base = presentBase(word);
+  // The dictionary lacks most compounds, such as `price-matches`.
+  const base = presentBase(clause.lean === "verb" ? word.replace(/^\w+-(?!ups|outs|offs|downs)/, "") : word);
   const asNoun = weightAs("noun", singularOf(word) ?? word);
   if (!base) {
     if (!isBareVerb(word, rest, clause)) return;
@@ -137,7 +148,7 @@ export function pastFrame(
   word: string,
   past: Past,
   given: string[],
-  { kind, style }: Clause,
+  { kind, style, lean }: Clause,
 ): Guess | undefined {
   const rest =
     isDated(kind) && /^(?:(?:on |in |at )?(?:date|year|time|datetime|timestamp))?$/.test(given.join(" "))
@@ -148,7 +159,9 @@ export function pastFrame(
   const active = join("{subject}", adverbs, word, complement(rest, kind));
   const passive = join(
     "{subject}",
-    auxiliaryFor(past.base, [...adverbs, ...rest], isDated(kind)),
+    kind === "late date" && /^(?:until|through)$/.test(next)
+      ? "is"
+      : auxiliaryFor(past.base, [...adverbs, ...rest], isDated(kind)),
     adverbs,
     word,
     complement(rest, kind),
@@ -161,7 +174,11 @@ export function pastFrame(
       next !== "of" &&
       (endsInLink || next === "by" || (weightAs("verb", word) > 2 * weightAs("noun", word) && word !== "cost"))
     ) &&
-    !(rest.length === 2 && rest[1] === "from" && weightAs("verb", word) > weightAs("noun", word)) &&
+    !(
+      rest.length === 2 &&
+      (rest[1] === "from" || (lean === "verb" && endsInLink && !isPerson(next))) &&
+      weightAs("verb", word) > weightAs("noun", word)
+    ) &&
     !(rest.length === 0 && isThing(kind) && word !== "cut" && weightAs("verb", word) > 2 * weightAs("noun", word))
   )
     return;
@@ -196,6 +213,7 @@ export function pastFrame(
     return unsure(passive);
   if (isLink(next)) {
     if (!past.active || rest.includes("by")) return sure(passive);
+    if (/^in favou?r of$/.test(join(rest)) && !isEvent(past.base)) return sure(active);
     const isPlace =
       next === "off" && /^(?:wreck|sink|lose|moor|anchor|locate|situate|find|catch|base)$/.test(past.base);
     const hasObject = rest.length === 1 || (!isLink(rest[1]) && rest.at(-1) === "of");
@@ -219,7 +237,7 @@ export function pastFrame(
         isPerson(rest.at(-2) ?? ""))
     )
       return;
-    if (ATTRIBUTIVE.has(word) && rest.length === 2 && isPerson(next) && !singularOf(next) && rest[1] === "for") return;
+    if (ATTRIBUTIVE.has(word) && rest.length === 2 && isPerson(next) && !singularOf(next) && rest[1] !== "by") return;
     return sure(past.active && rest.at(-1) !== "by" ? active : passive);
   }
   if (

@@ -82,7 +82,7 @@ const isMoney = (unit = ""): boolean => /^\p{Sc}$/u.test(unit) || CURRENCIES.spl
 
 /** Case tells mW from MW, so a symbol that has capitals is kept as it is written. */
 export const unitSpelt = (word: string): string | undefined =>
-  /^(?:m[WJ]h?|[kMG]b|Nm|[mnµ]M|mg\/L|[MG]a)$/.test(word) ? word : UNITS.get(word.toLowerCase());
+  /^(?:m[WJ]h?|[kMG]b|Nm|[cmnµ]M|mg\/L|[MG]a)$/.test(word) ? word : UNITS.get(word.toLowerCase());
 
 export const isUnit = (word: string): boolean => unitSpelt(word) !== undefined;
 
@@ -105,6 +105,7 @@ export function measureIn(given: readonly string[]): Measure | undefined {
     .replace(/\b(?:deg|degrees) (c|f|celsius|fahrenheit)\b/i, "deg$1")
     .replace(/deg(celsius|fahrenheit)/i, "$1")
     .replace(/(?<=\b(?:speed|velocity|wind|gust|current) )ms$/i, "mps")
+    .replace(/(?<=\bage )[mg]a$/i, (unit) => `${unit.charAt(0).toUpperCase()}a`)
     .replace(/\bus(?= cm$)/i, "µS")
     .replace(/(?<= )p(?= (?:per )?kwh$)/i, "pence")
     .replace(/\b(?:nautical miles|basis points)\b/, (unit) => unit.replace(" ", "_"))

@@ -1,8 +1,9 @@
 import { wordSet } from "../../core/language/word-set.js";
 import { predicateWords } from "../../core/language/labels.js";
 import { isEnglishWord } from "../../core/language/nlp.js";
+import { ATTRIBUTIVE } from "./clause.js";
 import { spellingsOf, weightAs } from "./dictionary.js";
-import { pastOf, singularOf } from "./inflect.js";
+import { isMostlyVerb, pastOf, presentBase, singularOf } from "./inflect.js";
 import { BE, DETERMINERS, HAVE, isFunctionWord, PREPOSITIONS } from "./words.js";
 
 /** Those that no rule of spelling tells from a word. */
@@ -32,6 +33,8 @@ export interface Phrase {
   words: string[];
   /** `MENTORS` is nearly always a verb, and the heading `Mentors` a noun. */
   style: "edge" | "heading" | "plain";
+  /** What the graph around it shows its first word to be. */
+  lean?: "noun" | "verb";
 }
 
 /** What follows a namespace, as in `biolink:treats` or `http://example.org/terms#knows`. */
@@ -39,6 +42,12 @@ export const localName = (predicate: string): string =>
   predicate.replace(/^<?[a-z][\w+.-]*:\/\/\S*[/#](?=[^/#\s]+$)|^[a-z][\w-]*:(?=\p{L}\S*$)|^:|>$/gu, "");
 
 const joinsWords = (word: string): boolean => [PREPOSITIONS, BE, HAVE, DETERMINERS].some((set) => set.has(word));
+
+/** "No" denies after `provides` and `had`, but is a number after `parts` and `registered`. */
+const takesObject = (word: string): boolean =>
+  HAVE.has(word) ||
+  isMostlyVerb(presentBase(word) ?? "") ||
+  (Boolean(pastOf(word)?.active) && weightAs("noun", word) === 0 && !ATTRIBUTIVE.has(word));
 
 /** A label in sentence case has capitals that mean something, as in "Hong Kong film rating" and "GitHub username". */
 function inWords(predicate: string): string {
@@ -79,15 +88,18 @@ export function phraseOf(predicate: string): Phrase {
     outside.replace(/(?<=_|\b)(?:kWh|MWh|GWh|mAh|kPa|MPa|mmHg|[kMG]Hz)$/, (unit) => unit.toLowerCase()),
   )
     .replace(/^(?:#|no\.?|nr|nb|n) of |^(?:#|num|NUM|nb|n) (?!of )(?=\p{L}{3})/u, "number of ")
-    .replace(
-      /(?<!\b(?:has|have|contains|includes|needs|requires|uses|takes|accepts|allows|shows|makes)) (?:no\.?|nr|#)$/,
-      " number",
+    .replace(/(\S+) (no\.?|nr|#)$/, (whole, before: string, last: string) =>
+      last === "no" && takesObject(before) ? whole : `${before} number`,
     )
     .replace(/^min (?=\S)/, "minimum ")
     .replace(/(?<=\b(?:pay|rate|wage|cost|price|fee) )hr$/i, "per hour")
     .replace(
-      /^(co|cross|sub) (?=taught|wrote|written|react|link|list|chartered|contracted|let\b|leased)/i,
-      (prefix) => `${prefix.trim().toLowerCase()}-`,
+      /^(auto|co|cross|de|mis|pre|sub|un) (\p{Ll}+)\b(?=( (?:to|with)$)?)/iu,
+      (whole, prefix: string, word: string, link?: string) => {
+        const base = presentBase(word);
+        const isVerb = pastOf(word) || (link ? weightAs("verb", base ?? word) > 0 : isMostlyVerb(base ?? ""));
+        return isVerb ? `${prefix.toLowerCase()}-${word}` : whole;
+      },
     )
     .replace(
       /(?<=\b(?:rent|charge|fee|salary|pay|cost|price|premium|income|miles|mileage|days|gbp|eur|usd) )(?:pa|pcm|pw)$/i,

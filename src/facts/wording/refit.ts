@@ -3,6 +3,7 @@ import { isCountable } from "./articles.js";
 import { isCloth, nounCanBe, nounIs, spellingsOf, weightAs } from "./dictionary.js";
 import { flagFrame } from "./flags.js";
 import { isGerund, isPlural, pastOf, presentBase, singularOf } from "./inflect.js";
+import { type Lean, RARE_VERB } from "./lean.js";
 import { isRelating } from "./main-verbs.js";
 import { byPredicate, byWord } from "./remember.js";
 import { nounFrame } from "./nouns.js";
@@ -35,8 +36,6 @@ const WORKS = wordSet(`mines quarries stores stocks ships pumps mills filters pi
   transports releases doses processes`);
 const DEGREE = /^(?:not yet|no longer|never|partly|partially|fully|mostly)$/i;
 const LONGEST_MODIFIER = 40;
-/** In `weightAs`. "Covers" is far above it, and "clasps" below. */
-const RARE_VERB = 12;
 
 const isStuff = (word: string): boolean => isCloth(word) || nounCanBe(word, "substance") || nounIs(word, "plant");
 
@@ -139,6 +138,7 @@ function asHeading({ frame, value }: Told, words: readonly string[]): Told | und
   if (
     !verb ||
     words.length > 1 ||
+    pastOf(word)?.passive === false ||
     !/^\p{Ll}[^\d_]+$/u.test(value) ||
     LINKING.has(verb) ||
     WORKS.has(verb) ||
@@ -190,9 +190,11 @@ function asDeed({ frame, value }: Told): Told | undefined {
 }
 
 /** A frame that graphtell chose, changed where the value shows that another says it better. Never a glossary's. */
-export function refitted(told: Told, kind: Kind, words: readonly string[]): Told {
+export function refitted(told: Told, kind: Kind, words: readonly string[], lean?: Lean): Told {
   if (kind === "date") return asDeed(told) ?? told;
   if (kind !== "thing") return (isNumeric(kind) && asSize(told, kind)) || told;
+  const isVerb = lean && lean !== "noun" && /^\{subject\} \S+s \{object\}$/.test(told.frame);
+  if (isVerb && !isDescriptive(told.value.split(" ").at(-1) ?? "")) return told;
   const better = asFeature(told, words) ?? asParts(told) ?? asDegree(told, words);
   if (better) return better;
   const { frame, value } = asHeading(told, words) ?? told;

@@ -1,9 +1,9 @@
 import { wordSet } from "../../core/language/word-set.js";
-import { nounIs } from "./dictionary.js";
+import { nounIs, weightAs } from "./dictionary.js";
 import { pastOf } from "./inflect.js";
 import { headOf, isLink } from "./words.js";
 
-/** Things that are done once: "was founded by". Other verbs take "is", since a wrong "was" would end what still holds. */
+/** Things that are done once: "was founded in". These are past before any preposition, and in a flag. */
 const EVENTS = wordSet(`abandon abduct abolish abridge absorb accept acquire acquit adapt add adjudicate admit adopt
   affirm alter ambush amend amputate analyse analyze animate annex announce annul answer appoint approve arrange
   arrest ask assassinate assault assemble assess attack attempt auction author award backcross ban banish bankrupt
@@ -38,6 +38,48 @@ const EVENTS = wordSet(`abandon abduct abolish abridge absorb accept acquire acq
   survey suspend table tag take test torpedo trace train transcribe transfect transfer translate transplant triage
   trick trigger try typeset uncover unearth unveil update upgrade uphold upload vaccinate vandalise vandalize verify
   veto waive warn win withdraw witness wound wreck write`);
+
+/** States, offices and routines, which are a nearly closed class: "is owned by". Deeds are an open one. */
+const LASTING = wordSet(`abbreviate access accommodate accompany accredit activate address administer admire
+  advertise advise affect affiliate afflict aggravate aid aim align allocate allow amplify anchor apprentice archive
+  ascribe assign assist associate attach attend attest attract attribute audit authorise authorize avoid back balance
+  base believe berth betroth bill bind block border borrow bother bottle bottleneck bound brew broadcast burden
+  calculate call cap captain carry catalyse catalyze categorise categorize cater cause celebrate center centre
+  certify chair champion chaperone characterise characterize cherish circle claim class classify coach commemorate
+  commit complement concern confine connect consider constrain consult consume contain contest contract control cool
+  coordinate counsel count cover credit crew cross cultivate dedicate defend define denote depict derive describe
+  designate determine dispense display dispute distribute divide dock document dominate downregulate drain dredge
+  drive eat embed emit employ emulate enable enclose encode encumber enforce engage enjoy entitle excrete expect
+  export express extend favor favour fear feature feed ferment finance flank follow forage forbid frame fringe front
+  fuel fulfil fulfill fund garage generate govern grade graze groom grow guarantee guard guide handle haul haunt head
+  headline headquarter heat hold home host house hunt ignore import include indemnify index indicate inform inhabit
+  inhibit instantiate insure intend investigate invoke ionise ionize irrigate join keep know label lead lease let
+  licence license like limit line link list localise localize locate lock love maintain make manage manufacture map
+  mark market marry marshal mature mean measure mediate mention mentor metabolise metabolize mine mirror model
+  moderate modulate monitor moor mortgage mount narrate need obscure occupy offer operate oppose orbit outnumber
+  outrank overlook oversee overshadow owe own pack package pair parameterise park partition partner patrol pay peg
+  permit perturb plague plan play police pollinate pollute position power predispose prefer prescribe preserve
+  prevent price prize process program prohibit propel protect provide quantify rank rate reach recharge recognise
+  recognize recommend reference regard register regulate reinsure relate render rent replicate represent repute
+  require resemble reserve respect restrict retain ride roast route rule run sanction satisfy say schedule seal
+  second secrete secure seek sell separate serve service shade shadow shape share shelter shield show site situate
+  skipper source speak sponsor stabilise stabilize stable staff station steady steer stick stimulate stock stockpile
+  store stream study subscribe subsidise subsidize suit supervise supply support surround sustain symbolise symbolize
+  sync target teach tend threaten tie tolerate toll top track trade trademark transmit traverse treat trust tutor
+  underpin understand underwrite upregulate use venerate ventilate voice want wear worship`);
+
+/** Before these, any verb may tell what a thing is like: "is glazed with", "is bound in". Others tell of an occasion. */
+const DESCRIBING = wordSet(`above against along among around as behind below beneath beside between for from in inside
+  near of on outside over through to under via with within without`);
+
+/** What is done again, wrongly or better than another is an occasion: "rezoned", "misrouted", "outbid". */
+const isOccasion = (verb: string): boolean => {
+  const [, stem = ""] = /^(?:re|mis|out)-?(.{4,})$/.exec(verb) ?? [];
+  return weightAs("verb", stem) > 0 && weightAs("verb", verb) < 2;
+};
+
+/** These end somewhere: "was towed to". */
+const CARRYING = wordSet("airlift drag ferry fly haul move rush tow transport truck");
 
 export const byPreposition = (verbs: Record<string, string>): ((verb: string, preposition: string) => boolean) => {
   const sets = new Map(Object.entries(verbs).map(([preposition, listed]) => [preposition, wordSet(listed)]));
@@ -77,6 +119,9 @@ const PLANS = wordSet(
 
 export const isEvent = (verb: string): boolean => EVENTS.has(verb);
 
+export const isLasting = (verb: string): boolean =>
+  LASTING.has(verb) || PLANS.has(verb) || LASTING.has(verb.replace(/^(?:co|sub|un|over|under)/, ""));
+
 export const passiveAuxiliary = (verb: string, isDated: boolean): "is" | "was" =>
   EVENTS.has(verb) || (isDated && !PLANS.has(verb)) ? "was" : "is";
 
@@ -91,7 +136,9 @@ export function auxiliaryFor(verb: string, words: readonly string[], isDated: bo
   );
   const link = (!isDated && words.find(isLink)) || "";
   if (isHabit || lastsBefore(verb, link)) return "is";
-  return isDoneBefore(verb, link) ? "was" : passiveAuxiliary(verb, isDated);
+  if (isDoneBefore(verb, link) || (link === "to" && CARRYING.has(verb))) return "was";
+  const isDeed = link && !isLasting(verb) && (!DESCRIBING.has(link) || isOccasion(verb));
+  return isDeed ? "was" : passiveAuxiliary(verb, isDated);
 }
 
 /** Before a common noun, these tell how a thing is done as a rule: "is extracted from bark". */
@@ -101,13 +148,18 @@ const METHODS = wordSet(`absorb assemble attack confirm deliver deposit detect e
 const OFFICES = wordSet("conduct direct edit publish");
 const RUNNING = /^(?:cent(?:re|er)|lab|laboratory|journal|magazine|review|quarterly|gazette|bulletin|newsletter)$/;
 
+const isKind = (name: string): boolean => /^(?!the |an? )[\p{Ll} -]+$/u.test(name);
+
 /** A guessed "was" as "is", where the subject or the value shows that the deed goes on. */
 export function stillHolding(frame: string, subject: string, value: string): string {
-  const [, participle = "", link] = /^\{subject\} was (\S+) (by|from|in|via) \{object\}$/.exec(frame) ?? [];
+  const [, not, participle = "", link = ""] = /^\{subject\} was (not )?(\S+) (\S+) \{object\}$/.exec(frame) ?? [];
   if (!link) return frame;
   const [verb, head] = [pastOf(participle)?.base ?? "", headOf(subject.toLowerCase().split(" "))];
   const holds =
-    (METHODS.has(verb) && /^(?!the |an? )[\p{Ll} -]+$/u.test(value)) ||
+    // What is not done to a whole kind is a rule: "is not sold to minors".
+    (isKind(value) &&
+      ((not && /^(?:by|on|to)$/.test(link)) || (METHODS.has(verb) && /^(?:by|from|in|via)$/.test(link)))) ||
+    (isKind(value) && isKind(subject) && !isEvent(verb) && !isDoneBefore(verb, link)) ||
     (OFFICES.has(verb) && link === "by" && (RUNNING.test(head) || (/\s/.test(subject) && nounIs(head, "group"))));
   return holds ? frame.replace(" was ", " is ") : frame;
 }

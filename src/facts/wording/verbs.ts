@@ -81,11 +81,17 @@ export function finiteVerbAt(words: readonly string[], isDated = false): number 
   return at < 0 ? at : words.slice(0, at).findLastIndex((word) => !isAdverb(word)) + 1;
 }
 
+/** Whoever asks or fights is the subject, and the cause or the foe follows a preposition: "petitioned against". */
+const CONTENDING = wordSet(
+  "agitate appeal bargain battle beg claim haggle litigate march petition picket protest quarrel rally retaliate",
+);
+
 const TRANSFERS = wordSet("transfer deliver sell send ship give pay loan refer hand present submit");
 
 /** Whether "S signed with O" is meant, or "S is signed with O". Undefined where either may be. */
 export function isActiveBefore(verb: string, preposition: string): boolean | undefined {
   if (preposition === "by" || lastsBefore(verb, preposition)) return false;
+  if (CONTENDING.has(verb) && /^(?:against|for|over|about|with)$/.test(preposition)) return true;
   if (actsBefore(verb, preposition) || actsBefore(verb, "*")) return true;
   // Either end of a transfer may be its subject: "lent to", "delivered to".
   if (STATES.has(verb) || isEvent(verb)) return preposition === "to" && TRANSFERS.has(verb) ? undefined : false;

@@ -76,3 +76,38 @@ describe("premises and supplies are the subject's, but a role is the subject", (
     Ash | village_in | Orm | Ash is a village in Orm.
     Ash | certified_trainer_for | Birch | Ash is a certified trainer for Birch.
     Ash | roommates_with | Birch | Ash is roommates with Birch.`));
+
+describe("a verb that names no lasting state is a deed, unless it tells what a thing is like", () =>
+  reads(`
+    Ash | heckled_by | Birch | Ash was heckled by Birch.
+    Ash | hurled_into | Birch | Ash was hurled into Birch.
+    Ash | misfiled_under | Birch | Ash was misfiled under Birch.
+    Ash | overlooked_by | Birch | Ash is overlooked by Birch.
+    Ash | lacquered_with | shellac | Ash is lacquered with shellac.
+    dough | softened_by | butter | dough is softened by butter.
+    Ash | not_shipped_to | prisons | Ash is not shipped to prisons.
+    Ash | suspended_until | 2031-03-04 | Ash is suspended until March 4, 2031.`));
+
+describe("whoever contends is the subject", () =>
+  reads(`
+    Ash | haggled_over | Birch | Ash haggled over Birch.
+    Ash | litigated_against | Birch | Ash litigated against Birch.
+    Ash | testified_in_favour_of | Birch | Ash testified in favour of Birch.`));
+
+describe("a verb is known by its prefix, its rare past or what follows it", () =>
+  reads(`
+    Ash | PRE_SELECTED_BY | Birch | Ash was pre-selected by Birch.
+    Ash | subManagedBy | Birch | Ash is sub-managed by Birch.
+    Ash | forsook | Birch | Ash forsook Birch.
+    Ash | forsaken_by | Birch | Ash was forsaken by Birch.
+    Ash | emitsNo | smoke | Ash emits no smoke.
+    Ash | parts_no | B7 | The parts number of Ash is B7.
+    Ash | staysLockedDuring | storms | Ash stays locked during storms.
+    Ash | registeredNurseAt | Birch | Ash is a registered nurse at Birch.
+    Ash | subsidised_hours | 15 | Ash has 15 subsidised hours.`));
+
+describe("a unit keeps the case that tells it from another", () =>
+  reads(`
+    Ash | segment_cM | 41 | The segment of Ash is 41 cM.
+    Ash | crater_age_ma | 66 | The crater age of Ash is 66 Ma.
+    Ash | current_ma | 66 | The current of Ash is 66 mA.`));
