@@ -1,5 +1,5 @@
 /**
- * Trains adapters/names, which tells a name's sort and whether it takes "the", on the names in datasets/phrases.tsv.
+ * Trains adapters/names, which tells a name's sort, its article and its number, on the names in datasets/phrases.tsv.
  * It first prints its accuracy on an eighth of them, held out. Usage: tsx bench/names.ts
  */
 import { writeFileSync } from "node:fs";
@@ -9,8 +9,8 @@ import { Random } from "../src/core/random.js";
 import { remember } from "../src/core/remember.js";
 import type { Fact } from "../src/facts/fact.js";
 import { allExamples, allNames, type Named } from "../src/facts/phrases/book.js";
-import { ALL_SORTS, chancesOf, NAME_MODEL, type Weights } from "../src/facts/phrases/name-model.js";
-import { signsInFacts, signsInName, signsOfArticle } from "../src/facts/phrases/name-signs.js";
+import { ALL_SORTS, chancesOf, guessAt, NAME_MODEL, type NameModel } from "../src/facts/phrases/name-model.js";
+import { signsInFacts, signsInName, signsOfGrammar } from "../src/facts/phrases/name-signs.js";
 import { wordsOf } from "../src/facts/wording/fact-of.js";
 import { entryOf, readDrafts, readOwnCorpus } from "../src/lab/corpora/own-corpus.js";
 
@@ -31,10 +31,15 @@ const graphs: Fact[][] = [
     })),
   ),
 ];
-const sightings = new Map<string, { named: Named; inName: string[]; inFacts: string[] }>();
+const sightings = new Map<string, { named: Named; facts: Fact[]; inName: string[]; inFacts: string[] }>();
 const sight = (named: Named, facts: Fact[]): void => {
   const inFacts = signsInFacts(named.name, facts);
-  remember(sightings, [named.name, ...inFacts].join(), () => ({ named, inName: signsInName(named.name), inFacts }));
+  remember(sightings, [named.name, ...inFacts].join(), () => ({
+    named,
+    facts,
+    inName: signsInName(named.name),
+    inFacts,
+  }));
 };
 const seen = new Set<string>();
 for (const facts of graphs)
@@ -69,32 +74,31 @@ function fit(cases: [signs: string[], label: number][], count: number): Map<stri
   return weights;
 }
 
-const train = (cases: Sighting[]) => ({
-  sort: fit(
+function train(cases: Sighting[]): NameModel {
+  const fitGrammar = (label: "hasThe" | "isPlural") =>
+    fit(
+      cases.map(({ named, inName }) => [signsOfGrammar(named.name, inName, named.sort), Number(named[label])]),
+      2,
+    );
+  const sort = fit(
     cases.map(({ named, inName, inFacts }) => [[...inName, ...inFacts], ALL_SORTS.indexOf(named.sort)]),
     ALL_SORTS.length,
-  ),
-  article: fit(
-    cases.map(({ named, inName }) => [signsOfArticle(inName, named.sort), Number(named.hasThe)]),
-    2,
-  ),
-});
+  );
+  return { sort, article: fitGrammar("hasThe"), number: fitGrammar("isPlural") };
+}
 
 const isHeldOut = ({ named }: Sighting): boolean => crc32(named.name) % 8 === 0;
 const all = [...sightings.values()];
 const trial = train(all.filter((each) => !isHeldOut(each)));
 const marks = all
   .filter((each) => isHeldOut(each) && each.inFacts.length > 0)
-  .map(({ named, inName, inFacts }) => {
-    const chances = chancesOf(trial.sort, [...inName, ...inFacts], ALL_SORTS.length);
-    const sort = ALL_SORTS[chances.indexOf(Math.max(...chances))]!;
-    const hasThe = chancesOf(trial.article, signsOfArticle(inName, sort), 2)[1]! > 0.5;
-    return [sort === named.sort, (sort === "person") === (named.sort === "person"), hasThe === named.hasThe];
+  .map(({ named, facts }) => {
+    const { sort, chanceOfThe } = guessAt(named.name, facts, trial);
+    return [sort === named.sort, (sort === "person") === (named.sort === "person"), chanceOfThe > 0.5 === named.hasThe];
   });
 ["sort", "person or not", "article"].forEach((what, at) =>
   console.log(`${what}: ${marks.filter((mark) => mark[at]).length} of ${marks.length}`),
 );
 
-const { sort, article } = train(all);
-const weights: Record<string, Weights> = { sort: Object.fromEntries(sort), article: Object.fromEntries(article) };
-writeFileSync(NAME_MODEL, `${JSON.stringify(weights)}\n`);
+const parts = Object.entries(train(all)).map(([part, weights]) => [part, Object.fromEntries(weights)]);
+writeFileSync(NAME_MODEL, `${JSON.stringify(Object.fromEntries(parts))}\n`);

@@ -10,8 +10,9 @@ import { adapterCard } from "../src/lab/training/card.js";
 import { capital } from "../src/core/language/fold.js";
 import { Random } from "../src/core/random.js";
 import { Templates } from "../src/facts/bdmg/prompts.js";
-import { alone, clauseOf } from "../src/facts/draft/clause.js";
+import { alone, clauseOf, isStiff } from "../src/facts/draft/clause.js";
 import { allExamples, type Example as Phrase, type Named } from "../src/facts/phrases/book.js";
+import { formOf } from "../src/facts/phrases/forms.js";
 import { splitOf } from "../src/lab/corpora/clauses.js";
 import { readOwnCorpus, type Split } from "../src/lab/corpora/own-corpus.js";
 import { fetchTrainable } from "../src/lab/training/base-model.js";
@@ -27,10 +28,10 @@ const base = await fetchTrainable("base", {});
 const open = (await resolveAdapter("open", base))!;
 const templates = new Templates(open.manifest.templates);
 
-/** Of the sentences that only copy their readings, the share that is kept. */
-const COPIES = 0.25;
+/** The shares that are kept of the sentences whose readings need no writer, and of those that only copy their readings. */
+const [UNASKED, COPIES] = [0.1, 0.25];
 /** For each of the phrasebook's, so that the model keeps its plans. They are five times as long. */
-const FROM_CORPUS = 0.04;
+const FROM_CORPUS = 0.02;
 
 const withThe = (named?: Named): string => (named?.hasThe ? `the ${named.name}` : (named?.name ?? ""));
 
@@ -44,14 +45,18 @@ function exampleOf(phrase: Phrase, random: Random): Example[] {
   const text = alone({ ...clause, subject: subject.hasThe ? capital(withThe(subject)) : subject.name, values });
   const isCopy = words === "=" && !subject.hasThe && !object?.hasThe;
   const isPlain = clause.subject === subject.name && clause.shape !== "whole" && !/[^ -;=-[\]_a-z£€°]/.test(text);
-  if (!isPlain || (isCopy && !random.chance(COPIES))) return [];
+  // It is also asked for a common noun's article.
+  const share = formOf(value) === "noun" ? 1 : (isCopy ? COPIES : 1) * (isStiff(frame) ? 1 : UNASKED);
+  if (!isPlain || !random.chance(share)) return [];
   const target = `${templates.beforeResult()} ${text.replace(/\.\.$/, ".")}`;
   return [{ task: "seq", kind: "direct", source: templates.source([fact]), target }];
 }
 
 function examplesOf(split: Split): Example[] {
   const random = new Random(split);
-  const phrases = allExamples().flatMap((each) =>
+  // The writer is asked where the book has nothing, so a common reading teaches no more than a rare one.
+  const distinct = new Map(allExamples().map((each) => [`${each.key}\n${each.clauses[0]}`, each]));
+  const phrases = [...distinct.values()].flatMap((each) =>
     splitOf(each.subject.name) === split ? exampleOf(each, random) : [],
   );
   const corpus = new ExampleStream(

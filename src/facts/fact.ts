@@ -59,7 +59,7 @@ const GENDERS = new Map(
 );
 
 /** "female" or "male", if the fact gives its subject one of these. */
-export const genderOf = ({ predicate, object }: Fact): string | undefined =>
+export const genderOf = ({ predicate, object }: Pick<Fact, "predicate" | "object">): string | undefined =>
   /^(?:has )?(?:sex or gender|gender|sex)$/i.test(predicate) ? GENDERS.get(object.toLowerCase()) : undefined;
 
 export const reversed = (fact: Fact): Fact => ({ ...fact, subject: fact.object, object: fact.subject });

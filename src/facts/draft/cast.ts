@@ -2,6 +2,7 @@ import { capital } from "../../core/language/fold.js";
 import { Once } from "../../core/once.js";
 import { remember } from "../../core/remember.js";
 import { type Fact, genderOf, isFlag } from "../fact.js";
+import type { Sort } from "../phrases/book.js";
 import { formOf, isWords } from "../phrases/forms.js";
 import { type Guess, guessAt } from "../phrases/name-model.js";
 import { headOf, HEEDED } from "../phrases/name-signs.js";
@@ -22,6 +23,7 @@ export interface Character {
   name: string;
   /** The same, as a sentence's first words. */
   opening: string;
+  sort: Sort;
   isPlural: boolean;
   /** "who" or "which". Absent if it is not clear whether it is a person. */
   relative?: string;
@@ -67,7 +69,9 @@ export class Cast {
     facts: readonly Fact[],
     private readonly namesakes: ReadonlySet<string> = new Set(),
   ) {
-    this.shortNames = new ShortNames(this.factsOn);
+    this.shortNames = new ShortNames(this.factsOn, (name) =>
+      this.isEntity(name) ? this.guessAt(name).sort : undefined,
+    );
     this.subjects = new Set(facts.map(({ subject }) => subject));
     for (const fact of facts)
       for (const end of new Set([fact.subject, ...(isFlag(fact) ? [] : [fact.object])])) {
@@ -124,7 +128,10 @@ export class Cast {
       (/^\p{Ll}/u.test(headOf(given))
         ? !["software", "chemical"].includes(guess.sort) || given.includes(" ")
         : guess.sort === "goods" ||
-          (/^the /i.test(name) && ["organisation", "place", "food"].includes(guess.sort) && !/^United /.test(given))) &&
+          guess.chanceOfPlural > 0.5 ||
+          (/^the /i.test(name) &&
+            ["organisation", "place", "food", "record"].includes(guess.sort) &&
+            !/^United /.test(given))) &&
       given.endsWith(headOf(given)) &&
       (isCommon || given.includes(" "));
     const isIdentifier =
@@ -133,6 +140,7 @@ export class Cast {
     return {
       name,
       opening: isIdentifier && !given.startsWith("the ") ? name : capital(name),
+      sort: guess.sort,
       isPlural: isMany,
       relative: isPerson || gendered ? "who" : chance <= THING ? "which" : undefined,
       pronouns: gendered ?? (chance > THING ? undefined : isMany ? THEY : IT),

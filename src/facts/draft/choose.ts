@@ -5,7 +5,7 @@ import type { Phrasing } from "../phrases/phrasing.js";
 import type { Verifier } from "../verify/index.js";
 import { dropsWord } from "../verify/rewording.js";
 import { pastOf } from "../wording/inflect.js";
-import { phraseIn, sentenceFor } from "./clause.js";
+import { isStiff, phraseIn, sentenceFor } from "./clause.js";
 
 export interface Models {
   writer: Writer;
@@ -30,14 +30,15 @@ const MOST_CHECKED = 3;
 const WEIGHT = { reading: 0.15, written: 0.3 };
 /** Records take turns with the clauses that have this share of the best one's weight. */
 const AS_GOOD = 0.5;
+/** A clause of which the checker is less sure is used only if it is no surer of another. */
+const SURE = 0.9;
 const WRITERS = "";
 
-/** The writer's own clause for the fact. It must keep its reading's words, since no example vouches for it. */
+/** The writer's own clause for the fact. */
 async function written({ writer }: Models, fact: Fact): Promise<string | undefined> {
   const drafts = await writer.write([fact], { mode: "direct", beams: 1, afterSubject: "" });
   const [sentence, ...others] = drafts[0] ?? [];
-  const phrase =
-    sentence && others.length === 0 && !dropsWord(fact, sentence.text) ? phraseIn(sentence.text, fact) : undefined;
+  const phrase = sentence && others.length === 0 ? phraseIn(sentence.text, fact) : undefined;
   // "The price was £899" is not "costs £899".
   const isPast = (words = ""): boolean =>
     words.split(" ").some((word) => /^(?:was|were)$/.test(word) || pastOf(word)?.active);
@@ -45,26 +46,34 @@ async function written({ writer }: Models, fact: Fact): Promise<string | undefin
 }
 
 function candidatesFor({ frame = "" }: Fact, { clauses }: Phrasing, lot: number): string[] {
-  const isStiff = !frame.startsWith("{subject} ") || / the \S+(?: \S+)? \{object\}$/.test(frame);
-  const last: [string, number] = isStiff ? [WRITERS, WEIGHT.written] : ["=", WEIGHT.reading];
+  const last: [string, number] = isStiff(frame) ? [WRITERS, WEIGHT.written] : ["=", WEIGHT.reading];
   const ranked = [...clauses, last].sort((a, b) => b[1] - a[1]);
   const close = clauses.filter(([, weight]) => weight >= AS_GOOD * (ranked[0]?.[1] ?? 0));
   const drawn = lot > 0 ? close.slice(lot % close.length, (lot % close.length) + 1) : [];
   return [...new Set([...drawn, ...ranked].map(([phrase]) => phrase))].slice(0, MOST_CHECKED);
 }
 
+function check({ verifier }: Models, fact: Fact, phrase: string, isVouched: boolean): Promise<number | undefined> {
+  const sentence = sentenceFor(fact, phrase);
+  const isReworded = !isVouched && dropsWord(fact, sentence);
+  return verifier?.allows(fact, sentence, isReworded) ?? Promise.resolve(isReworded ? undefined : 1);
+}
+
 /** The best clause that passes, or by `lot` one of those about as good. The reading's own words need no check. */
 export async function choose(fact: Fact, phrasing: Phrasing, ask: Ask, lot: number): Promise<Choice> {
+  let best: Choice | undefined;
   let isRepaired = false;
   for (const candidate of candidatesFor(fact, phrasing, lot)) {
     const phrase = candidate === WRITERS ? await ask("write", written) : candidate;
     if (phrase === "=") break;
     if (phrase === undefined) continue;
-    const confidence = await ask(`check ${phrase}`, async ({ verifier }, asked) =>
-      verifier ? verifier.allows(asked, sentenceFor(asked, phrase)) : 1,
+    const isVouched = candidate !== WRITERS;
+    const confidence = await ask(`check ${isVouched} ${phrase}`, (models, asked) =>
+      check(models, asked, phrase, isVouched),
     );
-    if (confidence !== undefined) return { phrase, confidence, isRepaired };
-    isRepaired = true;
+    if (confidence === undefined) isRepaired = true;
+    else if (confidence > (best?.confidence ?? 0)) best = { phrase, confidence, isRepaired };
+    if (best && best.confidence >= SURE) break;
   }
-  return { phrase: "=", confidence: 1, isRepaired };
+  return best ?? { phrase: "=", confidence: 1, isRepaired };
 }

@@ -42,6 +42,10 @@ export const verbOf = (words: string): string => words.split(" ").find((word) =>
 const isVerb = (word: string): boolean =>
   [BE, HAVE, MODALS].some((set) => set.has(word)) || Boolean(presentBase(word) ?? pastOf(word)?.active);
 
+/** A reading that has no verb of its own, or a label before its value, reads like a form. */
+export const isStiff = (frame: string): boolean =>
+  !frame.startsWith("{subject} ") || / the \S+(?: \S+)? \{object\}$/.test(frame);
+
 /** The frame without what its qualifiers add, where they only follow it. */
 export function partsOf({ frame: given = "", qualifiers = [], wording }: Fact): [core: string, rest: string] {
   // A draft lists all of a subject's values together, so none is just "one" of them.
@@ -51,13 +55,16 @@ export function partsOf({ frame: given = "", qualifiers = [], wording }: Fact): 
   return isPlain || frame.includes("{subject}", end) ? [frame, ""] : [frame.slice(0, end), frame.slice(end)];
 }
 
+const NEW_VERB = /^\p{Ll}{3,}[^s]s (?:(?:to|with|from|on|into) )?\{object\}$/u;
+
 const ATTRIBUTE =
   /^The ([^{]+?) (?:of|for|at) \{subject\}((?: (?:per|from|to|on|in) [^{]+?)?) ((?:is|are|was|were|has|have|include|\p{Ll}+(?:s|ed)(?= (?:on|in|at|by|from|to) \{)) .*)$/u;
 
 /** A frame in the same words, but going on from its subject. Or else from its object, or not at all. */
 function turned(frame: string, form: Form): { words: string; isFlipped?: boolean } | undefined {
   const [, predicate] = /^\{subject\} (.+)$/.exec(frame) ?? [];
-  if (predicate) return isVerb(verbOf(predicate)) ? { words: predicate } : undefined;
+  // The dictionary lacks such verbs as "uplinks".
+  if (predicate) return isVerb(verbOf(predicate)) || NEW_VERB.test(predicate) ? { words: predicate } : undefined;
   if (frame.startsWith("{subject}'s ")) return { words: frame.slice("{subject}".length) };
   const [, noun, detail, rest] = ATTRIBUTE.exec(frame) ?? [];
   if (
@@ -159,10 +166,24 @@ export function clauseOf(
   };
 }
 
+/** One clause for the facts of several. */
+export function together(clauses: readonly Clause[], words: string, isCompound: boolean): Clause {
+  return {
+    ...(clauses[0] as Clause),
+    words,
+    facts: clauses.flatMap(({ facts }) => facts),
+    values: Object.assign({}, ...clauses.map(({ values }) => values)),
+    isCompound: isCompound || clauses.some((clause) => clause.isCompound),
+    isRepaired: clauses.some((clause) => clause.isRepaired),
+  };
+}
+
+export const filled = ({ words, values }: Clause): string => words.replace(SLOT, (slot) => values[slot] ?? slot);
+
 /** The clause as a sentence of its own. */
-export function alone({ subject, words, shape, values }: Clause): string {
-  const opening = { verb: `${subject} `, owned: `${subject}'s `, whole: "" }[shape];
-  return `${opening}${words.replace(SLOT, (slot) => values[slot] ?? slot)}.`;
+export function alone(clause: Clause): string {
+  const opening = { verb: `${clause.subject} `, owned: `${clause.subject}'s `, whole: "" }[clause.shape];
+  return `${opening}${filled(clause)}.`;
 }
 
 export const sentenceFor = (fact: Fact, phrase: string): string =>

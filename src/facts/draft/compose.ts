@@ -1,12 +1,13 @@
 import { groupBy } from "../../core/group-by.js";
 import type { Cited } from "../fact.js";
 import type { Cast } from "./cast.js";
-import type { Clause } from "./clause.js";
+import { type Clause, together } from "./clause.js";
 import { grouped } from "./grouping.js";
 import { Mentions, NO_PRONOUN } from "./mentions.js";
-import { isDenial, together } from "./merge.js";
+import { isDenial } from "./merge.js";
+import { isDeath } from "./past.js";
 import { tailOf } from "./sentence.js";
-import { isDeath, type Turn, turnsOf } from "./turns.js";
+import { type Turn, turnsOf } from "./turns.js";
 
 export type Composed = Cited & { isRepaired: boolean };
 
@@ -36,7 +37,12 @@ function withVerb(clause: Clause, cast: Cast): Clause {
 
 /** Tells one paragraph. Subjects come in their turns, unless one is what the last sentence ended in. */
 export function compose(clauses: readonly Clause[], cast: Cast, lot: number): Composed[] {
-  const left = new Set(turnsOf(clauses.map((clause) => withVerb(clause, cast))));
+  const left = new Set(
+    turnsOf(
+      clauses.map((clause) => withVerb(clause, cast)),
+      cast,
+    ),
+  );
   const turnsOn = groupBy(left, ({ subject }) => subject);
   const untold = (name: string | undefined): Turn | undefined =>
     name === undefined ? undefined : turnsOn.get(name)?.find((turn) => left.has(turn));
@@ -81,12 +87,13 @@ export function compose(clauses: readonly Clause[], cast: Cast, lot: number): Co
     const simple = isSimple ? only : undefined;
     const isAlike = simple && parallel && (simple.source === parallel.source || endsAlike(simple, parallel));
     const isParallel = isAlike && (sentences.at(-1)?.text.split(" ").length ?? 0) <= SHORT;
+    const link = isParallel && isDenial(simple.words) !== isDenial(parallel?.words ?? "") ? "but" : "and";
     parallel = isParallel ? undefined : simple;
     for (const draft of drafts) {
       const before = isParallel ? sentences.pop() : undefined;
       const isAside = closing !== undefined && draft.clauses.includes(closing);
       sentences.push({
-        text: mentions.fill(draft, subject, { aside: isAside ? aside?.subject : undefined, after: before?.text }),
+        text: mentions.fill(draft, subject, { aside: isAside ? aside?.subject : undefined, after: before?.text, link }),
         facts: [...(before?.facts ?? []), ...draft.clauses.flatMap(({ facts }) => facts)].sort((a, b) => a - b),
         isRepaired: Boolean(before?.isRepaired) || draft.clauses.some(({ isRepaired }) => isRepaired),
       });

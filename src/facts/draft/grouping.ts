@@ -14,7 +14,7 @@ const MOST_CLAUSES = 5;
 const EASY_WORDS = 20;
 const COST = {
   ...{ sentence: 1, unnamed: 0.3, lone: 0.6, word: 0.07, formAgain: 0.5, luck: 0.2 },
-  ...{ joiningTopics: 0.15, mixedList: 0.45, partingTopic: 0.25, partingVerb: 0.25, partingMeasures: 0.6 },
+  ...{ joiningTopics: 0.15, mixedList: 0.8, partingTopic: 0.25, partingVerb: 0.25, partingMeasures: 0.6 },
 };
 
 /** Other topics come in the order of their first facts. */

@@ -8,12 +8,22 @@ import { isNamed } from "./sentence.js";
 const BEFORE_BARE =
   /(?:\b(?:an?|the|its|no|their|his|her)(?: (?!(?:of|in|on|at|by|to|for|from|with|as|is|are|was|were|and|that|who|which|than|against|into) )[^\s,]+)*|\b(?:known as|called|named|titled|(?:name|title|nickname|brand|model|label) (?:is|was))) $|["(]$/;
 
-/** "a trustee of it" and "interns at it" are not English. */
-export const NO_PRONOUN = /(?: (?:of|in|on|at|is|was|and|or)|,) $/;
+/** "a trustee of it" and "interns at it" are not English, but "depends on it" is. */
+export const NO_PRONOUN =
+  /(?: (?:of|at|is|was|and|or)|(?<!(?:depend|rel[iy]|prey|feed|fed|act|star|appear|invest|perform|feature)\w{0,3}) [io]n|,) $/;
 
 /** That of "Acme Inc." stays. */
 const withoutStop = (sentence: string): string =>
   sentence.replace(/(?<!\b(?:Inc|Ltd|Co|Corp|Jr|Sr|\p{L}\.\p{L}))\.$/u, "");
+
+/** How a sentence is tied to others. */
+interface Joint {
+  /** What a relative clause at its end is about. */
+  aside?: string;
+  /** The sentence that it goes on from, with the `link` between them. */
+  after?: string;
+  link: "and" | "but";
+}
 
 /** Puts names into one paragraph's sentences: each in full once, then as a pronoun or a short form where that is clear. */
 export class Mentions {
@@ -31,11 +41,10 @@ export class Mentions {
 
   constructor(private readonly cast: Cast) {}
 
-  /** `aside` is what a relative clause at the sentence's end is about. It goes on from a sentence that it comes `after`. */
-  fill(sentence: Grouped, subject: string | undefined, { aside, after }: { aside?: string; after?: string }): string {
+  fill(sentence: Grouped, subject: string | undefined, { aside, after, link }: Joint): string {
     const values: Record<string, string> = Object.assign({}, ...sentence.clauses.map((clause) => clause.values));
     this.count++;
-    const words = after === undefined ? sentence.words : `, and ${sentence.words}`;
+    const words = after === undefined ? sentence.words : `, ${link} ${sentence.words}`;
     const entities = [subject ?? "", ...Object.values(values).filter((value) => this.cast.isEntity(value))];
     // A pronoun as an object may stand only for what is in mind, and what nothing else nearby could be.
     const isClear = (name: string): boolean =>
@@ -109,6 +118,8 @@ export class Mentions {
     if (BEFORE_BARE.test(before) || describes || after.startsWith("-")) return value;
     const { name, short, pronouns } = this.cast.of(value);
     const isIt = isClear && pronouns && /^(?:$|,| and )/.test(after) && !NO_PRONOUN.test(before);
-    return isIt && (!short || words.startsWith(", and ")) ? pronouns.object : (isFresh && short) || name;
+    return isIt && (!short || short.startsWith("the ") || words.startsWith(", "))
+      ? pronouns.object
+      : (isFresh && short) || name;
   }
 }

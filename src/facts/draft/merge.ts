@@ -1,23 +1,13 @@
 // Clauses on one subject that differ only in a value or a detail are made one.
 import { groupBy } from "../../core/group-by.js";
-import { isKind } from "../fact.js";
 import { formOf, isTime } from "../phrases/forms.js";
 import { isPlural, pastOf, presentBase } from "../wording/inflect.js";
 import { isFunctionWord, isLink } from "../wording/words.js";
-import { type Clause, SLOT } from "./clause.js";
+import { type Clause, SLOT, together } from "./clause.js";
+import { withDetails } from "./details.js";
+import { withOneKind } from "./kinds.js";
 import { listOf, pluralPhrase } from "./number.js";
-import { DONE_ONCE } from "./sentence.js";
-
-export function together(clauses: readonly Clause[], words: string, isCompound: boolean): Clause {
-  return {
-    ...(clauses[0] as Clause),
-    words,
-    facts: clauses.flatMap(({ facts }) => facts),
-    values: Object.assign({}, ...clauses.map(({ values }) => values)),
-    isCompound: isCompound || clauses.some((clause) => clause.isCompound),
-    isRepaired: clauses.some((clause) => clause.isRepaired),
-  };
-}
+import { withSpans } from "./spans.js";
 
 export const isDenial = (words: string): boolean => /\b(?:not?|never|cannot)\b/.test(words);
 
@@ -76,46 +66,6 @@ function merging(
   );
 }
 
-const DEED =
-  /^(was (?:first |last )?(?!not )\p{Ll}+|died|opened|premiered|closed|sank|graduated|took place) (by|in|on|at) (?:[\p{Ll} ]+ )?(\{\d+\})$/u;
-
-const LINKED = /^((?:is |was )?\p{Ll}+) (from|to|as|for|at|in|by|against) (?:an? |the )?\{\d+\}(?: \p{Ll}+)?$/u;
-/** By verb, the prepositions whose phrases give two details of one thing, in their order. */
-const PAIRS: [RegExp, string, string][] = [
-  [/^(?:runs|ran|flies|sails|travels|is valid|lasts|was (?:shipped|sent))$/, "from", "to"],
-  [/^(?:plays|works)$/, "as", "for"],
-  [/^works$/, "as", "at"],
-  [/^works$/, "as", "in"],
-  [/^was (?:brought|filed)$/, "by", "against"],
-];
-
-/** "was published by {0} in {1}". Each clause must give another detail: who, where or when. */
-function oneDeed(clauses: readonly Clause[]): Clause | undefined {
-  const details = clauses.map((clause) => {
-    const [, deed = "", link, slot = ""] = DEED.exec(clause.words) ?? [];
-    const form = formOf(clause.values[slot] ?? "");
-    const place = isTime(form) ? (/^(?:in|on)$/.test(link ?? "") ? 2 : -1) : ({ by: 0, on: -1 }[link ?? ""] ?? 1);
-    return { deed, place, words: clause.words.slice(deed.length) };
-  });
-  const places = new Set(details.map(({ place }) => place));
-  const [auxiliary, verb] = (details[0]?.deed ?? "").replace(/ (?:first|last) /, " ").split(" ");
-  const isOnce = auxiliary !== "was" || DONE_ONCE.test(verb ?? "");
-  if (!isOnce || places.size < clauses.length || places.has(-1)) return undefined;
-  const said = details.toSorted((a, b) => a.place - b.place).map(({ words }) => words);
-  return together(clauses, `${details[0]?.deed}${said.join("")}`, false);
-}
-
-/** "runs from {0} to {1}" and "plays as a {0} for {1}". */
-function paired(clauses: readonly Clause[]): Clause | undefined {
-  const [, verb = ""] = LINKED.exec(clauses[0]?.words ?? "") ?? [];
-  for (const [verbs, ...links] of clauses.length === 2 ? PAIRS : []) {
-    const [first, second] = links.map((link) => clauses.find(({ words }) => words.startsWith(`${verb} ${link} `)));
-    if (verbs.test(verb) && first && second)
-      return together(clauses, first.words + second.words.slice(verb.length), false);
-  }
-  return undefined;
-}
-
 /** A denial's words as they would be if it were affirmed. */
 function affirmed(words: string): string[] {
   const [first = "", second, ...rest] = words.split(" ");
@@ -157,20 +107,6 @@ function withContrasts(clauses: readonly Clause[]): Clause[] {
   return left;
 }
 
-/** "The Orsk Bowl is a bowl" goes without saying, so its fact is cited with the next. */
-function withoutTruism(clauses: readonly Clause[]): readonly Clause[] {
-  const truism = clauses.find(
-    ({ words, values, subject, source }) =>
-      isKind({ predicate: source }) &&
-      /^is an? \{\d+\}$/.test(words) &&
-      subject.toLowerCase().endsWith(` ${Object.values(values)[0]}`),
-  );
-  const [next, ...rest] = clauses.filter((clause) => clause !== truism);
-  return truism && next && next.shape !== "whole"
-    ? [{ ...next, facts: [...next.facts, ...truism.facts] }, ...rest]
-    : clauses;
-}
-
 /** Figures that "recorded", "has recorded" and "records" were all taken at one time. */
 function inOneTense(clauses: readonly Clause[]): readonly Clause[] {
   const isFigure = ({ topic, words, isFixed, isRepaired }: Clause): boolean =>
@@ -192,7 +128,5 @@ export function merged(clauses: readonly Clause[]): Clause[] {
       ? [clause.shape, before, after, family, clause.source].join("\n")
       : undefined;
   };
-  const lists = merging(withoutTruism(inOneTense(clauses)), around, listed);
-  const deeds = merging(lists, ({ words }) => DEED.exec(words)?.[1], oneDeed);
-  return withContrasts(merging(deeds, ({ words }) => LINKED.exec(words)?.[1], paired));
+  return withContrasts(withDetails(withSpans(withOneKind(merging(inOneTense(clauses), around, listed)))));
 }

@@ -10,7 +10,7 @@ export function withPluralVerb(predicate: string): string {
   const verb = words[at] ?? "";
   const plural =
     IRREGULAR_PLURAL_VERBS.get(verb) ??
-    (pastOf(verb) ? verb : verb.replace(/[^-]+$/, (last) => presentBase(last) ?? last));
+    (pastOf(verb) ? verb : verb.replace(/[^-]+$/, (last) => presentBase(last) ?? last.replace(/(?<=[^s])s$/, "")));
   return words
     .with(at, plural)
     .join(" ")

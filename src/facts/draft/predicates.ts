@@ -107,7 +107,7 @@ export function predicatesOf(clauses: readonly Clause[], closing?: Clause): Pred
 }
 
 const verbsIn = memoised((words) => {
-  const [first = "", ...rest] = words.split(" ");
+  const [first = "", ...rest] = words.split(" ").filter((word) => !isAdverb(word));
   const deeds = rest.filter((word, at) => (at === 0 || /(?:,|^and)$/.test(rest[at - 1] ?? "")) && isParticiple(word));
   return (/^(?:is|was|has)$/.test(first) ? deeds : [first]).map(baseOf);
 });

@@ -24,6 +24,8 @@ const COST = {
   relative: 0.3,
   whose: 0.35,
   owned: 0.25,
+  /** "is a clock and was made by", for "is a clock made by". */
+  untied: 0.5,
 };
 const BY_VERBS = [0, 0, 0, 0.2];
 const TWO_ANDS = 0.3;
@@ -46,7 +48,7 @@ export const nounOf = ({ words, shape, isCompound }: Clause): string | undefined
 
 /** These are done once, so that "built by" loses nothing of "was built by", as "owned by" would. */
 export const DONE_ONCE =
-  /^(?:made|built|born|written|drawn|bred|shot|found|taken|(?:found|releas|publish|creat|design|direct|manufactur|produc|paint|establish|launch|discover|develop|compos|record|sign|open|invent|rais|issu|complet|commission|form|translat|print|acquir|plac|fil|introduc|mint|collect|sampl|submitt|donat|excavat|inspect|calibrat|plant|test)ed)$/;
+  /^(?:made|built|born|written|drawn|bred|shot|found|taken|struck|bought|(?:appoint|purchas|found|releas|publish|creat|design|direct|manufactur|produc|paint|establish|launch|discover|develop|compos|record|sign|open|invent|rais|issu|complet|commission|form|translat|print|acquir|plac|fil|introduc|mint|collect|sampl|submitt|donat|excavat|inspect|calibrat|plant|test)ed)$/;
 
 /** "made of oak" of "is made of oak". */
 function participleOf({ words, shape, isCompound }: Clause): string | undefined {
@@ -148,15 +150,16 @@ export function draftsOf(clauses: readonly Clause[], setting: Setting): Draft[] 
     return drafts;
   }
 
-  offer("plain", clauses, 3, (predicate) => `{@} ${predicate}`);
   const rest = clauses.slice(1);
   const noun = who.isPlural ? undefined : nounOf(first);
+  const isTied = noun && isBare(noun, first) && rest[0] && participleOf(rest[0]);
+  offer(isTied ? "untied" : "plain", clauses, 3, (predicate) => `{@} ${predicate}`);
   if (noun && rest.length > 0) {
     const canModify = isBare(noun, first);
     const modifier =
       canModify && !(closing && rest.length > 1 && rest.includes(closing)) ? modifierOf(rest) : undefined;
     if (modifier) drafts.push({ words: `{@} is ${noun}${modifier}`, form: "kind", cost: COST.kind });
-    if (canModify && who.relative && !rest.some(nounOf))
+    if (canModify && who.relative && !rest.some(nounOf) && !rest[0]?.words.startsWith("is "))
       offer("owned", rest, 2, (predicate) => `{@} is ${noun} ${who.relative === "who" ? "who" : "that"} ${predicate}`);
     if (isFirst) offer("apposed", rest, 2, (predicate) => `{@}, ${noun}, ${predicate}`);
     const lead = isFirst && canModify ? modifierOf(rest.slice(0, 1)) : undefined;
@@ -166,7 +169,10 @@ export function draftsOf(clauses: readonly Clause[], setting: Setting): Draft[] 
   if (participle && rest.length > 1) offer("fronted", rest, 2, (predicate) => `${participle}, {@} ${predicate}`);
   if (participle && isFirst && rest.length > 0)
     offer("aside", rest, 2, (predicate) => `{@}, ${participle}, ${predicate}`);
-  const aside = who.relative && (isFirst || !who.pronouns) && !noun && !participle ? said([first], setting) : undefined;
+  const credit = /^is (by \{\d+\})$/.exec(first.words)?.[1];
+  if (credit && isFirst && rest.length > 0) offer("aside", rest, 2, (predicate) => `{@}, ${credit}, ${predicate}`);
+  const isPlain = !noun && !participle && !credit;
+  const aside = who.relative && (isFirst || !who.pronouns) && isPlain ? said([first], setting) : undefined;
   if (aside && rest.length > 1)
     offer("relative", rest, 2, (predicate) => `{@}, ${who.relative} ${aside.words}, ${predicate}`);
   return drafts;

@@ -22,9 +22,18 @@ const LEADING =
 const FULL_NAME =
   /^(?:(?:Dr|Prof|Mr|Mrs|Ms)\.? )?(?!(?:Mrs?|Ms|Miss)\b)(\p{Lu}[\p{L}.'’-]*) (?:\p{Lu}\. )?(\p{Lu}[\p{L}'’-]*\p{Ll})$/u;
 
+/** A name of such a form shows what its bearer is, though it has no noun that says so. */
+const BY_FORM: [sort: Sort, form: RegExp, noun: string][] = [
+  ["organisation", / (?:Ltd|Limited|Inc\.?|LLC|plc|GmbH|Corp\.?)$/, "company"],
+  ["vehicle", /^(?:MV|SS|HMS|USS|RMS) /, "ship"],
+  ["event", / (?:19|20)\d\d$/, "event"],
+];
+
 const headsBySort = lazily(() => {
   const names = new Map<string, Set<string>>();
-  for (const { name, sort } of allNames()) remember(names, `${sort} ${headOf(name)}`, () => new Set()).add(name);
+  for (const { name, sort } of allNames())
+    for (const word of [headOf(name), ...(sort === "event" ? (/^\S+(?= \S+$)/.exec(name) ?? []) : [])])
+      remember(names, `${sort} ${word}`, () => new Set()).add(name);
   return names;
 });
 
@@ -51,7 +60,13 @@ export class ShortNames {
     groupBy(this.factsOn.keys(), (name) => FULL_NAME.exec(name.slice(0, 80))?.[2]),
   );
 
-  constructor(private readonly factsOn: ReadonlyMap<string, readonly Fact[]>) {}
+  private readonly bySort = lazily(() => groupBy(this.factsOn.keys(), this.sortOf));
+
+  constructor(
+    private readonly factsOn: ReadonlyMap<string, readonly Fact[]>,
+    /** Undefined for a value that names nothing. */
+    private readonly sortOf: (name: string) => Sort | undefined,
+  ) {}
 
   of(name: string, own: readonly Fact[], sort: Sort, isPerson: boolean): string | undefined {
     const [kind, ...others] = isPerson ? [] : kindsIn(own);
@@ -61,7 +76,10 @@ export class ShortNames {
       ...(isPerson ? namesOfPerson(name, this.families()) : []),
       ...nouns.flatMap((noun) => (noun ? `the ${noun}` : [])),
     ];
-    return forms.find((form) => this.bearers().get(form.toLowerCase().split(" ").at(-1) ?? "") === 1);
+    const found = forms.find((form) => this.bearers().get(form.toLowerCase().split(" ").at(-1) ?? "") === 1);
+    const [, , noun] = BY_FORM.find(([own, form]) => own === sort && form.test(name)) ?? [];
+    const isAlone = noun && !found && !this.bearers().has(noun) && this.bySort().get(sort)?.length === 1;
+    return isAlone ? `the ${noun}` : found;
   }
 }
 
@@ -73,26 +91,34 @@ function namesOfPerson(name: string, families: ReadonlyMap<string | undefined, r
   return isGiven && (families.get(surname)?.length ?? 0) > 1 ? [surname, given] : [surname];
 }
 
+/** A gravel bike is a bike, but a wind farm is no farm. The dictionary has such a pair as one word. */
+const nounOfPair = (first: string, noun: string): string =>
+  weightAs("noun", `${first}_${noun}`) > 0 && !isAdjective(first) ? `${first} ${noun}` : noun;
+
 function nounInKind(kind: string): string | undefined {
   const [first = "", noun = first, ...more] = kind.split(" ");
   const isPlain = more.length === 0 && /^\p{Ll}+$/u.test(noun) && isCountable(noun) && !isFunctionWord(first);
-  return !isPlain ? undefined : isAdjective(first) || first.includes("-") ? noun : kind;
+  return isPlain ? nounOfPair(first, noun) : undefined;
 }
 
 function nounInName(name: string, sort: Sort, isPerson: boolean): string | undefined {
-  // "River Sarn" and "Lake Isk"
+  // "River Sarn", "Lake Isk" and "Storm Una"
   const [, feature = "", own = ""] = /^(\p{L}+) (\p{L}+)$/u.exec(name.toLowerCase()) ?? [];
   if (
-    sort === "place" &&
-    nounIs(feature, "object") &&
+    (sort === "place" ? nounIs(feature, "object") : sort === "event" && isCountable(feature)) &&
     countOf(sort, capital(feature)) >= MANY_ALIKE &&
-    !weightAs("noun", own)
+    (sort === "event" || !weightAs("noun", own))
   )
     return feature;
   const head = headOf(name);
   const [noun, leads] = [head.toLowerCase(), name.startsWith(head)];
+  const [, before] = /(?:^| )(wind|solar|fish|trout|salmon|car|theme|business|retail) \S+$/i.exec(name) ?? [];
   const isAddress = /^\d|,/.test(name);
-  if (head === name || isAddress || FANCIFUL.includes(sort) || !isCountable(noun)) return undefined;
+  // A ground or an airport is often named for the spot that it stands on.
+  const isSpot = sort === "building" && /^(?:lane|road|street|field|park)$/.test(noun) && !before;
+  if (head === name || noun.length < 3 || isSpot || isAddress || FANCIFUL.includes(sort) || !isCountable(noun))
+    return undefined;
+  if (before && /^(?:farm|park)$/.test(noun)) return `${before.toLowerCase()} ${noun}`;
   // "The Reed wedding"
   if (head === noun && name.endsWith(head) && /^\p{Lu}/u.test(name)) return noun;
   const alike = countOf(sort, head);
@@ -105,6 +131,8 @@ function nounInName(name: string, sort: Sort, isPerson: boolean): string | undef
   if (!leads && 2 * weightAs("adj", noun) > weightAs("noun", noun)) return undefined;
   const saysWhat = isPerson
     ? leads && nounIs(noun, "person")
-    : leads || (!isNumbered && (nounIs(noun, "artifact", "group") || sort === "event" || alike >= MANY_ALIKE));
+    : leads ||
+      (!isNumbered &&
+        ((sort !== "software" && nounIs(noun, "artifact", "group")) || sort === "event" || alike >= MANY_ALIKE));
   return saysWhat ? noun : undefined;
 }

@@ -1,12 +1,12 @@
 // Whom a paragraph speaks of, in what order, and what it says of each.
 import { groupBy } from "../../core/group-by.js";
 import { formOf, isWords } from "../phrases/forms.js";
-import { inTense } from "../wording/verbs.js";
-import { type Clause, SLOT } from "./clause.js";
+import type { Cast } from "./cast.js";
+import { type Clause, SLOT, together } from "./clause.js";
 import { ordered } from "./grouping.js";
-import { merged, together } from "./merge.js";
+import { merged } from "./merge.js";
 import { listOf, ofSeveral } from "./number.js";
-
+import { inItsTime, isDeath } from "./past.js";
 import { onTopic } from "./voice.js";
 
 /** What is said of one subject, or one thing that is said of several. */
@@ -36,37 +36,12 @@ function claimOf({ words, values, shape, standsAlone }: Clause): string | undefi
   return isTie && isThing ? `${words.replace(SLOT, "_")}\n${value}` : undefined;
 }
 
-const LASTING =
-  /^is (?:\S+ )?(?:deceased|dead|known|named|remembered|commemorated|depicted|described|listed|credited|mentioned|the subject)\b|^appears /;
-
-const PAST_OF: Record<string, string> = { is: "was", does: "did", can: "could", cannot: "could not" };
-
-const inThePast = (words: string): string =>
-  inTense(`{subject} ${words}`, "past")
-    .slice("{subject} ".length)
-    .replace(/^(?:is|does|can|cannot)(?= )/, (verb) => PAST_OF[verb] ?? verb);
-
-export const isDeath = ({ words }: Clause): boolean => /^(?:died|was killed)\b/.test(words);
-
-/** One who has died is spoken of in the past, and the death is told last. */
-function inItsTime(clauses: readonly Clause[]): readonly Clause[] {
-  if (!clauses.some(isDeath)) return clauses;
-  const death = [...clauses.filter(isDeath), ...clauses.filter(({ words }) => /^(?:was|is) buried /.test(words))];
-  const past = clauses.flatMap((clause) => {
-    if (death.includes(clause)) return [];
-    const isLasting =
-      clause.shape !== "verb" || clause.topic === "identifier" || clause.isFixed || LASTING.test(clause.words);
-    return isLasting ? clause : { ...clause, words: inThePast(clause.words) };
-  });
-  return [...past, ...death];
-}
-
 /** In the order of their first facts, but what is said of several subjects comes before the rest on any of them. */
-export function turnsOf(given: readonly Clause[]): Turn[] {
+export function turnsOf(given: readonly Clause[], cast: Cast): Turn[] {
   const bySubject = new Map(
     [...groupBy(onTopic(given), ({ subject }) => subject)].map(([subject, own]) => [
       subject,
-      inItsTime(ordered(merged(own))),
+      inItsTime(ordered(merged(own)), cast.of(subject)),
     ]),
   );
   const minor = [...bySubject.values()].flatMap((own) =>

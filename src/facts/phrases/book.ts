@@ -43,6 +43,7 @@ export interface Named {
   name: string;
   sort: Sort;
   hasThe: boolean;
+  isPlural: boolean;
 }
 
 /** How one fact was put. */
@@ -73,7 +74,7 @@ export function keyOf(frame: string, value: string): string {
 
 const named = (name: string, code: string): Named | undefined => {
   const sort = SORTS[code.charAt(0) as keyof typeof SORTS];
-  return sort && { name, sort, hasThe: code.charAt(1) === "t" };
+  return sort && { name, sort, hasThe: code.charAt(1) === "t", isPlural: code.endsWith("s") };
 };
 
 export const PHRASES = packagePath("datasets/phrases.tsv");

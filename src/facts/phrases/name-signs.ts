@@ -1,6 +1,8 @@
 // What a name, and the facts that it stands in, show of its bearer.
 import type { Fact } from "../fact.js";
+import { isCountable } from "../wording/articles.js";
 import { topicOf, weightAs } from "../wording/dictionary.js";
+import { singularOf } from "../wording/inflect.js";
 import { byWord } from "../wording/remember.js";
 import { keyOf, type Sort } from "./book.js";
 
@@ -11,7 +13,7 @@ export const HEEDED = 16;
 /** The word that says what it is: "Treaty" in "Treaty of Orm", "Bolt" in "Bolt HX-12", or else the last. */
 export function headOf(name: string): string {
   const words = name.split(" ", 12);
-  const link = words.findIndex((word, at) => at > 0 && /^(?:of|for|at|in|on)$/.test(word));
+  const link = words.findIndex((word, at) => at > 0 && /^(?:of|for|at|in|on|to)$/.test(word));
   return words.slice(0, link > 0 ? link : undefined).findLast((word) => !/\d|^\p{Lu}{1,3}$/u.test(word)) ?? "";
 }
 
@@ -54,7 +56,21 @@ export function signsInFacts(name: string, facts: readonly Fact[]): string[] {
   return [...new Set(signs)];
 }
 
-export const signsOfArticle = (inName: readonly string[], sort: Sort): string[] => [
-  ...inName,
-  ...inName.slice(0, 5).map((sign) => `${sort} ${sign}`),
-];
+/** For a name's article and its number. */
+export function signsOfGrammar(name: string, inName: readonly string[], sort: Sort): string[] {
+  const head = headOf(name.slice(0, LONGEST_NAME));
+  const noun = singularOf(head.toLowerCase()) ?? head.toLowerCase();
+  const kind = [
+    /^\p{Ll}/u.test(head) ? "common" : "proper",
+    noun !== head.toLowerCase()
+      ? "plural"
+      : !weightAs("noun", noun)
+        ? "unknown"
+        : isCountable(noun)
+          ? "counted"
+          : "mass",
+    head === name ? "alone" : name.startsWith(head) ? "first" : name.endsWith(head) ? "last" : "within",
+  ].join(" ");
+  const own = [...inName.slice(0, 5), kind];
+  return [...inName, kind, `${kind} ${topicOf(noun)}`, ...own.map((sign) => `${sort} ${sign}`)];
+}

@@ -4,6 +4,7 @@ import { type Fact, isFlag, namesKind } from "../fact.js";
 import { stemsOf } from "../text/tokens.js";
 import { spellingsOf } from "../wording/dictionary.js";
 import { singularOf } from "../wording/inflect.js";
+import { isFunctionWord } from "../wording/words.js";
 import { analoguesOf } from "./analogy.js";
 import { type Example, examplesOf, keyOf, type Sort, type Topic } from "./book.js";
 import { type Form, formOf, isTime, isWords, likeness, unitIn } from "./forms.js";
@@ -64,8 +65,15 @@ const isCommonWord = (word: string): boolean =>
   /^(?:and|or|&|of|in|on)$/.test(word) ||
   [word, singularOf(word)].some((form) => form && spellingsOf(form)[0] === form);
 
+/** Such as a cell's "oats, almonds". */
+const isBareList = (value: string): boolean =>
+  value.length <= 120 &&
+  /^\p{Ll}[\p{Ll} -]*(?:[,;] ?\p{Ll}[\p{Ll} -]*)+$/u.test(value) &&
+  !value.split(/[,; ]+/).some(isFunctionWord);
+
 /** "hardback" for `Hardback`, where the book's values of that reading lose their capitals too. */
 function told(value: string, frame: string, examples: readonly Example[]): string {
+  if (isBareList(value)) return value.replace(/[,;] ?(?=[^,;]+$)/, " and ").replace(/[,;] ?/g, ", ");
   if (!/^\p{Lu}\p{Ll}+(?:[ -][\p{L}&]\p{Ll}*){0,3}$/u.test(value)) return value;
   const lower = value.toLowerCase();
   const same = examples.find((example) => example.value.toLowerCase() === lower);
@@ -106,8 +114,11 @@ const usualTopic = (fact: Fact, form: Form): Topic =>
 const fitOf = (guess: Guess, sort: Sort, least: number): number =>
   Math.max(least, (guess.chanceOf(sort) / guess.chanceOf(guess.sort)) ** 0.7);
 
-/** "is a _" needs a noun that can be counted. */
-const lacksNoun = (clause: string, form: Form): boolean => /\ban? _$/.test(clause) && isWords(form) && form !== "noun";
+/** "is a _" needs a noun that can be counted, and a common noun's "the" is not a name's. */
+const lacksNoun = (clause: string, form: Form, theirs: Form): boolean =>
+  form === "name"
+    ? /\bthe _$/.test(clause) && isWords(theirs)
+    : /\ban? _$/.test(clause) && isWords(form) && form !== "noun";
 
 /** "{object} is an author of {subject}" can be put as "The author of {subject} is {object}" is. */
 function examplesOfOne(frame: string): readonly Example[] {
@@ -154,7 +165,7 @@ class Poll {
       topics.set(example.topic, (topics.get(example.topic) ?? 0) + (byValue + 0.05) * bySort);
       this.total += byValue * bySort;
       for (const [place, given] of example.clauses.entries()) {
-        if (byValue === 0 || (!isSame && (given.startsWith("*") || lacksNoun(given, form)))) continue;
+        if (byValue === 0 || (!isSame && (given.startsWith("*") || lacksNoun(given, form, theirs.form)))) continue;
         const clause = given.replace(/^\*/, "");
         // "Is red" shows that it tells a colour, but "is natural" does not.
         if (clause === "is _" && isWords(form) && frame.startsWith("The ") && theirs.head !== traits.head) continue;

@@ -30,7 +30,7 @@ interface Examined {
 export const FAILED = -1;
 
 /** That a sentence says just its facts, set on dev. One that fuses facts, or drops a word of theirs, is more often wrong. */
-const JUST = { alone: 0.9, fused: 0.95, reworded: 0.97, phrase: 0.5 };
+const JUST = { alone: 0.9, fused: 0.95, reworded: 0.97, phrase: 0.5, rewordedPhrase: 0.95 };
 
 const NONE: Flaws = { missing: [], added: [], other: [] };
 
@@ -72,12 +72,15 @@ export class Verifier {
     return Math.min(...(await Promise.all(own.map((sentence) => examined.examination.readsWell(sentence)))));
   }
 
-  /** That a clause from the phrasebook, as a sentence, says just what the fact's reading does. Undefined if it fails. */
-  async allows(fact: Fact, text: string): Promise<number | undefined> {
+  /**
+   * That a clause, as a sentence, says just what the fact's reading does. Undefined if it fails.
+   * One that `isReworded` drops a word of the reading, with no example to vouch for that.
+   */
+  async allows(fact: Fact, text: string, isReworded = false): Promise<number | undefined> {
     const { examination, flaws } = this.examine([fact], [{ text, facts: [0] }]);
-    if (!flaws.every(isFlawless)) return undefined;
+    if (!flaws.every(isFlawless) || (isReworded && !this.judge)) return undefined;
     const just = this.judge ? ((await this.judge.ask(examination.questions.putsWell(fact)))?.entailment ?? 0) : 1;
-    return just >= JUST.phrase ? just : undefined;
+    return just >= (isReworded ? JUST.rewordedPhrase : JUST.phrase) ? just : undefined;
   }
 
   /** The chance that the subject which the facts share is a person. */

@@ -34,6 +34,11 @@ export function settle(frame: string, slot: string, given: string, kind: Kind): 
     before = before.replace(/(?<= )(?:on|in) $/, linkToTime(value));
   }
   if (
+    /^(?:(?:early|mid|late)[ -])?(?:\d{3}0s|\d+(?:st|nd|rd|th) century)\b/.test(value) &&
+    / (?:from|to|in|of|since) $/.test(before)
+  )
+    before += "the ";
+  if (
     /^\d\d?:\d\d\b/.test(value) &&
     /\b(?:(?:open|clos|start|end|begin|depart|arriv|leav|finish)(?:e?s|ed)|began) $/.test(before)
   )

@@ -117,12 +117,69 @@ describe("a name that comes again gives way to a pronoun, unless another could b
     ],
   ]));
 
+describe("what a thing is, is one noun phrase", () =>
+  tells([
+    [
+      ["Orla | type | van", "Orla | year | 2017 | is a _ model", "Orla | colour | white | is _"],
+      "Orla is a white 2017 van.",
+    ],
+    [["Orla | type | printer", "Orla | model | Inko 40 | is a _"], "Orla is an Inko 40 printer."],
+    [
+      ["Ida Roe | occupation | sculptor | is a _", "Ida Roe | nationality | Irish | is _"],
+      "Ida Roe is an Irish sculptor.",
+    ],
+    [
+      ["Orla | crop | bean | is a _ variety", "Orla | dwarf | yes | is a dwarf variety"],
+      "Orla is a dwarf bean variety.",
+    ],
+    [["Orla | type | permit", "Orla | status | void | is _"], "Orla is a permit and is void."],
+  ]));
+
+describe("the two ends of a span are told together", () =>
+  tells([
+    [
+      ["Orla | min guests | 4 | needs at least _ guests", "Orla | max guests | 12 | takes up to _ guests"],
+      "Orla takes 4 to 12 guests.",
+    ],
+    [["Orla | min fee | £900", "Orla | max fee | £1,200"], "Orla has a fee of £900 to £1,200."],
+    [["Orla | min load | 2 kg", "Orla | max load | 9 kg"], "Orla has a load range of 2 kg to 9 kg."],
+    [
+      ["Orla | hire start | 2019 | is hired from _", "Orla | hire end | 2021 | is hired until _"],
+      "Orla is hired from 2019 to 2021.",
+    ],
+    [["Orla | min fee | £900", "Orla | max fee | £80"], "Orla has a minimum fee of £900 and a maximum fee of £80."],
+    [["Orla | min fee | £9", "Orla | max fine | £80"], "Orla has a minimum fee of £9 and a maximum fine of £80."],
+  ]));
+
+describe("what is over is told in the past", () =>
+  tells([
+    [["Ida Roe | born | 1850", "Ida Roe | lives in | Hull"], "Ida Roe was born in 1850 and lived in Hull."],
+    [["Ida Roe | born | 1950", "Ida Roe | lives in | Hull"], "Ida Roe was born in 1950 and lives in Hull."],
+    [["Siege of Orm | lasts | 9 days"], "The Siege of Orm lasted 9 days."],
+    [["The Orm Festival 2019 | lasts | 9 days"], "The Orm Festival 2019 lasted 9 days."],
+    [["The Orm Festival 2031 | lasts | 9 days"], "The Orm Festival 2031 lasts 9 days."],
+  ]));
+
 describe("a verb is not said twice", () =>
   tells([
     [
       ["Ida Roe | job | clerk | works as a _", "Ida Roe | town | Leeds | works in _"],
       "Ida Roe works as a clerk in Leeds.",
     ],
+    [
+      [
+        "Ida Roe | town | Leeds | works in _",
+        "Ida Roe | job | clerk | works as a _",
+        "Ida Roe | department | Tax | works in the _ department",
+      ],
+      "Ida Roe works as a clerk in the Tax department in Leeds.",
+    ],
+    [["Orla | label | Fenn | was released on _", "Orla | released in | 1994"], "Orla was released on Fenn in 1994."],
+    [
+      ["Orla | artist | Ida Roe | is by _", "Orla | date | 1901 | was painted in _"],
+      "Orla was painted by Ida Roe in 1901.",
+    ],
+    [["sw-1 | uplinks to | core-1", "sw-2 | uplinks to | core-1"], "sw-1 and sw-2 uplink to core-1."],
     [
       ["Orla | high | 9 °C | recorded a high of _ | measure", "Orla | rain | 4 mm | records rainfall of _ | measure"],
       "Orla recorded a high of 9 °C and rainfall of 4 mm.",

@@ -30,13 +30,25 @@ test("a clause that the checker doubts gives way to the reading's own words", as
   expect(sentences).toMatchObject([{ text: "The Orla Desk has a weight of 40 kg.", writer: "repair" }]);
 });
 
-test("the writer words a column that the phrasebook lacks, but must keep its words", async () => {
-  const textBy = async (sentence) => {
-    const { engine } = await engineWith({ sentence: () => sentence });
-    return (await engine.kgToText(rowOf("Orla", { zorble: "green" }))).text;
+test("the writer words a column that the phrasebook lacks, and drops its words only if the checker is all but sure", async () => {
+  const textBy = async (sentence, sureness, options = {}) => {
+    const { engine } = await engineWith({ sentence: () => sentence, entails: () => sureness });
+    return (await engine.kgToText({ ...rowOf("Orla", { zorble: "green" }), ...options })).text;
   };
-  expect(await textBy("Orla has a green zorble.")).toBe("Orla has a green zorble.");
-  expect(await textBy("Orla is green.")).toBe("Orla's zorble is green.");
+  expect(await textBy("Orla has a green zorble.", 0.9)).toBe("Orla has a green zorble.");
+  expect(await textBy("Orla is green.", 0.9)).toBe("Orla's zorble is green.");
+  expect(await textBy("Orla is green.", 0.999)).toBe("Orla is green.");
+  expect(await textBy("Orla is green.", 0.999, { check: false })).toBe("Orla's zorble is green.");
+});
+
+test("a clause that barely passes gives way to one of which the checker is surer", async () => {
+  const textIf = async (ofBooks) => {
+    const entails = (_premise, claim) => (claim.includes("weighs") ? ofBooks : 0.8);
+    const { engine } = await engineWith({ sentence: () => "Orla Desk is 40 kg in weight.", entails });
+    return (await engine.kgToText(rowOf("Orla Desk", { weight_kg: 40 }))).text;
+  };
+  expect(await textIf(0.85)).toBe("The Orla Desk weighs 40 kg.");
+  expect(await textIf(0.6)).not.toContain("weighs");
 });
 
 test("figures of two columns are never told in the same words", async () => {

@@ -1,0 +1,79 @@
+// Clauses that give details of one deed or one post share its verb: "was built by {0} in {1}".
+import { groupBy } from "../../core/group-by.js";
+import { formOf, isTime, isWords } from "../phrases/forms.js";
+import { type Clause, together } from "./clause.js";
+import { DONE_ONCE } from "./sentence.js";
+
+const DEED =
+  /^(was (?:first |last )?(?!not )\p{Ll}+|died|opened|premiered|closed|sank|graduated|took place) (?:(by|in|on|at|aboard) (?:[\p{Ll} ]+ )?)?(\{\d+\})$/u;
+
+const LINKED = /^((?:is |was )?\p{Ll}+) (from|to|as|for|at|in|on|by|against) (?:an? |the )?(\{\d+\})( \p{Ll}+)?$/u;
+
+/** By verb, the prepositions whose phrases give details of one thing, in their order. `within` is "in" a field or a department. */
+const SERIES: [RegExp, ...RegExp[]][] = [
+  [/^(?:runs|ran|flies|sails|travels|is valid|lasts|was (?:shipped|sent))$/, /^from$/, /^to$/],
+  [/^plays$/, /^(?:as|at)$/, /^for$/],
+  [/^(?:works|worked)$/, /^as$/, /^within$/, /^(?:for|at)$/, /^in$/],
+  [/^was (?:brought|filed)$/, /^by$/, /^against$/],
+  [/^broadcasts$/, /^in$/, /^on$/],
+];
+const MOST_DETAILS = 3;
+
+/** A verb, the words after it, and their place among its details. */
+interface Detail {
+  clause: Clause;
+  verb: string;
+  place: number;
+}
+
+/** Who, where or when, of what is done once. */
+function ofDeed(clause: Clause): Detail | undefined {
+  const [, verb, link = "", slot = ""] = DEED.exec(clause.words) ?? [];
+  const [auxiliary, main = ""] = (verb ?? "").replace(/ (?:first|last) /, " ").split(" ");
+  if (!verb || (auxiliary === "was" && !DONE_ONCE.test(main))) return undefined;
+  if (isTime(formOf(clause.values[slot] ?? "")))
+    return /^(?:in|on|)$/.test(link) ? { clause, verb, place: 2 } : undefined;
+  // A film may come to a channel years after its release, but a record comes out on its label.
+  const isWhere = /^(?:in|at|aboard)$/.test(link) || (link === "on" && /\blabel\b/i.test(clause.source));
+  return link === "by" || isWhere ? { clause, verb, place: Number(isWhere) } : undefined;
+}
+
+function ofSeries(clause: Clause): Detail | undefined {
+  const [, verb = "", given = "", slot = "", noun = ""] = LINKED.exec(clause.words) ?? [];
+  const isWithin =
+    /^ (?:department|team|division)$/.test(noun) || (!noun && isWords(formOf(clause.values[slot] ?? "")));
+  const link = verb.startsWith("work") && /^(?:in|on)$/.test(given) && isWithin ? "within" : given;
+  const places = SERIES.filter(([verbs]) => verbs.test(verb)).map(([, ...links]) =>
+    links.findIndex((each) => each.test(link)),
+  );
+  const place = places.find((each) => each >= 0);
+  return place === undefined ? undefined : { clause, verb, place };
+}
+
+/** Beside "was painted in {1}", "is by {0}" says who did so. */
+function withMaker(clauses: readonly Clause[]): readonly Clause[] {
+  const made = clauses.map(({ words }) => /^was (?:created|made|painted|written|composed)(?= [io]n )/.exec(words)?.[0]);
+  const deed = made.find(Boolean);
+  return clauses.map((clause) =>
+    deed && !clause.isFixed && /^is by \{\d+\}$/.test(clause.words)
+      ? { ...clause, words: clause.words.replace("is", deed) }
+      : clause,
+  );
+}
+
+function joined(clauses: readonly Clause[], detailOf: (clause: Clause) => Detail | undefined): readonly Clause[] {
+  const details = clauses.flatMap((clause) => (clause.standsAlone ? [] : (detailOf(clause) ?? [])));
+  const replaced = new Map<Clause, Clause[]>();
+  for (const [verb, own] of groupBy(details, (detail) => detail.verb)) {
+    // Of two employers, nothing shows at which one the post is.
+    if (own.length < 2 || new Set(own.map(({ place }) => place)).size < own.length) continue;
+    const told = own.toSorted((a, b) => a.place - b.place).slice(0, MOST_DETAILS);
+    const parts = own.filter((detail) => told.includes(detail)).map(({ clause }) => clause);
+    const words = verb + told.map(({ clause }) => clause.words.slice(verb.length)).join("");
+    for (const part of parts) replaced.set(part, part === parts[0] ? [together(parts, words, false)] : []);
+  }
+  return clauses.flatMap((clause) => replaced.get(clause) ?? clause);
+}
+
+export const withDetails = (clauses: readonly Clause[]): readonly Clause[] =>
+  joined(joined(withMaker(clauses), ofDeed), ofSeries);
