@@ -115,7 +115,8 @@ export class Cast {
     const guess = this.guessAt(given);
     const own = facts.filter(({ subject }) => subject === given);
     const isCommon = isWords(formOf(given));
-    const chance = isCommon && !nounIs(headOf(given), "person") ? 0 : guess.chanceOf("person");
+    const chance =
+      isCommon && !nounIs(singularOf(headOf(given)) ?? headOf(given), "person") ? 0 : guess.chanceOf("person");
     const isPerson = chance >= PERSON;
     // A jacket's gender is its wearer's.
     const isAlive = (chance > THING || guess.sort === "animal") && !this.namesakes.has(given);

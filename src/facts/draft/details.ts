@@ -5,7 +5,7 @@ import { type Clause, together } from "./clause.js";
 import { DONE_ONCE } from "./sentence.js";
 
 const DEED =
-  /^(was (?:first |last )?(?!not )\p{Ll}+|died|opened|premiered|closed|sank|graduated|took place) (?:(by|in|on|at|aboard) (?:[\p{Ll} ]+ )?)?(\{\d+\})$/u;
+  /^(was (?:first |last )?(?!not )\p{Ll}+|died|opened|premiered|closed|sank|graduated|took place) (?:(by|in|on|at|aboard) (?:[\p{Ll} ]+ )?)?(\{\d+\})(?: method)?$/u;
 
 const LINKED = /^((?:is |was )?\p{Ll}+) (from|to|as|for|at|in|on|by|against) (?:an? |the )?(\{\d+\})( \p{Ll}+)?$/u;
 

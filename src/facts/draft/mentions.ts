@@ -59,7 +59,7 @@ export class Mentions {
       if (this.cast.isEntity(value)) last = value;
       const named =
         value === subject
-          ? this.cast.of(value).name
+          ? (aside && this.cast.of(value).short) || this.cast.of(value).name
           : (pronouns?.object ?? this.object(value, words, at, slot, isClear(value)));
       return at === 0 ? this.opening(value, named) : named;
     });
@@ -81,11 +81,11 @@ export class Mentions {
     });
   }
 
-  /** Whether a short form will do. A surname lasts for the paragraph, and "the sofa" for a sentence or two. */
+  /** Whether a short form will do. A surname lasts for the paragraph, and "the sofa" for a few sentences. */
   private mention(name: string): boolean {
     const last = this.named.get(name);
     this.named.set(name, this.count);
-    return last !== undefined && (this.cast.of(name).relative === "who" || this.count - last <= 2);
+    return last !== undefined && (this.cast.of(name).relative === "who" || this.count - last <= 3);
   }
 
   private opening(name: string, words: string): string {

@@ -132,6 +132,7 @@ function nounInName(name: string, sort: Sort, isPerson: boolean): string | undef
   const saysWhat = isPerson
     ? leads && nounIs(noun, "person")
     : leads ||
+      (isNumbered && alike >= MANY_ALIKE && sort !== "vehicle") ||
       (!isNumbered &&
         ((sort !== "software" && nounIs(noun, "artifact", "group")) || sort === "event" || alike >= MANY_ALIKE));
   return saysWhat ? noun : undefined;

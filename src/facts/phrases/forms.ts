@@ -50,6 +50,8 @@ export const formOf = memoised((value): Form => {
 function formOfWords(words: readonly string[]): Form {
   const [first = "", last = ""] = [words[0], words.at(-1)];
   const isLinked = isLink(first) || /^(?:not?|none|never|every|once|twice|all|any|unknown|other|n\/a)$/.test(first);
+  // The dictionary has some of these as adverbs first.
+  if (/^(?:hour|night|dai|week|fortnight|month|quarter|year)ly$/.test(words.join(" "))) return "adjective";
   if (isLinked || (words.length === 1 && isAdverb(first))) return "adverbial";
   const end = words.findIndex((word, at) => at > 0 && isLink(word));
   const head = end > 0 ? (words[end - 1] as string) : last;

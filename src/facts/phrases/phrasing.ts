@@ -4,10 +4,10 @@ import { type Fact, isFlag, namesKind } from "../fact.js";
 import { stemsOf } from "../text/tokens.js";
 import { spellingsOf } from "../wording/dictionary.js";
 import { singularOf } from "../wording/inflect.js";
-import { isFunctionWord } from "../wording/words.js";
 import { analoguesOf } from "./analogy.js";
 import { type Example, examplesOf, keyOf, type Sort, type Topic } from "./book.js";
 import { type Form, formOf, isTime, isWords, likeness, unitIn } from "./forms.js";
+import { asList } from "./cell-list.js";
 import { kinOf } from "./kin.js";
 import type { Guess } from "./name-model.js";
 import { headOf } from "./name-signs.js";
@@ -65,15 +65,8 @@ const isCommonWord = (word: string): boolean =>
   /^(?:and|or|&|of|in|on)$/.test(word) ||
   [word, singularOf(word)].some((form) => form && spellingsOf(form)[0] === form);
 
-/** Such as a cell's "oats, almonds". */
-const isBareList = (value: string): boolean =>
-  value.length <= 120 &&
-  /^\p{Ll}[\p{Ll} -]*(?:[,;] ?\p{Ll}[\p{Ll} -]*)+$/u.test(value) &&
-  !value.split(/[,; ]+/).some(isFunctionWord);
-
 /** "hardback" for `Hardback`, where the book's values of that reading lose their capitals too. */
 function told(value: string, frame: string, examples: readonly Example[]): string {
-  if (isBareList(value)) return value.replace(/[,;] ?(?=[^,;]+$)/, " and ").replace(/[,;] ?/g, ", ");
   if (!/^\p{Lu}\p{Ll}+(?:[ -][\p{L}&]\p{Ll}*){0,3}$/u.test(value)) return value;
   const lower = value.toLowerCase();
   const same = examples.find((example) => example.value.toLowerCase() === lower);
@@ -192,7 +185,10 @@ class Poll {
 export function phrasingOf(fact: Fact, frame: string, ends: Ends): Phrasing {
   const key = keyOf(frame, fact.object);
   const [own, kin] = [examplesOf(key), [...examplesOfOne(key), ...kinOf(key)]];
-  const value = isFlag(fact) || ends.isNamed || fact.wording ? fact.object : told(fact.object, frame, [...own, ...kin]);
+  const value =
+    isFlag(fact) || ends.isNamed || fact.wording
+      ? fact.object
+      : (asList(fact) ?? told(fact.object, frame, [...own, ...kin]));
   const poll = (): Poll => new Poll(frame, isFlag(fact) ? undefined : value, ends);
   const known = poll().take(own).take(kin, WEIGHT.otherName);
   const found = known.above(NEEDS.weight);

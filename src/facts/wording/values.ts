@@ -251,7 +251,9 @@ function withoutCapitals(value: string, words: readonly string[]): string {
     return words.some((word) => nounIs(word, "location") || /^(?:prov|jurisd|brand|make)/i.test(word))
       ? value
       : value.toLowerCase();
-  const isEnum = /^[A-Z]+(?:_[A-Z]+)+$/.test(value);
+  // In lower case it may be a name, as `stg_orders` is.
+  const isEnum =
+    /^[A-Z]+(?:_[A-Z]+)+$/.test(value) || (/^[a-z]+(?:_[a-z]+)+$/.test(value) && words.at(-1) === "status");
   const isCategory = describes(words) === "always" || (describes(words) && isAdjective(value.toLowerCase()));
   const isPlain = /^(?:\p{Lu}?a|[& ,/-])+$|^[A-Z]{4,}(?: [A-Z]+)*$/u;
   if (!(isEnum || (isCategory && isPlain.test(value.replace(/\p{Ll}+/gu, "a"))))) return value;

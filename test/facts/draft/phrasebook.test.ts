@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { Cast } from "../../../src/facts/draft/cast.js";
 import { allExamples, keyOf } from "../../../src/facts/phrases/book.js";
+import { asList } from "../../../src/facts/phrases/cell-list.js";
 import { formOf } from "../../../src/facts/phrases/forms.js";
 import { phrasingOf } from "../../../src/facts/phrases/phrasing.js";
 import { prepare } from "../../../src/facts/prepare.js";
@@ -59,3 +60,16 @@ test("the phrasebook's readings are today's, or else bench/phrases.ts must be ru
   });
   expect(stale).toEqual([]);
 });
+
+test.each([
+  ["allergens", "oats;milk;soy", "oats, milk and soy"],
+  ["language", "French, Latin", "French and Latin"],
+  ["guest stars", "Ida Roe, Tam Lund", "Ida Roe and Tam Lund"],
+  ["authors", "Roe, Ida", undefined],
+  ["address", "unit four, mill lane", undefined],
+  ["headquarters", "San Antonio, New Mexico", undefined],
+  ["care", "wash cold, do not bleach", undefined],
+  ["price", "1,200", undefined],
+])("under %s, the cell %s is the list %s", (predicate, object, list) =>
+  expect(asList({ subject: "Orla", predicate, object })).toBe(list),
+);
