@@ -174,6 +174,7 @@ export function together(clauses: readonly Clause[], words: string, isCompound: 
     facts: clauses.flatMap(({ facts }) => facts),
     values: Object.assign({}, ...clauses.map(({ values }) => values)),
     isCompound: isCompound || clauses.some((clause) => clause.isCompound),
+    isFixed: clauses.some((clause) => clause.isFixed),
     isRepaired: clauses.some((clause) => clause.isRepaired),
   };
 }

@@ -13,7 +13,7 @@ const LINKED = /^((?:is |was )?\p{Ll}+) (from|to|as|for|at|in|on|by|against) (?:
 const SERIES: [RegExp, ...RegExp[]][] = [
   [/^(?:runs|ran|flies|sails|travels|is valid|lasts|was (?:shipped|sent))$/, /^from$/, /^to$/],
   [/^plays$/, /^(?:as|at)$/, /^for$/],
-  [/^(?:works|worked)$/, /^as$/, /^within$/, /^(?:for|at)$/, /^in$/],
+  [/^works$/, /^as$/, /^within$/, /^(?:for|at)$/, /^in$/],
   [/^was (?:brought|filed)$/, /^by$/, /^against$/],
   [/^broadcasts$/, /^in$/, /^on$/],
 ];
@@ -42,7 +42,7 @@ function ofSeries(clause: Clause): Detail | undefined {
   const [, verb = "", given = "", slot = "", noun = ""] = LINKED.exec(clause.words) ?? [];
   const isWithin =
     /^ (?:department|team|division)$/.test(noun) || (!noun && isWords(formOf(clause.values[slot] ?? "")));
-  const link = verb.startsWith("work") && /^(?:in|on)$/.test(given) && isWithin ? "within" : given;
+  const link = verb === "works" && /^(?:in|on)$/.test(given) && isWithin ? "within" : given;
   const places = SERIES.filter(([verbs]) => verbs.test(verb)).map(([, ...links]) =>
     links.findIndex((each) => each.test(link)),
   );
@@ -50,19 +50,26 @@ function ofSeries(clause: Clause): Detail | undefined {
   return place === undefined ? undefined : { clause, verb, place };
 }
 
+/** By a maker's role, the deeds that are theirs. A song's artist did not write it. */
+const DEEDS_OF: [role: RegExp, deed: RegExp][] = [
+  [/^(?:artist|painter|creator|maker)\b/i, /^was (?:created|made|painted)(?= [io]n )/],
+  [/^author\b/i, /^was written(?= [io]n )/],
+  [/^composer\b/i, /^was composed(?= [io]n )/],
+];
+
 /** Beside "was painted in {1}", "is by {0}" says who did so. */
 function withMaker(clauses: readonly Clause[]): readonly Clause[] {
-  const made = clauses.map(({ words }) => /^was (?:created|made|painted|written|composed)(?= [io]n )/.exec(words)?.[0]);
-  const deed = made.find(Boolean);
-  return clauses.map((clause) =>
-    deed && !clause.isFixed && /^is by \{\d+\}$/.test(clause.words)
-      ? { ...clause, words: clause.words.replace("is", deed) }
-      : clause,
-  );
+  return clauses.map((clause) => {
+    const isCredit = !clause.isFixed && /^is by \{\d+\}$/.test(clause.words);
+    const [, own] = (isCredit && DEEDS_OF.find(([role]) => role.test(clause.source))) || [];
+    const deed = own && clauses.map(({ words }) => own.exec(words)?.[0]).find(Boolean);
+    const isFree = deed && !clauses.some(({ words }) => words.startsWith(`${deed} by `));
+    return isFree ? { ...clause, words: clause.words.replace("is", deed) } : clause;
+  });
 }
 
 function joined(clauses: readonly Clause[], detailOf: (clause: Clause) => Detail | undefined): readonly Clause[] {
-  const details = clauses.flatMap((clause) => (clause.standsAlone ? [] : (detailOf(clause) ?? [])));
+  const details = clauses.flatMap((clause) => (clause.standsAlone || clause.isFixed ? [] : (detailOf(clause) ?? [])));
   const replaced = new Map<Clause, Clause[]>();
   for (const [verb, own] of groupBy(details, (detail) => detail.verb)) {
     // Of two employers, nothing shows at which one the post is.

@@ -1,4 +1,5 @@
 // What a thing is, is said in one noun phrase: "is a red 2020 hatchback", for three clauses.
+import { wordSet } from "../../core/language/word-set.js";
 import { genderOf, isKind } from "../fact.js";
 import { formOf, isWords } from "../phrases/forms.js";
 import { nounCanBe, nounIs } from "../wording/dictionary.js";
@@ -9,23 +10,39 @@ import { type Clause, filled, together } from "./clause.js";
 /** A longer phrase is harder to read than the clauses were. */
 const MOST_WORDS = 6;
 
+/** "An English teacher" teaches English. */
+const OF_A_SUBJECT = wordSet(`teacher tutor professor lecturer instructor translator interpreter scholar student expert
+  specialist historian speaker correspondent ambassador envoy consul diplomat spy agent chef cook minister`);
+
+const namesStuff = (colour: string): boolean =>
+  /(?:^| )(?:silver|gold|bronze|copper|brass|steel|ivory|jade|amber|pearl|oak|walnut|slate|stone|chrome)$/.test(colour);
+
 interface Told {
   clause: Clause;
   value: string;
-  /** The last word of the kind. */
+  kind: string;
+  /** Its last word. */
   noun: string;
 }
 
 /** In the order in which they stand before a noun: a clause's words, with those that it gives up in brackets, and when it may. */
 const MODIFIERS: [RegExp, (told: Told) => boolean][] = [
-  [/^is (\{\d+\})(?: in colou?r)?$/, ({ clause, value }) => /^colou?r$/i.test(clause.source) && isWords(formOf(value))],
+  [
+    /^is (\{\d+\})(?: in colou?r)?$/, // "a red wine glass" and "a silver necklace" would be misread.
+    ({ clause, value, kind, noun }) =>
+      /^colou?r$/i.test(clause.source) && isWords(formOf(value)) && kind === noun && !namesStuff(value),
+  ],
   [/^is an? (\{\d+\}) model$/, ({ value }) => formOf(value) === "year"],
   [
     /^is (?:an? )?(\{\d+\})$/,
     ({ clause, value, noun }) =>
       genderOf({ predicate: clause.source, object: value }) === value && nounIs(noun, "animal"),
   ],
-  [/^is (\{\d+\})$/, ({ clause, value }) => /nationality/i.test(clause.source) && formOf(value) === "people"],
+  [
+    /^is (\{\d+\})$/,
+    ({ clause, value, kind, noun }) =>
+      /nationality/i.test(clause.source) && formOf(value) === "people" && kind === noun && !OF_A_SUBJECT.has(noun),
+  ],
   [/^is an? (\{\d+\}) dish$/, ({ value, noun }) => formOf(value) === "people" && nounCanBe(noun, "food")],
   [/^belongs to the (\{\d+\}) genre$/, ({ noun }) => nounCanBe(noun, "communication")],
   [/^is an? (\{\d+\})$/, ({ clause }) => isVariety(clause)],
@@ -49,14 +66,14 @@ function withModifiers(clauses: readonly Clause[]): readonly Clause[] {
       !genderOf({ predicate: clause.source, object: Object.values(clause.values)[0] ?? "" }) &&
       isPlainNoun(Object.values(clause.values)[0] ?? ""),
   );
-  const [kind] = kinds;
+  const kind = kinds.find(({ source }) => isKind({ predicate: source })) ?? kinds[0];
   if (!kind) return clauses;
   const [slot = "", name = ""] = Object.entries(kind.values)[0] ?? [];
   const noun = name.split(" ").at(-1) as string;
   const modifiers = MODIFIERS.flatMap(([pattern, suits]) =>
     clauses.flatMap((clause) => {
       const [, own] = (isFree(clause) && pattern.exec(clause.words)) || [];
-      return own && suits({ clause, value: clause.values[own] ?? "", noun }) ? { clause, own } : [];
+      return own && suits({ clause, value: clause.values[own] ?? "", kind: name, noun }) ? { clause, own } : [];
     }),
   );
   const parts = [kind, ...modifiers.map(({ clause }) => clause)];
@@ -84,7 +101,8 @@ function withOneNoun(clauses: readonly Clause[]): readonly Clause[] {
 /** "The Orsk Bowl is a bowl" goes without saying, so its fact is cited with the next. */
 function withoutTruism(clauses: readonly Clause[]): readonly Clause[] {
   const truism = clauses.find(
-    ({ words, values, subject, source }) =>
+    ({ words, values, subject, source, isFixed }) =>
+      !isFixed &&
       isKind({ predicate: source }) &&
       /^is an? \{\d+\}$/.test(words) &&
       subject.toLowerCase().endsWith(` ${Object.values(values)[0]}`),

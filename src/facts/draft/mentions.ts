@@ -81,6 +81,10 @@ export class Mentions {
     });
   }
 
+  private endsInOther(name: string): boolean {
+    return this.ending !== undefined && this.ending !== name && this.cast.isEntity(this.ending);
+  }
+
   /** Whether a short form will do. A surname lasts for the paragraph, and "the sofa" for a few sentences. */
   private mention(name: string): boolean {
     const last = this.named.get(name);
@@ -118,7 +122,7 @@ export class Mentions {
     if (BEFORE_BARE.test(before) || describes || after.startsWith("-")) return value;
     const { name, short, pronouns } = this.cast.of(value);
     const isIt = isClear && pronouns && /^(?:$|,| and )/.test(after) && !NO_PRONOUN.test(before);
-    return isIt && (!short || short.startsWith("the ") || words.startsWith(", "))
+    return isIt && (!short || (short.startsWith("the ") && !this.endsInOther(value)) || words.startsWith(", "))
       ? pronouns.object
       : (isFresh && short) || name;
   }

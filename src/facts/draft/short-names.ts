@@ -25,7 +25,7 @@ const FULL_NAME =
 /** A name of such a form shows what its bearer is, though it has no noun that says so. */
 const BY_FORM: [sort: Sort, form: RegExp, noun: string][] = [
   ["organisation", / (?:Ltd|Limited|Inc\.?|LLC|plc|GmbH|Corp\.?)$/, "company"],
-  ["vehicle", /^(?:MV|SS|HMS|USS|RMS) /, "ship"],
+  ["vehicle", /^(?:MV|SS|HMS|USS|RMS) \D+$/, "ship"],
   ["event", / (?:19|20)\d\d$/, "event"],
 ];
 
@@ -78,7 +78,11 @@ export class ShortNames {
     ];
     const found = forms.find((form) => this.bearers().get(form.toLowerCase().split(" ").at(-1) ?? "") === 1);
     const [, , noun] = BY_FORM.find(([own, form]) => own === sort && form.test(name)) ?? [];
-    const isAlone = noun && !found && !this.bearers().has(noun) && this.bySort().get(sort)?.length === 1;
+    const isAlone =
+      noun &&
+      !found &&
+      ![noun, "firm", "business"].some((word) => this.bearers().has(word)) &&
+      this.bySort().get(sort)?.length === 1;
     return isAlone ? `the ${noun}` : found;
   }
 }
@@ -91,14 +95,10 @@ function namesOfPerson(name: string, families: ReadonlyMap<string | undefined, r
   return isGiven && (families.get(surname)?.length ?? 0) > 1 ? [surname, given] : [surname];
 }
 
-/** A gravel bike is a bike, but a wind farm is no farm. The dictionary has such a pair as one word. */
-const nounOfPair = (first: string, noun: string): string =>
-  weightAs("noun", `${first}_${noun}`) > 0 && !isAdjective(first) ? `${first} ${noun}` : noun;
-
 function nounInKind(kind: string): string | undefined {
   const [first = "", noun = first, ...more] = kind.split(" ");
   const isPlain = more.length === 0 && /^\p{Ll}+$/u.test(noun) && isCountable(noun) && !isFunctionWord(first);
-  return isPlain ? nounOfPair(first, noun) : undefined;
+  return !isPlain ? undefined : isAdjective(first) || first.includes("-") ? noun : kind;
 }
 
 function nounInName(name: string, sort: Sort, isPerson: boolean): string | undefined {

@@ -1,10 +1,14 @@
 // Two columns that give the ends of one span are told as that span.
-import { formOf, isTime, unitIn } from "../phrases/forms.js";
+import { formOf, isTime } from "../phrases/forms.js";
 import { articleFor } from "../wording/inflect.js";
 import { type Clause, together } from "./clause.js";
 
-const LOWER = /\b(?:min|minimum|low|lowest|lower|start|from)\b/i;
-const UPPER = /\b(?:max|maximum|high|highest|upper|end|to|until)\b/i;
+/** A lower school is no minimum, and nor is a low pressure alarm. */
+const LOWER = /\b(?:min|minimum|lowest|start|from|low(?= estimate| price)|(?<=estimate |price )low)\b/i;
+const UPPER = /\b(?:max|maximum|highest|end|to|until|high(?= estimate| price)|(?<=estimate |price )high)\b/i;
+
+/** Its currency, scale and unit. */
+const measureOf = (figure: string): string => figure.replace(/[-−]?\d[\d,.]*/, "_").replace(/s$/, "");
 
 const sizeOf = (figure: string): number => Number(/-?\d[\d.]*/.exec(figure.replaceAll(",", "").replace("−", "-")));
 
@@ -15,15 +19,14 @@ function wordsOfSpan(lower: Clause, upper: Clause): string | undefined {
   const form = formOf(least);
   if (!to || more.length > 0) return undefined;
   if (isTime(form) && isTime(formOf(most)))
-    return lower.words.endsWith(` from ${from}`) ? `${lower.words} to ${to}` : undefined;
+    return lower.words.endsWith(` from ${from}`) && Date.parse(least) < Date.parse(most)
+      ? `${lower.words} to ${to}`
+      : undefined;
   const isRising =
-    /^(?:number|money|amount)$/.test(form) &&
-    form === formOf(most) &&
-    unitIn(least) === unitIn(most) &&
-    sizeOf(least) < sizeOf(most);
+    /^(?:number|money|amount)$/.test(form) && measureOf(least) === measureOf(most) && sizeOf(least) < sizeOf(most);
   if (!isRising) return undefined;
   if (upper.words.includes(` up to ${to}`)) return upper.words.replace(`up to ${to}`, `${from} to ${to}`);
-  const [, noun, rest] = /^has an? (?:maximum|high|upper) ([^{]+) of \{\d+\}(.*)$/.exec(upper.words) ?? [];
+  const [, noun, rest] = /^has an? (?:maximum|high) ([^{]+) of \{\d+\}(.*)$/.exec(upper.words) ?? [];
   return noun && `has ${articleFor(noun)} ${noun}${form === "money" ? "" : " range"} of ${from} to ${to}${rest}`;
 }
 

@@ -3,7 +3,7 @@ import { memoised } from "../../core/remember.js";
 import { isProse } from "../text/prose.js";
 import { isCountable } from "../wording/articles.js";
 import { spellingsOf, weightAs } from "../wording/dictionary.js";
-import { isPlural } from "../wording/inflect.js";
+import { isPlural, singularOf } from "../wording/inflect.js";
 import { YEAR } from "../wording/values.js";
 import { isAdjective, isAdverb, isLink, isParticiple } from "../wording/words.js";
 
@@ -57,7 +57,11 @@ function formOfWords(words: readonly string[]): Form {
   const head = end > 0 ? (words[end - 1] as string) : last;
   const ending = head.split("-").at(-1) as string;
   if (/^(?:an?|the)$/.test(first)) return "noun";
-  if (isAdjective(head) || isParticiple(ending) || (weightAs("noun", head) === 0 && isAdjective(ending)))
+  if (
+    (isAdjective(head) && !singularOf(head)) ||
+    isParticiple(ending) ||
+    (weightAs("noun", head) === 0 && isAdjective(ending))
+  )
     return "adjective";
   return isPlural(head) ? "plural" : isCountable(head) ? "noun" : "mass";
 }

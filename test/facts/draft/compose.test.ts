@@ -215,6 +215,24 @@ describe("joining adds no fact and loses none", () =>
     ],
   ]));
 
+test.each([
+  [["Salt Song | artist | Ida Roe | is by _", "Salt Song | written | 1973 | was written in _"], /written by/],
+  [["Orm Expo 2019 | status | cancelled | is _", "Orm Expo 2019 | venue | Elm Hall | is held at _"], /was held/],
+  [["Orm Race 1500 | lasts | 4 minutes"], /lasted/],
+  [["Ida Roe | born | 1820", "Ida Roe | is on display at | Orm Museum"], /was on display|and on display/],
+  [["Orla | lower deck width | 2 m", "Orla | upper deck width | 4 m"], /range| to /],
+  [["Orla | min fee | €30", "Orla | max fee | £45"], / to /],
+  [["Ida Roe | occupation | teacher | is a _", "Ida Roe | nationality | English | is _"], /English teacher/],
+  [["Orla | type | wine glass", "Orla | colour | red | is _"], /red wine/],
+  [["Orla | type | necklace", "Orla | colour | silver | is _"], /silver necklace/],
+])("%j is not misjoined as %s", (rows, wrong) =>
+  expect(
+    composed(rows)
+      .map(({ text }) => text)
+      .join(" "),
+  ).not.toMatch(wrong),
+);
+
 test.each(["Elizabeth II", "Wang Wei", "Mrs Roe"])("%s is not cut short", (name) => {
   const rows = [
     "place of birth | Oslo",

@@ -64,7 +64,10 @@ test("the phrasebook's readings are today's, or else bench/phrases.ts must be ru
 test.each([
   ["allergens", "oats;milk;soy", "oats, milk and soy"],
   ["language", "French, Latin", "French and Latin"],
-  ["guest stars", "Ida Roe, Tam Lund", "Ida Roe and Tam Lund"],
+  ["guests", "Ida Roe, Tam Lund, Una Pell", "Ida Roe, Tam Lund and Una Pell"],
+  ["authors", "Roe, Ida; Hale, Tom", undefined],
+  ["ingredient", "tomatoes, canned", undefined],
+  ["diagnosis", "diabetes, type 2", undefined],
   ["authors", "Roe, Ida", undefined],
   ["address", "unit four, mill lane", undefined],
   ["headquarters", "San Antonio, New Mexico", undefined],
@@ -73,3 +76,8 @@ test.each([
 ])("under %s, the cell %s is the list %s", (predicate, object, list) =>
   expect(asList({ subject: "Orla", predicate, object })).toBe(list),
 );
+
+test("a denied list denies each of its items", () => {
+  const [fact] = prepare({ triples: [["Orla", "does not contain", "nuts, eggs"]] }).facts;
+  expect(asList(fact)).toBe("nuts or eggs");
+});
