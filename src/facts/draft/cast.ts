@@ -41,8 +41,8 @@ const OF_GENDER: Record<string, Pronouns> = {
 
 /** The chances of being a person below which it is a thing, and above which it is a person. */
 const [THING, PERSON] = [0.2, 0.6];
-/** A place whose name is cut like a person's is lost, so a surname needs more. */
-const SURELY_PERSON = 0.85;
+/** A place whose name is cut like a person's is lost, so a surname needs this much. */
+const SURELY = 0.85;
 /** In log-odds. Past these the classifier is so sure of a name's article that the writer is not asked. */
 const SURE_OF_THE = 4.6;
 /** What the writer's log-odds count for beside the classifier's, set on dev. */
@@ -52,6 +52,8 @@ const logOdds = (chance: number): number => Math.log((chance + 0.002) / (1.002 -
 
 /** "The Tin Queen" has one already, and `edge-01` and "Paris, France" take none. */
 const mayTakeThe = (name: string): boolean => !/^(?:[Tt]he|[Aa]n?) |, \p{Lu}|^\p{Ll}\S*[-_.\d]\S*$/u.test(name);
+
+const isEnglish = (word: string): boolean => weightAs("noun", singularOf(word) ?? word) > 0;
 
 /** The entities of one graph. */
 export class Cast {
@@ -123,11 +125,13 @@ export class Cast {
     const gendered = isAlive ? OF_GENDER[own.map(genderOf).find(Boolean) ?? ""] : undefined;
     const hasThe = mayTakeThe(given) && logOdds(guess.chanceOfThe) + WRITERS_SAY * (this.heard.get(given) ?? 0) > 0;
     const name = hasThe ? `the ${given}` : given;
+    // One plain word, such as "requests", names software only if little else is likely.
+    const isPackage = !given.includes(" ") && guess.chanceOf("software") > (isEnglish(given) ? SURELY : 0.5);
     const isMany =
       !kindsIn(own).some((kind) => !isPlural(kind)) &&
       weightAs("noun", singularOf(headOf(given).toLowerCase()) ?? "") > 0 &&
       (/^\p{Ll}/u.test(headOf(given))
-        ? !["software", "chemical"].includes(guess.sort) || given.includes(" ")
+        ? !isPackage && (guess.sort !== "chemical" || given.includes(" "))
         : guess.sort === "goods" ||
           guess.chanceOfPlural > 0.5 ||
           (/^the /i.test(name) &&
@@ -135,9 +139,7 @@ export class Cast {
             !/^United /.test(given))) &&
       given.endsWith(headOf(given)) &&
       (isCommon || given.includes(" "));
-    const isIdentifier =
-      !hasThe &&
-      (!isCommon || (guess.sort === "software" && !given.includes(" ")) || /\p{Lu}/u.test(given.split(" ")[0] ?? ""));
+    const isIdentifier = !hasThe && (!isCommon || isPackage || /\p{Lu}/u.test(given.split(" ")[0] ?? ""));
     return {
       name,
       opening: isIdentifier && !given.startsWith("the ") ? name : capital(name),
@@ -146,8 +148,8 @@ export class Cast {
       relative: isPerson || gendered ? "who" : chance <= THING ? "which" : undefined,
       pronouns: gendered ?? (chance > THING ? undefined : isMany ? THEY : IT),
       short:
-        (chance >= SURELY_PERSON || chance <= THING) && !isMany && !this.namesakes.has(given)
-          ? this.shortNames.of(given, own, guess.sort, isPerson)
+        (chance >= SURELY || chance <= THING) && !isMany && !this.namesakes.has(given)
+          ? this.shortNames.of({ name: given, sort: guess.sort, isPerson, hasThe }, own)
           : undefined,
     };
   }

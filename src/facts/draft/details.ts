@@ -5,7 +5,7 @@ import { type Clause, together } from "./clause.js";
 import { DONE_ONCE } from "./sentence.js";
 
 const DEED =
-  /^(was (?:first |last )?(?!not )\p{Ll}+|died|opened|premiered|closed|sank|graduated|took place) (?:(by|in|on|at|aboard) (?:[\p{Ll} ]+ )?)?(\{\d+\})(?: method)?$/u;
+  /^(was (?:first |last )?(?!not )\p{Ll}+|died|opened|premiered|closed|sank|graduated|took place) (?:(by|in|on|at|aboard|from|to|for) (?:[\p{Ll} ]+ )?)?(\{\d+\})(?: method| and \{\d+\})?$/u;
 
 const LINKED = /^((?:is |was )?\p{Ll}+) (from|to|as|for|at|in|on|by|against) (?:an? |the )?(\{\d+\})( \p{Ll}+)?$/u;
 
@@ -31,11 +31,21 @@ function ofDeed(clause: Clause): Detail | undefined {
   const [, verb, link = "", slot = ""] = DEED.exec(clause.words) ?? [];
   const [auxiliary, main = ""] = (verb ?? "").replace(/ (?:first|last) /, " ").split(" ");
   if (!verb || (auxiliary === "was" && !DONE_ONCE.test(main))) return undefined;
-  if (isTime(formOf(clause.values[slot] ?? "")))
-    return /^(?:in|on|)$/.test(link) ? { clause, verb, place: 2 } : undefined;
+  const form = formOf(clause.values[slot] ?? "");
   // A film may come to a channel years after its release, but a record comes out on its label.
-  const isWhere = /^(?:in|at|aboard)$/.test(link) || (link === "on" && /\blabel\b/i.test(clause.source));
-  return link === "by" || isWhere ? { clause, verb, place: Number(isWhere) } : undefined;
+  const isWhere = /^(?:in|at|aboard|from)$/.test(link) || (link === "on" && /\b(?:label|line)\b/i.test(clause.source));
+  const detail = isTime(form)
+    ? /^(?:in|on|)$/.test(link) && "when"
+    : isWhere
+      ? "where"
+      : form === "money"
+        ? `${link} money`
+        : link;
+  const place = ["by", "to", "where", "when", "for money"].indexOf(detail || "");
+  // Two who made a thing may have made it together, but two who bought it did not.
+  const isOne =
+    !clause.words.includes("} and {") || (link === "by" && /^(?:signed|founded|written|created|designed)$/.test(main));
+  return place >= 0 && isOne ? { clause, verb, place } : undefined;
 }
 
 function ofSeries(clause: Clause): Detail | undefined {

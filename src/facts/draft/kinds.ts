@@ -105,7 +105,9 @@ function withoutTruism(clauses: readonly Clause[]): readonly Clause[] {
       !isFixed &&
       isKind({ predicate: source }) &&
       /^is an? \{\d+\}$/.test(words) &&
-      subject.toLowerCase().endsWith(` ${Object.values(values)[0]}`),
+      [subject.toLowerCase(), subject.toLowerCase().split(" of ")[0]].some((name) =>
+        name?.endsWith(` ${Object.values(values)[0]}`),
+      ),
   );
   const [next, ...rest] = clauses.filter((clause) => clause !== truism);
   return truism && next && next.shape !== "whole"

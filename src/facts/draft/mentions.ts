@@ -55,7 +55,9 @@ export class Mentions {
       const value = values[slot];
       if (value === undefined) return this.subject(subject ?? "", sentence, at === 0, Boolean(owns));
       const { pronouns } =
-        value === last && !/^,|^ \p{Ll}/u.test(words.slice(at + slot.length)) ? this.cast.of(value) : {};
+        value === last && !NO_PRONOUN.test(words.slice(0, at)) && !/^,|^ \p{Ll}/u.test(words.slice(at + slot.length))
+          ? this.cast.of(value)
+          : {};
       if (this.cast.isEntity(value)) last = value;
       const named =
         value === subject

@@ -39,7 +39,7 @@ function verbToShare({ words, shape, isCompound, values }: Clause): string | und
   }
   if (/^(?:is|was)$/.test(verb) && /^(?:an?|the)$/.test(next)) return `${verb} noun`;
   if (/^(?:not?|never|to|also)$/.test(next)) return undefined;
-  if (verb === "can") return verb;
+  if (verb === "can" || (verb === "had" && /^an?$/.test(next))) return verb;
   if (verb === "was") return isParticiple(next) && rest.length > 0 ? "was" : undefined;
   if (verb !== "is") {
     // "takes {0} to prepare and {1} to cook", but not "takes 2 batteries and 5 minutes".
@@ -60,7 +60,11 @@ function verbToShare({ words, shape, isCompound, values }: Clause): string | und
   const tail = [next, ...rest];
   if (/^(?:in|on|at)$/.test(next) && words.includes("{")) return "is place";
   if (!tail.some(isLink)) return tail.length <= 3 ? "is" : undefined;
-  return next.startsWith("{") || isFunctionWord(next) || isComparative(next) ? undefined : "is phrase";
+  return next.startsWith("{") || isFunctionWord(next) || isComparative(next)
+    ? undefined
+    : isParticiple(next)
+      ? "is phrase"
+      : "is adjective";
 }
 
 /** "a rating of {0} and {1} rooms" could be read as one figure, so counts come first, and "of" last. */

@@ -48,7 +48,7 @@ export const nounOf = ({ words, shape, isCompound }: Clause): string | undefined
 
 /** These are done once, so that "built by" loses nothing of "was built by", as "owned by" would. */
 export const DONE_ONCE =
-  /^(?:made|built|born|written|drawn|bred|shot|found|taken|struck|bought|(?:appoint|purchas|found|releas|publish|creat|design|direct|manufactur|produc|paint|establish|launch|discover|develop|compos|record|sign|open|invent|rais|issu|complet|commission|form|translat|print|acquir|plac|fil|introduc|mint|collect|sampl|submitt|donat|excavat|inspect|calibrat|plant|test)ed)$/;
+  /^(?:made|built|born|written|drawn|bred|shot|found|taken|struck|bought|sold|(?:appoint|recover|award|purchas|found|releas|publish|creat|design|direct|manufactur|produc|paint|establish|launch|discover|develop|compos|record|sign|open|invent|rais|issu|complet|commission|form|translat|print|acquir|plac|fil|introduc|mint|collect|sampl|submitt|donat|excavat|inspect|calibrat|plant|test)ed)$/;
 
 /** "made of oak" of "is made of oak". */
 function participleOf({ words, shape, isCompound }: Clause): string | undefined {

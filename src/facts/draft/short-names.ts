@@ -6,7 +6,7 @@ import { type Fact, isKind, namesKind } from "../fact.js";
 import { allNames, type Sort } from "../phrases/book.js";
 import { headOf } from "../phrases/name-signs.js";
 import { isCountable } from "../wording/articles.js";
-import { nounIs, weightAs } from "../wording/dictionary.js";
+import { nounIs, spellingsOf, weightAs } from "../wording/dictionary.js";
 import { isAdjective, isFunctionWord } from "../wording/words.js";
 
 /** So many of the phrasebook's names of its sort must share a head for that to say what the thing is. */
@@ -20,12 +20,13 @@ const LEADING =
   wordSet(`Wang Li Zhang Liu Chen Yang Huang Zhao Wu Zhou Xu Sun Ma Zhu Hu Guo Lin He Gao Kim Lee Park Choi
   Jung Kang Cho Yoon Seo Han Nguyen Tran Le Pham`);
 const FULL_NAME =
-  /^(?:(?:Dr|Prof|Mr|Mrs|Ms)\.? )?(?!(?:Mrs?|Ms|Miss)\b)(\p{Lu}[\p{L}.'’-]*) (?:\p{Lu}\. )?(\p{Lu}[\p{L}'’-]*\p{Ll})$/u;
+  /^(?:(?:Dr|Prof|Mr|Mrs|Ms|Rep|Sen)\.? |(?:Professor|Captain|General|Colonel|Sergeant|Inspector|Judge|Justice|President|Senator|Governor|Councillor|Mayor) )?(?!(?:Mrs?|Ms|Miss)\b)(\p{Lu}[\p{L}.'’-]*) (?:\p{Lu}\. )?(\p{Lu}[\p{L}'’-]*\p{Ll})$/u;
 
 /** A name of such a form shows what its bearer is, though it has no noun that says so. */
 const BY_FORM: [sort: Sort, form: RegExp, noun: string][] = [
   ["organisation", / (?:Ltd|Limited|Inc\.?|LLC|plc|GmbH|Corp\.?)$/, "company"],
   ["vehicle", /^(?:MV|SS|HMS|USS|RMS) \D+$/, "ship"],
+  ["record", / v\.? /, "case"],
   ["event", / (?:19|20)\d\d$/, "event"],
 ];
 
@@ -41,6 +42,14 @@ const countOf = (sort: Sort, head: string): number => headsBySort().get(`${sort}
 
 /** What a subject's own facts say that it is: "bulk carrier". */
 export const kindsIn = (own: readonly Fact[]): string[] => own.flatMap((fact) => (namesKind(fact) ? fact.object : []));
+
+export interface Bearer {
+  name: string;
+  sort: Sort;
+  isPerson: boolean;
+  /** The name lacks the "the" that it takes. */
+  hasThe: boolean;
+}
 
 /** A surname, or such as "the sofa", where that can stand for just one entity of a graph. */
 export class ShortNames {
@@ -68,10 +77,10 @@ export class ShortNames {
     private readonly sortOf: (name: string) => Sort | undefined,
   ) {}
 
-  of(name: string, own: readonly Fact[], sort: Sort, isPerson: boolean): string | undefined {
+  of(bearer: Bearer, own: readonly Fact[]): string | undefined {
+    const { name, sort, isPerson } = bearer;
     const [kind, ...others] = isPerson ? [] : kindsIn(own);
-    const nouns =
-      kind === undefined ? [nounInName(name, sort, isPerson)] : others.length === 0 ? [nounInKind(kind)] : [];
+    const nouns = kind === undefined ? [nounInName(bearer)] : others.length === 0 ? [nounInKind(kind)] : [];
     const forms = [
       ...(isPerson ? namesOfPerson(name, this.families()) : []),
       ...nouns.flatMap((noun) => (noun ? `the ${noun}` : [])),
@@ -87,11 +96,13 @@ export class ShortNames {
   }
 }
 
+const isTitle = (word: string): boolean => nounIs(word, "person") && spellingsOf(word)[0] === word;
+
 /** The surname, and then the given name, by which a family goes. */
 function namesOfPerson(name: string, families: ReadonlyMap<string | undefined, readonly string[]>): string[] {
   const [, given = "", surname] = FULL_NAME.exec(name) ?? [];
   if (!surname || LEADING.has(given)) return [];
-  const isGiven = name.startsWith(given) && /^\p{Lu}\p{Ll}{2,}$/u.test(given) && !nounIs(given.toLowerCase(), "person");
+  const isGiven = name.startsWith(given) && /^\p{Lu}\p{Ll}{2,}$/u.test(given) && !isTitle(given.toLowerCase());
   return isGiven && (families.get(surname)?.length ?? 0) > 1 ? [surname, given] : [surname];
 }
 
@@ -101,39 +112,43 @@ function nounInKind(kind: string): string | undefined {
   return !isPlain ? undefined : isAdjective(first) || first.includes("-") ? noun : kind;
 }
 
-function nounInName(name: string, sort: Sort, isPerson: boolean): string | undefined {
-  // "River Sarn", "Lake Isk" and "Storm Una"
-  const [, feature = "", own = ""] = /^(\p{L}+) (\p{L}+)$/u.exec(name.toLowerCase()) ?? [];
-  if (
-    (sort === "place" ? nounIs(feature, "object") : sort === "event" && isCountable(feature)) &&
-    countOf(sort, capital(feature)) >= MANY_ALIKE &&
-    (sort === "event" || !weightAs("noun", own))
-  )
-    return feature;
+/** "River Sarn", "Comet Isk" and "Storm Una". */
+function leadingNoun({ name, sort }: Bearer): string | undefined {
+  const [, noun = "", own = ""] = /^(\p{L}+) (\p{L}+)$/u.exec(name.toLowerCase()) ?? [];
+  const isFeature = sort === "place" && nounIs(noun, "object") && !weightAs("noun", own) && noun !== "mount";
+  const isCommon = countOf(sort, capital(noun)) >= (isFeature ? LEAST_ALIKE : MANY_ALIKE);
+  return (isFeature || (sort === "event" && isCountable(noun))) && isCommon ? noun : undefined;
+}
+
+/** A ground or a block of flats is often named for the spot that it stands on. */
+const SPOTS = wordSet("lane road street field park court close");
+/** With "the", such a name describes its bearer: the Corvath Glacier is a glacier, where the Vela Fox is a car. */
+const DESCRIBED: Sort[] = ["place", "building", "event", "record"];
+
+function nounInName(bearer: Bearer): string | undefined {
+  const { name, sort, isPerson, hasThe } = bearer;
   const head = headOf(name);
   const [noun, leads] = [head.toLowerCase(), name.startsWith(head)];
-  const [, before] = /(?:^| )(wind|solar|fish|trout|salmon|car|theme|business|retail) \S+$/i.exec(name) ?? [];
-  const isAddress = /^\d|,/.test(name);
-  // A ground or an airport is often named for the spot that it stands on.
-  const isSpot = sort === "building" && /^(?:lane|road|street|field|park)$/.test(noun) && !before;
-  if (head === name || noun.length < 3 || isSpot || isAddress || FANCIFUL.includes(sort) || !isCountable(noun))
-    return undefined;
-  if (before && /^(?:farm|park)$/.test(noun)) return `${before.toLowerCase()} ${noun}`;
-  // "The Reed wedding"
-  if (head === noun && name.endsWith(head) && /^\p{Lu}/u.test(name)) return noun;
+  const pair = /(?<= )(?:wind|solar|fish|car|theme|business|retail) (?:farm|park)$/i.exec(name)?.[0].toLowerCase();
+  const known = pair ?? leadingNoun(bearer);
+  if (known) return known;
+  const isAddress = /^\d|,/.test(name) || (sort === "building" && SPOTS.has(noun));
+  if (head === name || noun.length < 3 || isAddress || weightAs("noun", noun) === 0) return undefined;
+  // "The Reed wedding" and "the theory of tides"
+  if (head === noun && !FANCIFUL.includes(sort) && (leads ? hasThe : name.endsWith(head) && /^\p{Lu}/u.test(name)))
+    return noun;
+  if (hasThe && (DESCRIBED.includes(sort) || name.startsWith(`${head} of `))) return noun;
+  // "The Copper Ladle" is a café.
   const alike = countOf(sort, head);
-  if (alike < LEAST_ALIKE) return undefined;
-  const isNumbered = /\d/.test(name.slice(name.indexOf(head)));
+  if (FANCIFUL.includes(sort) || name.startsWith("The ") || !isCountable(noun) || alike < LEAST_ALIKE) return undefined;
   // A firm may be named for its goods: Calloway Rail is no rail.
   if (sort === "organisation")
     return nounIs(noun, "group") || countOf("building", head) >= LEAST_ALIKE ? noun : undefined;
   // An edition says nothing of what it is: HomeSure Plus is no plus.
   if (!leads && 2 * weightAs("adj", noun) > weightAs("noun", noun)) return undefined;
-  const saysWhat = isPerson
-    ? leads && nounIs(noun, "person")
-    : leads ||
-      (isNumbered && alike >= MANY_ALIKE && sort !== "vehicle") ||
-      (!isNumbered &&
-        ((sort !== "software" && nounIs(noun, "artifact", "group")) || sort === "event" || alike >= MANY_ALIKE));
+  if (isPerson) return leads && nounIs(noun, "person") ? noun : undefined;
+  const isMade = sort !== "software" && nounIs(noun, "artifact", "group");
+  const isNumbered = /\d/.test(name.slice(name.indexOf(head)));
+  const saysWhat = leads || (alike >= MANY_ALIKE && sort !== "vehicle") || (isMade && !isNumbered);
   return saysWhat ? noun : undefined;
 }

@@ -2,22 +2,21 @@
 import { wordSet } from "../../core/language/word-set.js";
 import { groupBy } from "../../core/group-by.js";
 import { formOf } from "../phrases/forms.js";
+import { intransitivity } from "../wording/dictionary.js";
 import { inPast, pastOf, presentBase } from "../wording/inflect.js";
 import { type Clause, SLOT } from "./clause.js";
 
-/** Their passives read well, and mean the same. "Resembles" has none, and "is joined by" is not "joins". */
-const TURNING = wordSet(`acquire administer advise appoint approve assemble attend audit author back betray breed build
-  buy call captain cause certify chair choreograph cite coach command commission compose conduct control coordinate cover
-  create cross curate defeat design destroy develop direct discover distribute donate drive edit employ endorse enforce
-  establish examine excavate feed finance fine found fund govern grow guard hire host illustrate import influence inherit
-  inhibit inspect inspire instantiate insure invent investigate issue launch lead lease license maintain make manage
-  manufacture mentor monitor nominate operate organise organize oversee overrule own paint perform photograph pollinate
-  power print produce prosecute protect publish purchase query ratify record recruit regulate rent repair replace
-  represent rescue resolve restore review rule sell serve service sign sponsor stock sue supervise supersede supply
-  support teach threaten train translate treat trigger underwrite use verify win write activate block affect fix`);
+/** These have no passive, or one in another sense: "is joined by" is not "joins". */
+const UNTURNED = wordSet(`have lack cost weigh last measure equal mean fit suit resemble become remain concern contain
+  include comprise border face adjoin neighbour meet marry join leave enter reach follow miss lose want need like love
+  hate know get take hold carry bear keep pass run play stand suffer undergo survive outlive receive exit quit flee
+  speak date total number span rival mirror match parallel depart`);
+
+const MOSTLY_INTRANSITIVE = 0.7;
 
 function turned(clause: Clause): Clause | undefined {
-  const [, verb = "", role, slot = ""] = /^([\p{Ll}-]+) (?:the ([\p{L} -]+) of )?(\{\d+\})$/u.exec(clause.words) ?? [];
+  const [, first = "", verb = "", role, slot = ""] =
+    /^(first )?([\p{Ll}-]+) (?:the ([\p{L} -]+) of )?(\{\d+\})$/u.exec(clause.words) ?? [];
   const [subject, mine] = [clause.values[slot], slot.replace("}", "n}")];
   if (
     subject === undefined ||
@@ -32,8 +31,9 @@ function turned(clause: Clause): Clause | undefined {
     return /^(?:is|was)$/.test(verb) ? { ...moved, shape: "owned", words: `${role} ${verb} ${mine}` } : undefined;
   const [, prefix = "", main = ""] = /^(co-)?(.*)$/.exec(verb) ?? [];
   const base = presentBase(main) ?? pastOf(main)?.base ?? "";
-  const words = `${presentBase(main) ? "is" : "was"} ${prefix}${inPast(base, "participle")} by ${mine}`;
-  return TURNING.has(base) ? { ...moved, words } : undefined;
+  const words = `${presentBase(main) ? "is" : "was"} ${first}${prefix}${inPast(base, "participle")} by ${mine}`;
+  const turns = base !== "" && !UNTURNED.has(base) && intransitivity(base) < MOSTLY_INTRANSITIVE;
+  return turns ? { ...moved, words } : undefined;
 }
 
 const tieOf = ({ words, values }: Clause): string => [words.replace(SLOT, "_"), ...Object.values(values)].join("\n");

@@ -57,11 +57,8 @@ function formOfWords(words: readonly string[]): Form {
   const head = end > 0 ? (words[end - 1] as string) : last;
   const ending = head.split("-").at(-1) as string;
   if (/^(?:an?|the)$/.test(first)) return "noun";
-  if (
-    (isAdjective(head) && !singularOf(head)) ||
-    isParticiple(ending) ||
-    (weightAs("noun", head) === 0 && isAdjective(ending))
-  )
+  if (weightAs("noun", singularOf(head) ?? "") > 0) return "plural";
+  if (isAdjective(head) || isParticiple(ending) || (weightAs("noun", head) === 0 && isAdjective(ending)))
     return "adjective";
   return isPlural(head) ? "plural" : isCountable(head) ? "noun" : "mass";
 }

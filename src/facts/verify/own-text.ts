@@ -5,6 +5,8 @@ import { genderOf, isFlag, objectsOf, valuesOf, type Cited, type Fact } from "..
 import { isName } from "../text/discourse.js";
 import type { Passage } from "../text/passage.js";
 import { isGrammar, stem, tokenise, type Token } from "../text/tokens.js";
+import { spellingsOf } from "../wording/dictionary.js";
+import { pastOf, presentBase, singularOf } from "../wording/inflect.js";
 import type { Examination } from "./examination.js";
 import { isHouseSentence } from "./style.js";
 import { missingValues } from "./values.js";
@@ -32,7 +34,7 @@ export function flawsOf(examination: Examination, sentences: readonly Cited[]): 
     const own = passage.tokensOf(sentence).filter((token) => !backing.isValue(token));
     // Flan-T5 also knows French, German and Romanian, and can slip, or copy the bars of its prompt.
     const slips = [
-      ...backing.foreignWords(sentence).filter(({ key }) => !isEnglishWord(key)),
+      ...backing.foreignWords(sentence).filter(({ key }) => !isEnglishWord(key) && !isInDictionary(key)),
       ...own.filter(({ key }) => key === "|"),
     ];
     const isSignOff =
@@ -55,6 +57,11 @@ export function flawsOf(examination: Examination, sentences: readonly Cited[]): 
     };
   });
 }
+
+/** The dictionary has rarer words, and short ones that are French too. */
+const isInDictionary = (word: string): boolean =>
+  word.length > 4 &&
+  [word, singularOf(word), presentBase(word), pastOf(word)?.base].some((form) => form && spellingsOf(form)[0] === form);
 
 const rootsOf = (text: string): string[] =>
   tokenise(fold(text)).flatMap(({ kind, key, units }) =>

@@ -32,9 +32,11 @@ export function shapeOf(predicates: readonly (readonly [Phrase, Kind])[]): Shape
 function agreesWith(subject: string, { words, style }: Phrase, shape?: Shape): boolean {
   const [word = "", last = ""] = [words[0], words.at(-1)];
   const [asVerb, asNoun] = [weightAs("verb", word), weightAs("noun", word)];
+  const head = headOf(subject.trim().split(" "));
+  if (word === "do" && words[1] === "not")
+    return /^\p{Ll}/u.test(head) && isPlural(head) && !isImperative(words[2] ?? "");
   if (asVerb === 0 || style === "heading" || isFunctionWord(word) || isImperative(word)) return false;
   if (pastOf(word) || (words.length > 1 && (!isLink(last) || /^(?:of|by)$/.test(last)))) return false;
-  const head = headOf(subject.trim().split(" "));
   if (!isPlural(head.toLowerCase())) return false;
   const isCommon = !/^\p{Lu}\p{Ll}/u.test(head);
   // `exempt from` and `second source for` open with an adjective.
@@ -50,7 +52,7 @@ export function leanOf(phrase: Phrase, subject: string, value: string, shape?: S
     if (agreesWith(subject, phrase, shape)) return "plural verb";
     return shape && style !== "heading" && !value.includes(", ") ? "verb" : undefined;
   }
-  const isColumn = words.length === 1 && (style === "heading" || (style === "plain" && value.includes(", ")));
+  const isColumn = words.length === 1 && (style !== "plain" || value.includes(", "));
   const noun = (isColumn && singularOf(words[0] ?? "")) || "";
   return weightAs("verb", noun) < Math.min(RARE_VERB, 4 * weightAs("noun", noun)) ? "noun" : undefined;
 }

@@ -106,7 +106,7 @@ export function phraseOf(predicate: string): Phrase {
       (period) => (period.length > 2 ? "per month" : /a/i.test(period) ? "per year" : "per week"),
     )
     .replace(/(?<=\S )temp\b|^temp(?= (?:c|f|min|max|range)\b|$)/i, "temperature")
-    .replace(/\bis A\b/, "is a")
+    .replace(/\b(is(?: not)?|was) A\b/, "$1 a")
     .replace(/(?<=\p{Ll}{4})(?=\d+ )/gu, " ")
     .replace(
       /\b(self|co(?= \S+(?:ed|er|or)\b)|ex(?= \S+(?:ee|er|band|wife)\b)|non|semi|pre|anti|auto(?= (?:renew|scal|fix|updat|pay))) (?=\p{Ll}{3})/gu,

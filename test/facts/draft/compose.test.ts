@@ -86,6 +86,7 @@ describe("a text keeps to its topic", () =>
       "Acme Ltd hired Ida Roe, who was born in Oslo.",
     ],
     [["Acme Ltd | sells | tea", "Ida Roe | founded | Acme Ltd"], "Acme Ltd sells tea and was founded by Ida Roe."],
+    [["Orla | eats | hay", "Ida Roe | first rode | Orla"], "Orla eats hay and was first ridden by Ida Roe."],
     [["Acme Ltd | sells | tea", "Ida Roe | resembles | Acme Ltd"], "Acme Ltd sells tea. Ida Roe resembles it."],
     [
       ["Ida Roe | date of death | 1950", "Ida Roe | occupation | painter | is a _"],
@@ -260,6 +261,19 @@ test("a thing is not called by the place that it is named for", () => {
     "uses | steam",
   ];
   expect(JSON.stringify(composed(cells.map((cell) => `Lift 2 at Corn House | ${cell}`)))).not.toMatch(/he house/);
+});
+
+test.each([
+  ["Orm Glacier", "the glacier"],
+  ["Roe v. Acme", "the case"],
+  ["Captain Ida Roe", "Roe"],
+])("%s comes again as %s", (name, short) => {
+  const rows = [
+    `${name} | ${short === "the case" ? "was heard in" : "is in"} | Norway`,
+    `Acme Ltd | wrote about | ${name}`,
+    "Acme Ltd | sells | tea",
+  ];
+  expect(composed(rows).at(-1).text).toContain(`wrote about ${short}`);
 });
 
 test("an edition does not stand for the thing", () => {

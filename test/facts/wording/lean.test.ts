@@ -31,6 +31,8 @@ describe("after a plural, a base form is a verb, and its frame is singular", () 
     `
     beavers | dam | streams | beavers dams streams.
     nets | FENCE_OFF | Birch | nets fences off Birch.
+    students | do not qualify for | Birch | students does not qualify for Birch.
+    tablets | do not take with | milk | tablets must not be taken with milk.
     Ash Rovers | coach | Birch | The coach of Ash Rovers is Birch.
     charities | immune from | tax | charities is immune from tax.`,
   ));
@@ -40,5 +42,6 @@ describe("among columns, a plural with a list is a noun, unless it is a common v
     RECORD,
     `
     Ash | outputs | RCA, XLR | The outputs of Ash include RCA, XLR.
+    Ash | DIMENSIONS | large | The dimensions of Ash are large.
     Ash | supports | RCA, XLR | Ash supports RCA, XLR.`,
   ));
