@@ -24,18 +24,10 @@ const base = await fetchSource(CHECKER_BASE, { architecture: "bert" });
 /** In characters. The few longer ones would cost more than they teach. */
 const LONGEST = 800;
 
-/** People write in lower case too, and a name is then harder to see. */
-const LOWERED = 0.15;
-
-function inAnyCase(example: CheckerExample, random: Random): CheckerExample {
-  const side = ({ supports: "hypothesis", states: "premise" } as const)[example.kind];
-  return side && random.chance(LOWERED) ? { ...example, [side]: example[side].toLowerCase() } : example;
-}
-
 function* examplesOf(split: Split, random: Random): Generator<CheckerExample> {
   for (const part of ["corpus", "answers"] as const)
     for (const entry of readOwnCorpus(part, split).flatMap((row) => entryOf(row) ?? []))
-      for (const example of examplesOnEntry(entry, part === "corpus", random)) yield inAnyCase(example, random);
+      yield* examplesOnEntry(entry, part === "corpus", random);
   for (const { fact, text, label } of readClauses(split)) yield exampleOnClause(fact, text, label);
   for (const { facts, drafts } of readDrafts(split))
     for (const draft of drafts) yield* examplesOnDraft(facts, draft, random);

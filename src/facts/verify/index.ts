@@ -30,7 +30,7 @@ interface Examined {
 export const FAILED = -1;
 
 /** That a sentence says just its facts, set on dev. One that fuses facts, or drops a word of theirs, is more often wrong. */
-const JUST = { alone: 0.9, fused: 0.95, reworded: 0.97, phrase: 0.5, rewordedPhrase: 0.95 };
+const JUST = { alone: 0.9, fused: 0.95, reworded: 0.97, phrase: 0.5 };
 
 const NONE: Flaws = { missing: [], added: [], other: [] };
 
@@ -80,7 +80,7 @@ export class Verifier {
     const { examination, flaws } = this.examine([fact], [{ text, facts: [0] }]);
     if (!flaws.every(isFlawless) || (isReworded && !this.judge)) return undefined;
     const just = this.judge ? ((await this.judge.ask(examination.questions.putsWell(fact)))?.entailment ?? 0) : 1;
-    return just >= (isReworded ? JUST.rewordedPhrase : JUST.phrase) ? just : undefined;
+    return just >= (isReworded ? JUST.reworded : JUST.phrase) ? just : undefined;
   }
 
   /** The chance that the subject which the facts share is a person. */
