@@ -13,7 +13,12 @@ export const FORESIGHT_TEXTS = 10_000;
 export const isUnforeseen = (index: number): boolean => index % 15 === 0;
 
 /** Every sentence's context and new concepts, for `trainer/foresight.py`. */
-export function writeSentences(folder: string, all: readonly Story[], layout: Layout, options: BuildOptions): Promise<void> {
+export function writeSentences(
+  folder: string,
+  all: readonly Story[],
+  layout: Layout,
+  options: BuildOptions,
+): Promise<void> {
   const texts = all.filter((_, index) => !isUnforeseen(index));
   const task = { label: "Listing each sentence's concepts", steps: texts.length };
   return writeRows(join(folder, "sentences.jsonl"), task, (step) => sentencesOf(texts[step] as Story, layout), options);
