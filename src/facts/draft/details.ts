@@ -26,22 +26,21 @@ interface Detail {
   place: number;
 }
 
+/** What a phrase tells of a deed. */
+function roleOf(link: string, slot: string, { values, source }: Clause): string {
+  const form = formOf(values[slot] ?? "");
+  if (isTime(form)) return /^(?:in|on|)$/.test(link) ? "when" : "";
+  // A film may come to a channel years after its release, but a record comes out on its label.
+  if (/^(?:in|at|aboard|from)$/.test(link) || (link === "on" && /\b(?:label|line)\b/i.test(source))) return "where";
+  return form === "money" ? `${link} money` : link;
+}
+
 /** Who, where or when, of what is done once. */
 function ofDeed(clause: Clause): Detail | undefined {
   const [, verb, link = "", slot = ""] = DEED.exec(clause.words) ?? [];
   const [auxiliary, main = ""] = (verb ?? "").replace(/ (?:first|last) /, " ").split(" ");
   if (!verb || (auxiliary === "was" && !DONE_ONCE.test(main))) return undefined;
-  const form = formOf(clause.values[slot] ?? "");
-  // A film may come to a channel years after its release, but a record comes out on its label.
-  const isWhere = /^(?:in|at|aboard|from)$/.test(link) || (link === "on" && /\b(?:label|line)\b/i.test(clause.source));
-  const detail = isTime(form)
-    ? /^(?:in|on|)$/.test(link) && "when"
-    : isWhere
-      ? "where"
-      : form === "money"
-        ? `${link} money`
-        : link;
-  const place = ["by", "to", "where", "when", "for money"].indexOf(detail || "");
+  const place = ["by", "to", "where", "when", "for money"].indexOf(roleOf(link, slot, clause));
   // Two who made a thing may have made it together, but two who bought it did not.
   const isOne =
     !clause.words.includes("} and {") || (link === "by" && /^(?:signed|founded|written|created|designed)$/.test(main));

@@ -27,8 +27,9 @@ interface Told {
 
 /** In the order in which they stand before a noun: a clause's words, with those that it gives up in brackets, and when it may. */
 const MODIFIERS: [RegExp, (told: Told) => boolean][] = [
+  // "a red wine glass" and "a silver necklace" would be misread.
   [
-    /^is (\{\d+\})(?: in colou?r)?$/, // "a red wine glass" and "a silver necklace" would be misread.
+    /^is (\{\d+\})(?: in colou?r)?$/,
     ({ clause, value, kind, noun }) =>
       /^colou?r$/i.test(clause.source) && isWords(formOf(value)) && kind === noun && !namesStuff(value),
   ],

@@ -60,11 +60,8 @@ function verbToShare({ words, shape, isCompound, values }: Clause): string | und
   const tail = [next, ...rest];
   if (/^(?:in|on|at)$/.test(next) && words.includes("{")) return "is place";
   if (!tail.some(isLink)) return tail.length <= 3 ? "is" : undefined;
-  return next.startsWith("{") || isFunctionWord(next) || isComparative(next)
-    ? undefined
-    : isParticiple(next)
-      ? "is phrase"
-      : "is adjective";
+  if (next.startsWith("{") || isFunctionWord(next) || isComparative(next)) return undefined;
+  return isParticiple(next) ? "is phrase" : "is adjective";
 }
 
 /** "a rating of {0} and {1} rooms" could be read as one figure, so counts come first, and "of" last. */

@@ -6,7 +6,7 @@ import { type Fact, isKind, namesKind } from "../fact.js";
 import { allNames, type Sort } from "../phrases/book.js";
 import { headOf } from "../phrases/name-signs.js";
 import { isCountable } from "../wording/articles.js";
-import { nounIs, spellingsOf, weightAs } from "../wording/dictionary.js";
+import { isUsualSpelling, nounIs, weightAs } from "../wording/dictionary.js";
 import { isAdjective, isFunctionWord } from "../wording/words.js";
 
 /** So many of the phrasebook's names of its sort must share a head for that to say what the thing is. */
@@ -96,7 +96,7 @@ export class ShortNames {
   }
 }
 
-const isTitle = (word: string): boolean => nounIs(word, "person") && spellingsOf(word)[0] === word;
+const isTitle = (word: string): boolean => nounIs(word, "person") && isUsualSpelling(word);
 
 /** The surname, and then the given name, by which a family goes. */
 function namesOfPerson(name: string, families: ReadonlyMap<string | undefined, readonly string[]>): string[] {

@@ -56,19 +56,18 @@ export function signsInFacts(name: string, facts: readonly Fact[]): string[] {
   return [...new Set(signs)];
 }
 
+function countingOf(noun: string): string {
+  if (!weightAs("noun", noun)) return "unknown";
+  return isCountable(noun) ? "counted" : "mass";
+}
+
 /** For a name's article and its number. */
 export function signsOfGrammar(name: string, inName: readonly string[], sort: Sort): string[] {
   const head = headOf(name.slice(0, LONGEST_NAME));
   const noun = singularOf(head.toLowerCase()) ?? head.toLowerCase();
   const kind = [
     /^\p{Ll}/u.test(head) ? "common" : "proper",
-    noun !== head.toLowerCase()
-      ? "plural"
-      : !weightAs("noun", noun)
-        ? "unknown"
-        : isCountable(noun)
-          ? "counted"
-          : "mass",
+    noun === head.toLowerCase() ? countingOf(noun) : "plural",
     head === name ? "alone" : name.startsWith(head) ? "first" : name.endsWith(head) ? "last" : "within",
   ].join(" ");
   const own = [...inName.slice(0, 5), kind];

@@ -2,7 +2,7 @@ import { wordSet } from "../../core/language/word-set.js";
 import { memoised } from "../../core/remember.js";
 import { type Fact, isFlag, namesKind } from "../fact.js";
 import { stemsOf } from "../text/tokens.js";
-import { spellingsOf } from "../wording/dictionary.js";
+import { isUsualSpelling } from "../wording/dictionary.js";
 import { singularOf } from "../wording/inflect.js";
 import { analoguesOf } from "./analogy.js";
 import { type Example, examplesOf, keyOf, type Sort, type Topic } from "./book.js";
@@ -62,8 +62,7 @@ function isLiteral(clause: string, frame: string): boolean {
 }
 
 const isCommonWord = (word: string): boolean =>
-  /^(?:and|or|&|of|in|on)$/.test(word) ||
-  [word, singularOf(word)].some((form) => form && spellingsOf(form)[0] === form);
+  /^(?:and|or|&|of|in|on)$/.test(word) || [word, singularOf(word)].some((form) => form && isUsualSpelling(form));
 
 /** "hardback" for `Hardback`, where the book's values of that reading lose their capitals too. */
 function told(value: string, frame: string, examples: readonly Example[]): string {

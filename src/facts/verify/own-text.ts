@@ -5,7 +5,7 @@ import { genderOf, isFlag, objectsOf, valuesOf, type Cited, type Fact } from "..
 import { isName } from "../text/discourse.js";
 import type { Passage } from "../text/passage.js";
 import { isGrammar, stem, tokenise, type Token } from "../text/tokens.js";
-import { spellingsOf } from "../wording/dictionary.js";
+import { isUsualSpelling } from "../wording/dictionary.js";
 import { pastOf, presentBase, singularOf } from "../wording/inflect.js";
 import type { Examination } from "./examination.js";
 import { isHouseSentence } from "./style.js";
@@ -61,7 +61,7 @@ export function flawsOf(examination: Examination, sentences: readonly Cited[]): 
 /** The dictionary has rarer words, and short ones that are French too. */
 const isInDictionary = (word: string): boolean =>
   word.length > 4 &&
-  [word, singularOf(word), presentBase(word), pastOf(word)?.base].some((form) => form && spellingsOf(form)[0] === form);
+  [word, singularOf(word), presentBase(word), pastOf(word)?.base].some((form) => form && isUsualSpelling(form));
 
 const rootsOf = (text: string): string[] =>
   tokenise(fold(text)).flatMap(({ kind, key, units }) =>

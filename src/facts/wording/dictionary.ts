@@ -117,6 +117,9 @@ export const spellingsOf = byWord((lemma): readonly string[] =>
   }),
 );
 
+/** Whether its commonest sense is spelt just so: true of "baker", and not of "hugo". */
+export const isUsualSpelling = (word: string): boolean => spellingsOf(word)[0] === word;
+
 const framesOf = (sense: Sense): number[] =>
   [...entryOf(sense).matchAll(/\+ (\d\d) [\da-f]{2}(?= )/g)].map((match) => Number(match[1]));
 
